@@ -1,0 +1,1 @@
+"""Familiar names the faces in a live picture from one photo a person, and keeps learning by watching."""

@@ -1,0 +1,1 @@
+"""Scoring the learners against known answers."""

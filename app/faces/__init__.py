@@ -1,0 +1,1 @@
+"""From pixels to vectors: detectors, alignment, the embedder and their model files."""

@@ -1,0 +1,1 @@
+"""Cameras, streams, video files and photos."""

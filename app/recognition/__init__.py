@@ -1,0 +1,1 @@
+"""From frames to names: tracking, naming, visits, enrolment and corrections."""
