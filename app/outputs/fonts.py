@@ -1,0 +1,67 @@
+"""Which installed font has a character. Pillow draws with one font at a time, and has no fallback of its own."""
+
+import os
+import sys
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import cast
+
+from PIL import ImageFont
+
+# File names without their endings, best first: for most of Europe, then for scripts whose fonts are not named
+# after them. Each line has Linux's, then macOS's, then Windows's.
+_PREFERRED = (
+    *("NotoSans-Regular", "DejaVuSans", "LiberationSans-Regular", "Helvetica", "segoeui", "Arial"),
+    *("NotoSansCJK-Regular", "NotoSansCJK-VF", "wqy-microhei", "DroidSansFallbackFull", "Hiragino Sans GB"),
+    *("AppleSDGothicNeo", "msyh", "YuGothM", "malgun"),
+    *("FreeSans", "Loma", "GeezaPro", "Thonburi", "Kohinoor", "Nirmala", "LeelawUI", "ebrima", "gadugi", "mmrtext"),
+    *("NotoSansSymbols2-Regular", "Symbola", "unifont", "Arial Unicode", "seguisym"),
+)
+_PROBE_SIZE = 16
+_NO_CHARACTER = "\U0010ffff"
+
+
+@lru_cache(maxsize=64)
+def load_font(path: Path | None, size: int) -> ImageFont.FreeTypeFont:
+    """None is the font inside Pillow, which has little more than ASCII."""
+    return ImageFont.truetype(path, size) if path else cast(ImageFont.FreeTypeFont, ImageFont.load_default(size))
+
+
+@lru_cache(maxsize=4096)
+def font_for(character: str) -> Path | None:
+    """The best font that has the character. Trying every installed font would stall the picture, so few are."""
+    installed = _installed()
+    preferred = [installed[name] for name in map(str.lower, _PREFERRED) if name in installed]
+    script = unicodedata.name(character, "unnamed").split()[0].lower()  # "THAI CHARACTER KO KAI"
+    named = sorted((name for name in installed if script in name), key=_plainest_first)
+    candidates = [*preferred[:1], *(installed[name] for name in named[:3]), *preferred[1:]]
+    return next((path for path in candidates if _has_character(path, character)), None)
+
+
+@lru_cache(maxsize=4096)
+def _has_character(path: Path | None, character: str) -> bool:
+    try:
+        font = load_font(path, _PROBE_SIZE)
+        return bytes(font.getmask(character)) != bytes(font.getmask(_NO_CHARACTER)) or character == " "
+    except OSError:  # a damaged font, or one that comes in fixed sizes
+        return False
+
+
+def _plainest_first(name: str) -> tuple[bool, bool, int]:
+    return "sans" not in name, "regular" not in name, len(name)
+
+
+@cache
+def _installed() -> dict[str, Path]:
+    files = (path for folder in _folders() for path in sorted(folder.rglob("*.[ot]t[fc]")))
+    return {path.stem.lower(): path for path in files}
+
+
+def _folders() -> list[Path]:
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111  Path.home() raises for a service's user who has none.
+    if sys.platform == "win32":
+        return [Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), home / "AppData/Local/Microsoft/Windows/Fonts"]
+    if sys.platform == "darwin":
+        return [Path("/System/Library/Fonts"), Path("/Library/Fonts"), home / "Library/Fonts"]
+    return [Path("/usr/share/fonts"), Path("/usr/local/share/fonts"), home / ".local/share/fonts", home / ".fonts"]

@@ -1,0 +1,54 @@
+"""One line of JSON for each frame."""
+
+import errno
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from app.errors import FamiliarError
+from app.outputs.records import face_record
+from app.recognition.results import Result
+
+
+class JsonLines:
+    """Writes to `path`, or to standard output if it is None. A closed pipe raises BrokenPipeError."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        try:
+            # Not sys.stdout's own buffer, which Python would flush into a closed pipe at exit, and complain.
+            self._file = path.open("wb") if path else open(1, "wb", closefd=False)  # noqa: SIM115
+        except OSError as error:
+            raise self._refusal(error) from error
+
+    def write(self, result: Result) -> None:
+        frame = result.frame
+        if frame is None:
+            return
+        record = {
+            "source": frame.source,
+            "frame": frame.index,
+            "time": round(frame.time, 6),
+            "faces": [face_record(sighting) for sighting in result.sightings],
+        }
+        try:
+            # Bytes of a file name that are not UTF-8 become JSON escapes.
+            self._file.write(json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
+            self._file.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports a closed pipe
+                raise BrokenPipeError from error
+            raise self._refusal(error) from error
+
+    def close(self) -> None:
+        with suppress(OSError):  # Every line was flushed, so this could only repeat what `write` has raised.
+            self._file.close()
+
+    def _refusal(self, error: OSError) -> FamiliarError:
+        return FamiliarError(
+            f"Cannot write JSON lines to {self._path or 'standard output'}: {error.strerror}. "
+            "Give --jsonl a file in a folder that exists, is writable and has room."
+        )

@@ -1,0 +1,74 @@
+"""Who appeared when: the rows of the closing summary and of `--visits`."""
+
+import sqlite3
+from collections import deque
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from app.errors import FamiliarError
+from app.outputs.spreadsheet import write_csv
+from app.recognition.results import Result
+
+SUMMARY_ROWS = 1000  # More would tell a fuller story at the end of a long run, in a table that nobody could read.
+
+
+class VisitRow(NamedTuple):
+    source: str
+    name: str  # or "unknown"
+    start: float  # seconds within the source
+    end: float
+
+
+class VisitTable:
+    """Gathers finished visits, and writes them all to `path`, if there is one, at `close`."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.total = 0  # which may be more than `rows` holds
+        self._path = path
+        self._latest: deque[VisitRow] = deque(maxlen=SUMMARY_ROWS)
+        if path:
+            try:
+                path.open("a").close()  # An earlier table stays until there is a new one.
+            except OSError as error:
+                raise self._refusal(error.strerror) from error
+        # A nameless database spills into a private temporary file, so weeks of visits are sorted in little memory.
+        self._all = sqlite3.connect("", isolation_level=None)
+        self._all.execute("CREATE TABLE visits (source, name, start, end)")
+
+    @property
+    def rows(self) -> list[VisitRow]:
+        """The latest visits, by source and start."""
+        return sorted(self._latest, key=lambda row: (row.source, row.start))
+
+    def write(self, result: Result) -> None:
+        for event in result.events:
+            if event.kind == "left":
+                visit = event.visit
+                source = visit.source.encode(errors="replace").decode()  # A file's name need not be UTF-8.
+                self._add(VisitRow(source, visit.name or "unknown", round(visit.start, 3), round(visit.end, 3)))
+
+    def close(self) -> None:
+        with closing(self._all):
+            if self._path:
+                rows = self._all.execute("SELECT * FROM visits ORDER BY source, start, rowid")
+                try:
+                    with self._path.open("w", encoding="utf-8", newline="") as file:
+                        write_csv(file, VisitRow._fields, rows)
+                except OSError as error:
+                    raise self._refusal(error.strerror) from error
+
+    def _add(self, row: VisitRow) -> None:
+        self.total += 1
+        self._latest.append(row)
+        if self._path:
+            try:
+                self._all.execute("INSERT INTO visits VALUES (?, ?, ?, ?)", row)
+            except sqlite3.OperationalError as error:
+                raise FamiliarError(f"Cannot keep the visits: {error}. Make room in the temporary folder.") from error
+
+    def _refusal(self, cause: str | None) -> FamiliarError:
+        return FamiliarError(
+            f"Cannot write the visits to {self._path}: {cause}. "
+            "Give --visits a file in a folder that exists, is writable and has room."
+        )
