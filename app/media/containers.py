@@ -1,0 +1,75 @@
+"""Opening FFmpeg's containers safely, and reading what their headers say."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import cv2  # noqa: F401  OpenCV's windows hang if PyAV is loaded first.
+
+# isort: split
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from app.errors import FamiliarError, UsageError
+from app.media.source import MAX_FRAME_PIXELS
+from app.media.times import parse_time
+
+DECODER_LIMITS = {"max_pixels": str(MAX_FRAME_PIXELS)}
+_TEXT_CODECS = {"ansi", "bintext", "xbin", "idf"}  # FFmpeg will play a text file as a video.
+
+
+def open_container(address: str, protocols: str, timeout: float | None, options: dict[str, str]) -> InputContainer:
+    """Whatever the content refers to, as a playlist does, FFmpeg uses no protocol but those listed."""
+    options = options | DECODER_LIMITS | {"protocol_whitelist": protocols}
+    return av.open(address, "r", options=options, timeout=timeout, metadata_errors="replace")
+
+
+def open_file(path: Path) -> InputContainer:
+    try:
+        return open_container(f"file:{path}", protocols="file", timeout=None, options={})
+    except av.FFmpegError as error:
+        raise FamiliarError(
+            f"{path} is not a video or a photo, or is too damaged to open ({error.strerror}). "
+            "If it is a recording, copy it again once it has finished."
+        ) from error
+
+
+def video_stream(container: InputContainer, label: str) -> VideoStream:
+    """The largest moving picture, which leaves out cover art and previews."""
+    streams = [
+        stream
+        for stream in container.streams.video
+        if stream.codec_context is not None
+        and stream.codec_context.name not in _TEXT_CODECS
+        and not stream.disposition & Disposition.attached_pic
+    ]
+    if not streams:
+        raise FamiliarError(f"{label} has no video that can be decoded. Use H.264, HEVC, VP9, AV1 or MJPEG.")
+    stream = max(streams, key=lambda stream: stream.width * stream.height)
+    if stream.width * stream.height > MAX_FRAME_PIXELS:
+        raise FamiliarError(f"{label} is {stream.width}x{stream.height}, and the limit is 8K. Scale it down.")
+    return stream
+
+
+def frame_rate(stream: VideoStream) -> float | None:
+    """Some headers give the clock's tick in place of a rate, and those of interlaced video the fields'."""
+    rates = [float(rate) for rate in (stream.average_rate, stream.guessed_rate) if rate and rate < 1000]
+    return min(rates, default=None)
+
+
+def declared_duration(stream: VideoStream) -> float | None:
+    """Seconds from the first frame to the end of the last, if the container says."""
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    # Matroska gives the time of the end: for each track in a tag, or else for the longest.
+    container = stream.container
+    end = (container.duration or 0) / av.time_base if isinstance(container, InputContainer) else 0
+    with suppress(UsageError):
+        end = parse_time(stream.metadata.get("DURATION", ""))
+    return end - start_time(stream) if end > start_time(stream) else None
+
+
+def start_time(stream: VideoStream) -> float:
+    """Where the container's clock stands at the first frame."""
+    return float((stream.start_time or 0) * (stream.time_base or 0))

@@ -1,0 +1,211 @@
+"""Frames from any number of sources, read on threads and handed to one consumer."""
+
+import logging
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Self
+
+from app.errors import FamiliarError
+from app.media.frame import Frame, SourceEnded
+from app.media.playback import Playback
+from app.media.source import Source
+
+log = logging.getLogger(__name__)
+
+_READ_AHEAD = 6  # Frames. More rides out a longer pause of the decoder, and takes 12 MB apiece at 4K.
+_FIRST_RETRY, _LONGEST_RETRY = 0.5, 15.0
+_STEADY = 10.0  # A connection that lasted this long starts the back-off afresh.
+_CLOSING_TIME = 1.0  # A reader that is stuck in a driver or on the network is left behind after this.
+
+
+@dataclass(eq=False)
+class _Lane:
+    """One thread's sources, and what it has ready: a live source alone, or all the other files in turn."""
+
+    sources: list[Source]
+    ready: deque[Frame | SourceEnded] = field(default_factory=deque)
+    deadline: float = math.inf  # for the first frame
+    done: bool = False
+
+    @property
+    def live(self) -> bool:
+        return self.sources[0].live
+
+
+class Feed:
+    """Files give every frame, in order. Live sources run all at once, and each keeps only its newest frame."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.delivered = 0
+        self.dropped = 0  # live frames that a newer one replaced; those of a pause do not count
+        self._sources = list(sources)
+        self._lanes = [_Lane([source]) for source in sources if source.live]
+        if files := [source for source in sources if not source.live]:
+            self._lanes.append(_Lane(files))
+        self._playback = Playback()
+        self._threads: list[threading.Thread] = []
+        lock = threading.RLock()
+        self._news, self._room = threading.Condition(lock), threading.Condition(lock)
+        self._turns: deque[_Lane] = deque()  # the lanes with something ready, longest wait first
+        self._started: set[Source] = set()  # those that have given a frame
+        self._failures: dict[Source, FamiliarError] = {}  # those that are given up, or have yet to work at all
+        self._crash: Exception | None = None
+
+    def __enter__(self) -> Self:
+        for source in self._sources:
+            try:
+                source.prepare()
+            except FamiliarError as error:
+                self._fail(source, error)
+        self._raise_if_hopeless()
+        for lane in self._lanes:
+            lane.deadline = time.monotonic() + lane.sources[0].patience
+            self._threads.append(threading.Thread(target=self._run, args=[lane], name="source", daemon=True))
+            self._threads[-1].start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._playback.stop()
+        with self._room:
+            self._room.notify_all()
+            self._news.notify_all()
+        deadline = time.monotonic() + _CLOSING_TIME
+        for thread in self._threads:
+            thread.join(max(0.0, deadline - time.monotonic()))
+
+    @property
+    def finished(self) -> bool:
+        """Nothing more will come, and `next` has no error left to raise."""
+        with self._news:
+            return self._playback.stopped or (self._exhausted() and not self._crash and not self._all_failed())
+
+    def next(self, timeout: float) -> Frame | SourceEnded | None:
+        """None if nothing came in time. Raises FamiliarError once every source has failed."""
+        deadline = time.monotonic() + timeout
+        with self._news:
+            while not (self._turns and not self._playback.paused):
+                next_check = self._give_up_on_the_silent()
+                if not self._turns:
+                    self._raise_if_hopeless()
+                now = time.monotonic()
+                if self.finished or now >= deadline:
+                    return None
+                self._news.wait(min(deadline, next_check, now + 1) - now)
+            return self._take()
+
+    def pause(self, paused: bool) -> None:
+        """Files stop where they are. Cameras and streams run on, and their frames are lost."""
+        self._playback.pause(paused)
+        with self._news:
+            self._news.notify_all()
+
+    def _take(self) -> Frame | SourceEnded:
+        lane = self._turns.popleft()
+        item = lane.ready.popleft()
+        if lane.ready:
+            self._turns.append(lane)
+        if not lane.live and len(lane.ready) <= _READ_AHEAD // 2:  # Waking the reader for each frame costs more.
+            self._room.notify()
+        self.delivered += isinstance(item, Frame)
+        return item
+
+    def _exhausted(self) -> bool:
+        """A source that has never worked is tried again only for as long as others keep the run going."""
+        return not self._turns and all(
+            lane.done or (lane.live and lane.sources[0] in self._failures) for lane in self._lanes
+        )
+
+    def _all_failed(self) -> bool:
+        return bool(self._sources) and len(self._failures) == len(self._sources)
+
+    def _raise_if_hopeless(self) -> None:
+        if self._crash:
+            raise self._crash
+        if self._all_failed():
+            raise list(self._failures.values())[-1]  # The others were logged as they happened.
+
+    def _give_up_on_the_silent(self) -> float:
+        """Returns when to look again. A driver may block for ever, so its own thread cannot do this."""
+        for lane in self._lanes:
+            if lane.deadline <= time.monotonic():
+                lane.deadline = math.inf
+                self._fail(lane.sources[0], lane.sources[0].silence())
+        return min((lane.deadline for lane in self._lanes), default=math.inf)
+
+    def _fail(self, source: Source, error: FamiliarError) -> None:
+        with self._news:
+            if source not in self._failures and not self._playback.stopped:
+                self._failures[source] = error
+                if not self._all_failed():
+                    log.warning("%s", error)
+                self._news.notify_all()
+
+    # The rest runs on the lanes' threads.
+
+    def _run(self, lane: _Lane) -> None:
+        try:
+            for source in lane.sources:
+                if not self._playback.stopped:
+                    self._play_to_the_end(lane, source)
+        except Exception as error:  # A fault of ours must reach the consumer, not end a thread unseen.
+            self._crash = error
+        finally:
+            with self._news:
+                lane.done, lane.deadline = True, math.inf
+                self._news.notify_all()
+
+    def _play_to_the_end(self, lane: _Lane, source: Source) -> None:
+        delay = _FIRST_RETRY
+        while not self._playback.stopped:
+            began = time.monotonic()
+            try:
+                self._play(lane, source)
+                break
+            except FamiliarError as error:
+                if not source.reconnects:
+                    with self._news:  # together, so that the end is delivered before the error is raised
+                        self._end(lane, source)
+                        self._fail(source, error)
+                    return
+                if time.monotonic() - began > source.timeout + _STEADY:
+                    delay = _FIRST_RETRY
+                if source not in self._started:
+                    self._fail(source, error)
+                elif not self._playback.stopped:
+                    log.warning("%s Trying again in %g s.", error, delay)
+            self._playback.sleep(delay)
+            delay = min(2 * delay, _LONGEST_RETRY)
+        self._end(lane, source)
+
+    def _play(self, lane: _Lane, source: Source) -> None:
+        with closing(source.frames(self._playback)) as frames:
+            for frame in frames:
+                with self._room:
+                    self._started.add(source)
+                    self._failures.pop(source, None)
+                    lane.deadline = math.inf
+                    if lane.live and lane.ready:
+                        lane.ready[0] = frame
+                        self.dropped += not self._playback.paused
+                    else:
+                        self._offer(lane, frame)
+                    while len(lane.ready) >= _READ_AHEAD and not self._playback.stopped:
+                        self._room.wait()
+                if self._playback.stopped:
+                    return
+
+    def _end(self, lane: _Lane, source: Source) -> None:
+        with self._news:
+            if source in self._started:
+                self._offer(lane, SourceEnded(source.name))
+
+    def _offer(self, lane: _Lane, item: Frame | SourceEnded) -> None:
+        if not lane.ready:
+            self._turns.append(lane)
+        lane.ready.append(item)
+        self._news.notify()

@@ -1,0 +1,151 @@
+"""Photos as people have them: any common format, mode and orientation, loose or in folders."""
+
+import io
+import os
+import stat
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import cv2
+import numpy as np
+
+from app.errors import FamiliarError
+from app.media.frame import Pixels
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_PHOTO_PIXELS = 16384 * 12288  # what phones sell as 200 megapixels
+# Uploads come through here, and some of Pillow's other readers are little tested or start programs.
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
+_LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir", "$recycle.bin"}
+
+
+class NotAPhotoError(FamiliarError):
+    """The content is of no photo format, as opposed to a photo that is damaged or too large."""
+
+
+def read_photo(photo: Path | bytes) -> Pixels:
+    """The upright, full-size picture in BGR. The format is told from the content."""
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
+    label = "The photo" if isinstance(photo, bytes) else str(photo)
+    with _open_bytes(photo) as file, warnings.catch_warnings(action="ignore"):
+        try:
+            image = _open_image(file)
+            if image.width * image.height > MAX_PHOTO_PIXELS:
+                raise Image.DecompressionBombError
+            image.load()
+            ImageOps.exif_transpose(image, in_place=True)
+            return _to_bgr(image)
+        except UnidentifiedImageError:
+            raise NotAPhotoError(
+                f"{label} is not a photo. Use JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF."
+            ) from None
+        except Image.DecompressionBombError:
+            raise FamiliarError(f"{label} has more than 200 megapixels. Crop it or scale it down.") from None
+        except MemoryError:
+            raise FamiliarError(f"{label} is too large for the free memory. Crop it or scale it down.") from None
+        except Exception as error:  # Each decoder has its own exceptions for bad data.
+            raise FamiliarError(f"{label} is damaged or incomplete ({error}). Copy or export it again.") from error
+
+
+def _open_bytes(photo: Path | bytes) -> BinaryIO:
+    if isinstance(photo, bytes):
+        return io.BytesIO(photo)
+    if photo.is_dir():
+        raise FamiliarError(f"{photo} is a folder. Name a photo in it.")
+    try:
+        return photo.open("rb")
+    except OSError as error:
+        raise FamiliarError(f"Cannot read {photo}: {error.strerror}. Check the path and its permissions.") from error
+
+
+def _open_image(file: BinaryIO) -> "Image":
+    """Reads the header alone."""
+    from PIL import Image, UnidentifiedImageError
+
+    Image.MAX_IMAGE_PIXELS = MAX_PHOTO_PIXELS
+    try:
+        return Image.open(file, formats=_FORMATS)
+    except UnidentifiedImageError:
+        _register_heif()
+        return Image.open(file, formats=["HEIF"])
+
+
+@cache
+def _register_heif() -> None:
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+
+
+def _to_bgr(image: "Image") -> Pixels:
+    from PIL import Image
+
+    if image.mode.startswith(("I", "F")):
+        image = Image.fromarray(_to_eight_bits(image))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    rgb = image if image.mode == "RGB" else image.convert("RGB")
+    return np.asarray(cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR), np.uint8)
+
+
+def _to_eight_bits(grey: "Image") -> Pixels:
+    """Pillow's own conversion clips at 255, which turns a 16-bit scan white."""
+    values = np.nan_to_num(np.asarray(grey, np.float32))
+    peak = float(values.max())
+    # Only 16-bit modes declare their white. For the others, take the first usual one that fits.
+    whites = (65535,) if grey.mode.startswith("I;16") else (1, 255, 65535, peak)
+    white = next(white for white in whites if peak <= white)
+    return np.asarray(cv2.convertScaleAbs(values.clip(0), alpha=255 / white), np.uint8)
+
+
+def find_photos(folder: Path, skipped: Callable[[Path, str], None]) -> Iterator[Path]:
+    """Every file under the folder that the user put there, sorted. Only reading it tells whether it is a photo."""
+    return _walk(folder, skipped, above=frozenset())
+
+
+def _walk(folder: Path, skipped: Callable[[Path, str], None], above: frozenset[str]) -> Iterator[Path]:
+    real = os.path.realpath(folder)
+    if real in above:
+        skipped(folder, "it is a link to a folder that contains it")
+        return
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if not _is_litter(entry.name))
+    except OSError as error:
+        skipped(folder, f"the folder cannot be read ({error.strerror})")
+        return
+    if not entries:
+        skipped(folder, "the folder is empty")
+    for entry in entries:
+        try:
+            mode = entry.stat().st_mode
+        except OSError as error:
+            skipped(entry, f"it cannot be read, or is a link that leads nowhere ({error.strerror})")
+            continue
+        if stat.S_ISDIR(mode):
+            yield from _walk(entry, skipped, above | {real})
+        elif stat.S_ISREG(mode):
+            yield entry
+        else:
+            skipped(entry, "it is not a regular file")
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _LITTER
+
+
+def encode_jpeg(pixels: Pixels, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def decode_jpeg(data: bytes) -> Pixels:
+    """For what encode_jpeg made. A picture from outside goes through read_photo, which limits its size."""
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
+    if pixels is None:
+        raise FamiliarError("A stored picture is damaged. Restore the store from a backup or an export.")
+    return np.asarray(pixels, np.uint8)

@@ -1,0 +1,172 @@
+"""Live video from the network or from a pipe."""
+
+import time
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import av
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+from av.format import Flags
+from av.video.stream import VideoStream
+
+from app.errors import FamiliarError, UsageError
+from app.media.containers import frame_rate, open_container, video_stream
+from app.media.decoder import Decoder
+from app.media.frame import Frame
+from app.media.packets import Timed, Timeline
+from app.media.playback import Pacer, Playback
+from app.media.source import Source, SourceOptions
+from app.media.times import Selection
+from app.media.urls import for_ffmpeg, redact, scheme_of
+
+_SCHEMES = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps", "srt", "tcp", "udp", "rtp")
+_NETWORK_ONLY = ",".join((*_SCHEMES, "tls", "srtp", "crypto", "httpproxy"))  # so that no server can name a local file
+# By default FFmpeg studies five seconds of a stream before it gives the first frame.
+_QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0"}
+_MOST_SOUND = 500  # blocks of about 20 ms that may wait for a writer
+
+
+class LiveVideo(Source):
+    """What streams and pipes share. Times and numbers carry on from one connection to the next."""
+
+    honours = frozenset({"end", "sample_fps", "mirror", "timeout"})
+
+    def __init__(self, name: str, options: SourceOptions, path: Path | None = None) -> None:
+        super().__init__(name, options, path)
+        self.duration = options.end
+        self.has_sound = False  # known by the first frame
+        self._sound: deque[tuple[float, av.AudioFrame]] | None = None
+        self._selection = Selection(0.0, options)
+        self._began: float | None = None
+        self._next_index = 0
+        self._next_time = 0.0
+
+    def listen(self) -> deque[tuple[float, av.AudioFrame]]:
+        """From now on, decodes the sound into this queue, each block with its time."""
+        self._sound = deque(maxlen=_MOST_SOUND)
+        return self._sound
+
+    @abstractmethod
+    def _connect(self) -> InputContainer: ...
+
+    @abstractmethod
+    def _explain(self, error: av.FFmpegError) -> FamiliarError: ...
+
+    def frames(self, playback: Playback) -> Generator[Frame, None, None]:
+        try:
+            with self._connect() as container:
+                yield from self._play(container, playback)
+        except av.FFmpegError as error:
+            raise self._explain(error) from None  # FFmpeg's own error quotes the address, password and all.
+
+    def _play(self, container: InputContainer, playback: Playback) -> Iterator[Frame]:
+        stream = video_stream(container, self.name)
+        self.fps = frame_rate(stream) if _has_clock(container) else None
+        recorded = bool(container.duration) and _has_clock(container)
+        # A recording or a playlist's segment arrives faster than it plays, and would nearly all be dropped.
+        pacer = Pacer(playback) if recorded or container.format.name in ("hls", "dash") else None
+        decoder = Decoder(self, stream, self._selection, self._next_index)
+        for frame in decoder.frames(self._packets(container, stream, playback)):
+            self._next_index, self._next_time = frame.index + 1, frame.time + decoder.period
+            yield replace(frame, received=pacer.wait_for(frame.time)) if pacer else frame
+        if decoder.last_time is None:
+            raise FamiliarError(f"{self.name} sent no picture that can be decoded. Send H.264 or MJPEG, up to 8K.")
+        if self.reconnects and not recorded and not self._selection.is_over(decoder.last_time):
+            raise FamiliarError(f"{self.name} closed the connection.")
+
+    def _packets(self, container: InputContainer, video: VideoStream, playback: Playback) -> Iterator[Timed]:
+        sound = next((stream for stream in container.streams.audio if stream.codec_context is not None), None)
+        self.has_sound = sound is not None
+        has_clock = _has_clock(container)
+        timeline: Timeline | None = None
+        last_picture = time.monotonic()
+        for packet in container.demux([video, sound] if sound else [video]):
+            if playback.stopped:
+                return
+            if packet.stream is video and packet.size:
+                if timeline is None and has_clock and packet.pts is not None:
+                    timeline = Timeline(video, self._now() - float(packet.pts * packet.time_base))
+                yield Timed(packet, timeline.time_of(packet) if timeline else self._now())
+                last_picture = time.monotonic()
+            elif time.monotonic() - last_picture > self.timeout and self.reconnects:
+                raise self.silence()
+            elif sound and timeline and packet.size:
+                self._hear(sound, packet, timeline.offset)
+
+    def _hear(self, stream: AudioStream, packet: "av.Packet[Any]", offset: float) -> None:
+        if self._sound is not None and packet.pts is not None:
+            with suppress(av.FFmpegError):  # Lost sound becomes silence, and is no reason to lose the picture.
+                self._sound.extend(((block.time or 0) + offset, block) for block in stream.decode(packet))
+
+    def _now(self) -> float:
+        """Seconds since the first packet, but never a time that has been used."""
+        if self._began is None:
+            self._began = time.monotonic()
+            return 0.0
+        return max(time.monotonic() - self._began, self._next_time)
+
+
+def _has_clock(container: InputContainer) -> bool:
+    """For bare H.264 and a series of JPEGs FFmpeg makes times up, and the time of arrival is nearer the truth."""
+    layout = container.format
+    return not (Flags.no_timestamps in Flags(layout.flags) or layout.name.endswith(("mpjpeg", "_pipe", "image2")))
+
+
+class NetworkStream(LiveVideo):
+    reconnects = True
+
+    def __init__(self, name: str, options: SourceOptions, url: str) -> None:
+        if scheme_of(url) not in _SCHEMES:
+            raise UsageError(
+                f"Cannot play {redact(url)}. A stream's address starts with one of: {', '.join(_SCHEMES)}."
+            )
+        super().__init__(name, options)
+        self._url = url
+
+    @property
+    def patience(self) -> float:
+        return 3 * self.timeout  # to connect, to study the stream, and for a keyframe
+
+    def _connect(self) -> InputContainer:
+        # UDP loses packets on Wi-Fi, and a smeared face is worse than a late one.
+        options = {"rtsp_flags": "prefer_tcp", **_QUICK_START}
+        return open_container(for_ffmpeg(self._url), _NETWORK_ONLY, self.timeout, options)
+
+    def _explain(self, error: av.FFmpegError) -> FamiliarError:
+        if isinstance(error, av.error.ExitError | TimeoutError):
+            return self.silence()
+        if isinstance(error, av.error.HTTPUnauthorizedError | av.error.HTTPForbiddenError):
+            cure = "Check the user and password, given as in rtsp://USER:PASSWORD@HOST/PATH."
+        elif isinstance(error, av.error.HTTPNotFoundError | av.error.InvalidDataError):
+            cure = "Check the path: it must be that of the video, not of the camera's web page."
+        else:
+            cure = "Check the address and port, and that the camera is on."
+        address = redact(self._url)
+        where = address if self.name == address else f"{self.name} at {address}"
+        return FamiliarError(f"Cannot read {where}: {error.strerror}. {cure}")
+
+
+class Pipe(LiveVideo):
+    """Standard input, or the named pipe at `path`. It ends when its writer does."""
+
+    def silence(self) -> FamiliarError:
+        return FamiliarError(
+            f"No video came through the pipe ({self.name}) in {self.timeout:g} s. "
+            "Check that the program before it writes there, as `rpicam-vid -t 0 --inline -o -` does."
+        )
+
+    def _connect(self) -> InputContainer:
+        protocol, address = ("file", self.path) if self.path else ("pipe", 0)
+        return open_container(f"{protocol}:{address}", protocol, None, _QUICK_START)
+
+    def _explain(self, error: av.FFmpegError) -> FamiliarError:
+        return FamiliarError(
+            f"Cannot read video from the pipe ({self.name}): {error.strerror}. "
+            "Send H.264, MJPEG, MPEG-TS or Matroska; give an MP4 file by its path."
+        )

@@ -1,0 +1,125 @@
+"""A video file as a source."""
+
+import logging
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.format import Flags
+from av.video.stream import VideoStream
+
+from app.errors import FamiliarError
+from app.media.containers import declared_duration, frame_rate, open_file, start_time, video_stream
+from app.media.decoder import Decoder
+from app.media.frame import Frame
+from app.media.packets import Timed, Timeline
+from app.media.playback import Pacer, Playback
+from app.media.source import Source, SourceOptions
+from app.media.times import Selection
+
+log = logging.getLogger(__name__)
+
+_MOST_ERRORS_IN_A_ROW = 100
+_MISSING_END = 0.5  # Seconds. Headers are a little off, so a file counts as cut short only past this.
+
+
+class VideoFile(Source):
+    honours = frozenset({"start", "end", "sample_fps", "realtime", "mirror"})
+    is_file = True
+    path: Path
+
+    def __init__(self, name: str, options: SourceOptions, path: Path) -> None:
+        super().__init__(name, options, path)
+        with open_file(path) as container:
+            stream = video_stream(container, str(path))
+            self.fps = frame_rate(stream)
+            self.origin = start_time(stream)  # the container's clock at time 0
+            self._length = declared_duration(stream)
+            self._has_times = _has_times(stream)
+        self._start = options.start or 0.0
+        if self._length is not None:
+            self.duration = max(0.0, min(self._length, options.end or math.inf) - self._start)
+
+    def frames(self, playback: Playback) -> Generator[Frame, None, None]:
+        selection = Selection(self._start, self.options)
+        pacer = Pacer(playback)
+        position = self._keyframe_before_start()
+        with open_file(self.path) as container:
+            stream = video_stream(container, str(self.path))
+            if position is not None:
+                container.seek(position, stream=stream)
+            decoder = Decoder(self, stream, selection, first_index=0 if position is None else None)
+            reading = _Reading(container, stream, self.origin, self._has_times)
+            shown = False
+            for frame in decoder.frames(reading.packets(decoder, playback)):
+                shown = True
+                yield replace(frame, received=pacer.wait_for(frame.time)) if self.live else frame
+        if not playback.stopped:
+            self._report(decoder, selection, max(reading.reached, decoder.last_time or 0.0), shown)
+
+    def _keyframe_before_start(self) -> int | None:
+        """The timestamp to seek to, or None to read from the top. A file with no index may land too late."""
+        if not (self._start and self._has_times):
+            return None
+        with open_file(self.path) as container:
+            stream = video_stream(container, str(self.path))
+            tick = float(stream.time_base or 1)
+            margin = 0.0
+            while margin < self._start:
+                position = round((self.origin + self._start - margin) / tick)
+                try:
+                    container.seek(position, stream=stream)
+                    found = next((packet.pts for packet in container.demux(stream) if packet.is_keyframe), None)
+                except av.FFmpegError:
+                    return None
+                if found is not None and found * tick <= self.origin + self._start + 0.001:
+                    return position
+                margin = max(1.0, 4 * margin)
+        return None
+
+    def _report(self, decoder: Decoder, selection: Selection, reached: float, shown: bool) -> None:
+        if not shown and selection.is_early(reached) and reached:
+            raise FamiliarError(f"{self.path} ends at {reached:.1f} s, before --start. Give an earlier time.")
+        if not shown and selection.is_over(reached):
+            raise FamiliarError(f"{self.path} has no frame between --start and --end. Set them further apart.")
+        if not shown:
+            raise FamiliarError(f"No frame of {self.path} can be decoded: it is damaged, or larger than 8K.")
+        if self._length and not selection.is_over(reached) and self._length - reached > _MISSING_END + decoder.period:
+            log.warning("%s is cut short or damaged: it ends at %.1f s of %.1f s.", self.path, reached, self._length)
+        elif decoder.damaged_at is not None:
+            log.warning("%s is damaged near %.1f s. All that could be read was used.", self.path, decoder.damaged_at)
+
+
+def _has_times(stream: VideoStream) -> bool:
+    """A bare bitstream has none. AVI has only the order of storage, which B-frames make useless."""
+    layout = stream.container.format
+    return not (Flags.no_timestamps in Flags(layout.flags) or (layout.name == "avi" and stream.has_b_frames))
+
+
+class _Reading:
+    """One pass over a file's video packets, which goes on past damage."""
+
+    def __init__(self, container: InputContainer, stream: VideoStream, origin: float, has_times: bool) -> None:
+        self.reached = 0.0  # where the latest packet stops being shown
+        self._container = container
+        self._stream = stream
+        self._timeline = Timeline(stream, -origin) if has_times else None
+
+    def packets(self, decoder: Decoder, playback: Playback) -> Iterator[Timed]:
+        errors = 0
+        while errors < _MOST_ERRORS_IN_A_ROW:
+            try:
+                for packet in self._container.demux(self._stream):
+                    if playback.stopped:
+                        return
+                    if packet.size:
+                        errors = 0
+                        yield Timed(packet, self._timeline.time_of(packet) if self._timeline else None)
+                        self.reached = self._timeline.end if self._timeline else 0.0
+                return
+            except av.FFmpegError:
+                errors += 1
+                decoder.note_damage()

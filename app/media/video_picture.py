@@ -1,0 +1,111 @@
+"""A decoded video frame as a Picture: upright, with square pixels, and converted only when asked."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any, cast
+
+import cv2
+import numpy as np
+from av import VideoFrame
+from av.video.plane import VideoPlane
+from av.video.reformatter import VideoReformatter
+from numpy.typing import DTypeLike, NDArray
+
+from app.media.frame import Pixels
+
+_EIGHT_BIT_LUMA = {"gray", "nv12", "nv21"} | {
+    f"{kind}{sampling}p" for kind in ("yuv", "yuvj") for sampling in (410, 411, 420, 422, 440, 444)
+}
+_TEN_BIT_LUMA = {"yuv420p10le", "yuv422p10le", "yuv444p10le"}
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """What turns the stored picture into the one to be seen, in the order of the fields."""
+
+    pixel_aspect: float = 1.0  # a pixel's width over its height
+    transpose: bool = False
+    flip_across: bool = False
+    flip_down: bool = False
+
+    @classmethod
+    def of(cls, frame: VideoFrame, pixel_aspect: float, mirror: bool) -> "Geometry":
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+        # The stored point (x, y) is shown at (ax + cy, bx + dy).
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
+        transpose = abs(b) > abs(a)
+        across, down = (c, b) if transpose else (a, d)
+        return cls(pixel_aspect, transpose, (across < 0) != mirror, down < 0)
+
+    def apply(self, pixels: Pixels, interlaced: bool) -> Pixels:
+        height, width = pixels.shape[:2]
+        size = max(1, round(width * self.pixel_aspect)), height
+        # One field is one instant, so a moving face has no comb; and it needs no neighbouring frame.
+        shown: cv2.typing.MatLike = pixels[::2] if interlaced else pixels
+        if shown.shape[1::-1] != size:
+            shown = cv2.resize(shown, size, interpolation=cv2.INTER_LINEAR)
+        if self.transpose:
+            shown = cv2.transpose(shown)
+        if self.flip_across or self.flip_down:
+            shown = cv2.flip(shown, -1 if self.flip_across and self.flip_down else int(self.flip_across))
+        return np.asarray(shown, np.uint8)
+
+
+_AS_STORED = Geometry()
+
+
+class Converter:
+    """One for each video, as setting swscale up costs more than converting a frame."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self._reformatter = VideoReformatter()
+
+    def to_bgr(self, frame: VideoFrame) -> Pixels:
+        """Follows the frame's colour matrix and range. Hold the lock."""
+        return np.asarray(self._reformatter.reformat(frame, format="bgr24", threads=1).to_ndarray(), np.uint8)
+
+
+class VideoPicture:
+    """Rows may be padded in memory. `luma` keeps the video's range, which is usually 16 to 235."""
+
+    def __init__(self, frame: VideoFrame, geometry: Geometry, converter: Converter) -> None:
+        self._frame = frame
+        self._geometry = geometry
+        self._converter = converter
+        self._luma: Pixels | None = None
+        self._bgr: Pixels | None = None
+
+    @property
+    def stored(self) -> VideoFrame | None:
+        """The decoder's own frame if it is just what is seen, so that an encoder can do without `bgr`."""
+        return self._frame if self._geometry == _AS_STORED and not self._frame.interlaced_frame else None
+
+    @property
+    def luma(self) -> Pixels:
+        if self._luma is None:
+            self._luma = self._read_luma()
+        return self._luma
+
+    @property
+    def bgr(self) -> Pixels:
+        with self._converter.lock:
+            if self._bgr is None:
+                self._bgr = self._as_seen(self._converter.to_bgr(self._frame))
+            return self._bgr
+
+    def _read_luma(self) -> Pixels:
+        layout, plane = self._frame.format.name, self._frame.planes[0]
+        if layout in _EIGHT_BIT_LUMA and plane.line_size > 0:
+            return self._as_seen(_rows(plane, np.uint8))
+        if layout in _TEN_BIT_LUMA:
+            return self._as_seen(np.asarray(cv2.convertScaleAbs(_rows(plane, np.uint16), alpha=1 / 4), np.uint8))
+        return np.asarray(cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY), np.uint8)
+
+    def _as_seen(self, pixels: Pixels) -> Pixels:
+        return pixels if self.stored is not None else self._geometry.apply(pixels, self._frame.interlaced_frame)
+
+
+def _rows(plane: VideoPlane, sample: DTypeLike) -> NDArray[Any]:
+    """(height, width), sharing the plane's memory and keeping it alive."""
+    return np.frombuffer(cast(bytes, plane), sample).reshape(plane.height, -1)[:, : plane.width]
