@@ -9,10 +9,9 @@ from typing import cast
 
 from PIL import ImageFont
 
-# File names without their endings, best first: for most of Europe, then for scripts whose fonts are not named
-# after them. Each line has Linux's, then macOS's, then Windows's.
-_PREFERRED = (
-    *("NotoSans-Regular", "DejaVuSans", "LiberationSans-Regular", "Helvetica", "segoeui", "Arial"),
+# File names without their endings, best first, from Linux, macOS and Windows.
+_EVERYDAY = ("NotoSans-Regular", "DejaVuSans", "LiberationSans-Regular", "Helvetica", "segoeui", "Arial")
+_NOT_NAMED_AFTER_THEIR_SCRIPT = (
     *("NotoSansCJK-Regular", "NotoSansCJK-VF", "wqy-microhei", "DroidSansFallbackFull", "Hiragino Sans GB"),
     *("AppleSDGothicNeo", "msyh", "YuGothM", "malgun"),
     *("FreeSans", "Loma", "GeezaPro", "Thonburi", "Kohinoor", "Nirmala", "LeelawUI", "ebrima", "gadugi", "mmrtext"),
@@ -32,15 +31,14 @@ def load_font(path: Path | None, size: int) -> ImageFont.FreeTypeFont:
 def font_for(character: str) -> Path | None:
     """The best font that has the character. Trying every installed font would stall the picture, so few are."""
     installed = _installed()
-    preferred = [installed[name] for name in map(str.lower, _PREFERRED) if name in installed]
     script = unicodedata.name(character, "unnamed").split()[0].lower()  # "THAI CHARACTER KO KAI"
     named = sorted((name for name in installed if script in name), key=_plainest_first)
-    candidates = [*preferred[:1], *(installed[name] for name in named[:3]), *preferred[1:]]
-    return next((path for path in candidates if _has_character(path, character)), None)
+    candidates = (installed.get(name.lower()) for name in (*_EVERYDAY, *named[:3], *_NOT_NAMED_AFTER_THEIR_SCRIPT))
+    return next((path for path in candidates if path and _has_character(path, character)), None)
 
 
 @lru_cache(maxsize=4096)
-def _has_character(path: Path | None, character: str) -> bool:
+def _has_character(path: Path, character: str) -> bool:
     try:
         font = load_font(path, _PROBE_SIZE)
         return bytes(font.getmask(character)) != bytes(font.getmask(_NO_CHARACTER)) or character == " "

@@ -1,0 +1,23 @@
+"""What the window may ask of recognition."""
+
+from typing import Protocol
+
+from app.recognition.results import GraphView, Status
+
+
+class Controls(Protocol):
+    """The corrections return a message to show, or raise FamiliarError."""
+
+    paused: bool
+
+    def stop(self) -> None: ...
+
+    def status(self) -> Status: ...
+
+    def graph_view(self) -> GraphView: ...
+
+    def confirm(self, track: int, name: str) -> str: ...
+
+    def reject(self, track: int) -> str: ...
+
+    def undo(self) -> str: ...

@@ -1,0 +1,106 @@
+"""The newest picture of each source, side by side."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from app.media.frame import Frame, Pixels
+from app.outputs.canvas import AMBER, BACKGROUND, MUTED, WHITE, blank, chip, paste
+from app.outputs.drawing import draw_sightings
+from app.recognition.results import Result, Sighting
+
+_SILENT_AFTER = 3.0  # seconds; sooner would flag slow cameras, and later lets an old picture pass for a live one
+_GAP = 4
+
+
+@dataclass(frozen=True)
+class Tile:
+    frame: Frame
+    sightings: tuple[Sighting, ...]
+    silent: bool = False
+
+
+class LatestTiles:
+    def __init__(self) -> None:
+        self._tiles: dict[str, Tile] = {}
+        self._heard: dict[str, float] = {}
+
+    def update(self, result: Result, paused: bool) -> None:
+        now = time.monotonic()
+        if paused:
+            self._heard.update(dict.fromkeys(self._tiles, now))
+        if result.frame is not None:
+            source = result.frame.source
+            if source not in self._heard:
+                # Files that replay in turn replace each other. Live sources are back with their next frame.
+                self._tiles.clear()
+            self._tiles[source] = Tile(result.frame, result.sightings)
+            self._heard[source] = now
+        for source, tile in self._tiles.items():
+            if now - self._heard[source] > _SILENT_AFTER:
+                self._tiles[source] = replace(tile, silent=True)
+
+    def current(self) -> list[Tile]:
+        return [self._tiles[source] for source in sorted(self._tiles)]
+
+
+def compose(tiles: Sequence[Tile], room: tuple[int, int], least_width: int = 0) -> tuple[Pixels, list[Sighting]]:
+    """The annotated tiles within `room`, and their faces with boxes in the pixels of that picture."""
+    if not tiles:
+        canvas = blank(least_width, min(room[1], least_width * 3 // 4), BACKGROUND)
+        paste(canvas, chip("Waiting for a picture…", 18, MUTED, BACKGROUND), 20, 16)
+        return canvas, []
+    pictures = [tile.frame.picture.bgr for tile in tiles]
+    columns, width, height = _grid(pictures, room, least_width)
+    grid_width = columns * (width + _GAP) - _GAP
+    canvas = blank(max(grid_width, least_width), math.ceil(len(tiles) / columns) * (height + _GAP) - _GAP, BACKGROUND)
+    faces = []
+    for index, (tile, picture) in enumerate(zip(tiles, pictures, strict=True)):
+        scale = min(width / picture.shape[1], height / picture.shape[0])
+        view = _resized(picture, scale)
+        sightings = [_moved(sighting, scale, 0, 0) for sighting in tile.sightings]
+        draw_sightings(view, sightings)
+        _caption(view, tile, named=len(tiles) > 1)
+        x = (canvas.shape[1] - grid_width + width - view.shape[1]) // 2 + index % columns * (width + _GAP)
+        y = (height - view.shape[0]) // 2 + index // columns * (height + _GAP)
+        paste(canvas, view, x, y)
+        faces += [_moved(sighting, 1, x, y) for sighting in sightings]
+    return canvas, faces
+
+
+def _grid(pictures: Sequence[Pixels], room: tuple[int, int], least_width: int) -> tuple[int, int, int]:
+    """The columns, and a cell's width and height, that show the pictures largest."""
+    width = max(picture.shape[1] for picture in pictures)
+    height = max(picture.shape[0] for picture in pictures)
+
+    def fit(columns: int) -> float:
+        rows = math.ceil(len(pictures) / columns)
+        return float(min(((room[0] + _GAP) / columns - _GAP) / width, ((room[1] + _GAP) / rows - _GAP) / height))
+
+    columns = max(range(1, len(pictures) + 1), key=fit)
+    scale = min(fit(columns), max(1, least_width / (columns * width)))
+    return columns, max(1, int(width * scale)), max(1, int(height * scale))
+
+
+def _resized(picture: Pixels, scale: float) -> Pixels:
+    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    return np.asarray(cv2.resize(picture, size))
+
+
+def _moved(sighting: Sighting, scale: float, right: int, down: int) -> Sighting:
+    x, y, width, height = (round(number * scale) for number in sighting.box)
+    return replace(sighting, box=(x + right, y + down, width, height))
+
+
+def _caption(view: Pixels, tile: Tile, named: bool) -> None:
+    x = 0
+    if tile.silent:
+        view //= 3
+    if named:
+        x = paste(view, chip(tile.frame.source, 14, WHITE, BACKGROUND, view.shape[1] // 2, 8), 0, 0)
+    if tile.silent:
+        paste(view, chip("no new picture", 14, AMBER, BACKGROUND, padding=8), x, 0)

@@ -1,0 +1,81 @@
+"""A program that shows a scene in the real window, and logs what the window asks of its controls.
+
+Run as: python -m tests.outputs.scripted_window SCENE LOG
+"""
+
+import itertools
+import json
+import sys
+import time
+from pathlib import Path
+
+from app.errors import FamiliarError
+from app.outputs.window import Window
+from app.recognition.results import Result, Sighting, Status
+from tests.outputs.examples import graph, grey_frame
+
+ANN = Sighting(1, (40, 100, 160, 180), "Ann", 0.9)
+LARGE_STRANGER = Sighting(2, (260, 120, 120, 140), None, 0.0, reason="no match")
+SMALL_STRANGER = Sighting(3, (480, 140, 60, 70), None, 0.0, reason="small")
+
+
+class LoggedControls:
+    def __init__(self, log):
+        self.running = True
+        self._paused = False
+        self._log = log
+
+    def note(self, *call):
+        with self._log.open("a") as file:
+            print(json.dumps(call), file=file)
+        return "Done."
+
+    @property
+    def paused(self):
+        return self._paused
+
+    @paused.setter
+    def paused(self, value):
+        self._paused = value
+        self.note("paused", value)
+
+    def stop(self):
+        self.running = False
+
+    def status(self):
+        return Status(fps=30.0, frame_age=0.0, people=1, centroids=20, saving=True)
+
+    def graph_view(self):
+        return graph(2, 20)
+
+    def confirm(self, track, name):
+        if name == "refused":
+            raise FamiliarError("That name cannot be used.")
+        return self.note("confirm", track, name)
+
+    def reject(self, track):
+        return self.note("reject", track)
+
+    def undo(self):
+        return self.note("undo")
+
+
+def main(scene, log):
+    controls = LoggedControls(Path(log))
+    results = [Result(grey_frame(), (ANN, LARGE_STRANGER, SMALL_STRANGER))]
+    if scene == "large":
+        results.append(Result(grey_frame(3840, 2160, "hall"), (Sighting(4, (1600, 800, 600, 700), "Bob", 0.8),)))
+    window = Window(controls, show_graph=False, pause_to_type=scene == "file")
+    for result in itertools.cycle(results):
+        # The faces leave at a sign from the test.
+        empty = Result(result.frame) if Path("leave").exists() else result
+        window.write(Result(None) if controls.paused else empty)
+        if not controls.running:
+            break
+        time.sleep(1 / 30)
+    window.write(results[0])
+    window.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
