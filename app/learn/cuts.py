@@ -1,6 +1,6 @@
 """MinCut (Blum and Chawla 2001): label a graph by the cheapest cut between two classes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ UNITS = 2**28  # SciPy's flows are 32-bit integers, and an edge may have to hold
 TOLERANCE = 1e-12  # By how much, as a share of its cost, a cut may be dearer than the cheapest.
 
 
-def mincut(weights: ArrayLike, labels: Iterable[Label]) -> list[Label | None]:
+def mincut(weights: ArrayLike, labels: Collection[Label]) -> list[Label | None]:
     """A label for each node of the (n, n) graph, such that the edges between the two classes weigh least.
 
     A part of the graph with no label gives None. Of equally cheap cuts, the one nearest the first class is taken.

@@ -6,7 +6,7 @@ of the graph with no label scores zero. With `multiplicities`, node i stands for
 become V W V (Valko, Kveton, Huang and Ting 2010). The cost is cubic in n.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,13 +21,13 @@ from app.learn.labels import Label, one_hot
 TOLERANCE = 1e-9
 
 
-def hard_harmonic(weights: ArrayLike, labels: Iterable[Label], *, multiplicities: ArrayLike | None = None) -> Floats:
+def hard_harmonic(weights: ArrayLike, labels: Collection[Label], *, multiplicities: ArrayLike | None = None) -> Floats:
     """f_u = L_uu⁻¹ W_ul f_l. Every walk goes on until it meets a label, so even an outlier gets one."""
     return regularized_harmonic(weights, labels, 0.0, multiplicities=multiplicities)
 
 
 def regularized_harmonic(
-    weights: ArrayLike, labels: Iterable[Label], gamma: float, *, multiplicities: ArrayLike | None = None
+    weights: ArrayLike, labels: Collection[Label], gamma: float, *, multiplicities: ArrayLike | None = None
 ) -> Floats:
     """f_u = (L_uu + γV)⁻¹ W_ul f_l. A walk may die at every node, so the scores of outliers fall to zero.
 
@@ -41,7 +41,7 @@ def regularized_harmonic(
 
 def soft_harmonic(
     weights: ArrayLike,
-    labels: Iterable[Label],
+    labels: Collection[Label],
     gamma: float = 0.0,
     *,
     labelled_cost: float = 1.0,
@@ -64,7 +64,7 @@ def soft_harmonic(
 
 
 def online_ssl_compute_solution(
-    centroids: ArrayLike, multiplicities: ArrayLike, labels: Iterable[Label], sigma: float, gamma: float = 0.0
+    centroids: ArrayLike, multiplicities: ArrayLike, labels: Collection[Label], sigma: float, gamma: float = 0.0
 ) -> Floats:
     """The (n, c) harmonic solution on (n, d) `centroids`, with weights V W V and W = exp(-d² / 2σ²).
 
@@ -74,7 +74,7 @@ def online_ssl_compute_solution(
     checks.between("gamma", gamma)
     points = checks.points("centroids", centroids)
     counts = checks.multiplicities(multiplicities, len(points))
-    if len(points) == 0 and not list(labels):
+    if len(points) == 0 == len(labels):
         return np.empty((0, 0))
     _, targets = one_hot(labels, len(points))
     return spread_labels(gaussian(pairwise_distances(points), sigma), counts, targets, gamma)

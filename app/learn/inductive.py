@@ -4,7 +4,7 @@ Each minimises a loss, summed over points, plus ridge · ||f||²_K. The SVM prob
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -40,7 +40,7 @@ class _KernelClassifier(ABC):
         checks.above("sigma", self.sigma)
         checks.above("ridge", self.ridge)
 
-    def fit(self, points: ArrayLike, labels: Iterable[Label]) -> Self:
+    def fit(self, points: ArrayLike, labels: Collection[Label]) -> Self:
         """Learn from (n, d) `points` and their n `labels`: two classes, and None for the unlabelled."""
         seen = checks.points("points", points)
         classes, signs = two_signs(labels, len(seen))
@@ -168,7 +168,7 @@ class TransductiveSVM(_KernelClassifier):
         for guessed in np.arange(1, GUESSING_ROUNDS + 1) / GUESSING_ROUNDS:
             values = kernel[free] @ alpha + bias
             low, high = np.quantile(values, [guessed * negative_share, 1 - guessed * (1 - negative_share)])
-            guesses[free] = np.select([values <= low, values >= high], [-1, 1])
+            guesses[free] = np.sign(values) * ((values <= low) | (values >= high))
             alpha, bias = _svm(kernel, guesses, weights * (guesses != 0), self.ridge)
 
         # Then the ratio is let go. Each change of a guess lowers the objective, so this settles long before the limit.

@@ -1,6 +1,6 @@
 """From labels to columns of scores, and back. None is an unlabelled point going in, and "unknown" coming out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -12,25 +12,24 @@ from app.learn.arrays import Floats
 Label = Any  # Whatever can be hashed and sorted: usually a name or a number.
 
 
-def classes_of(labels: Iterable[Label]) -> list[Label]:
+def classes_of(labels: Collection[Label]) -> list[Label]:
     """The distinct labels in sorted order, which is the order of the columns of all scores."""
     try:
         classes = sorted(set(labels) - {None})
     except TypeError as error:
         raise ValueError(f"labels must be a flat list of all names or all numbers, or None: {error}") from error
+    if not classes:
+        raise ValueError("no labels: at least one entry of labels must not be None")
     if any(label != label for label in classes):
         raise ValueError("labels must not be NaN: mark an unlabelled point with None")
     return classes
 
 
-def one_hot(labels: Iterable[Label], nodes: int) -> tuple[list[Label], Floats]:
+def one_hot(labels: Collection[Label], nodes: int) -> tuple[list[Label], Floats]:
     """The c classes, and (n, c) targets: a 1 in the column of a node's label, and all 0 where it has none."""
-    labels = list(labels) if isinstance(labels, Iterable) else []
     classes = classes_of(labels)
     if len(labels) != nodes:
         raise ValueError(f"labels must have one entry for each of the {nodes} points, not {len(labels)}")
-    if not classes:
-        raise ValueError("no labels: at least one entry of labels must not be None")
     columns = {label: column for column, label in enumerate(classes)}
     targets = np.zeros((nodes, len(classes)))
     for row, label in enumerate(labels):
@@ -39,7 +38,7 @@ def one_hot(labels: Iterable[Label], nodes: int) -> tuple[list[Label], Floats]:
     return classes, targets
 
 
-def two_signs(labels: Iterable[Label], nodes: int) -> tuple[list[Label], Floats]:
+def two_signs(labels: Collection[Label], nodes: int) -> tuple[list[Label], Floats]:
     """The two classes, and (n,) signs: -1 for the first class, +1 for the second, 0 for no label."""
     classes, targets = one_hot(labels, nodes)
     if len(classes) != 2:
@@ -52,7 +51,7 @@ def from_signs(values: Floats, classes: list[Label]) -> list[Label | None]:
     return [classes[int(value > 0)] if value else None for value in values]
 
 
-def best_labels(scores: ArrayLike, labels: Iterable[Label], *, min_score: float = 0.0) -> list[Label | None]:
+def best_labels(scores: ArrayLike, labels: Collection[Label], *, min_score: float = 0.0) -> list[Label | None]:
     """The best class for each row of (n, c) `scores`, which were computed from `labels`.
 
     A row with no score above `min_score` gives None. Raising it rejects more outliers, and more honest points too.

@@ -60,7 +60,8 @@ class _OnlineLearner(ABC):
 
     def learn_one(self, x: ArrayLike, label: Label | None = None) -> None:
         """Take in the point `x` (d,). A labelled point stays in the graph for good."""
-        classes_of([*self._nodes.labels, label])  # Refuses a label that would break every later prediction.
+        if label is not None:
+            classes_of([*self._nodes.labels, label])  # Refuses a label that would break every later prediction.
         self._nodes, _ = self._place(self._point(x), label)
 
     def score_one(self, x: ArrayLike) -> dict[Label, float]:
