@@ -13,8 +13,8 @@ from typing import get_args
 
 from app.recognition.results import EventKind
 
-# A cleared topic arrives as an empty message, and "None" makes Home Assistant drop the value that it shows.
-_LAST_PERSON = "{{ (value_json.name or 'Stranger') if value_json is defined else None }}"
+# A cleared topic arrives as an empty message, at which Home Assistant must drop the value that it shows.
+_LAST_PERSON = "{{ (value_json.name or 'Stranger') if value_json is defined else 'unknown' }}"
 _LAST_SEEN = "{{ value_json.date if value_json is defined else None }}"
 
 

@@ -36,9 +36,9 @@ def draw_graph(view: GraphView, width: int, height: int) -> Pixels:
     leaders = list(islice(view.scores, _SCORES_SHOWN))
     references = sorted((node for node in view.nodes if node.taboo), key=lambda node: node.name not in leaders)
     area = inner[y : y + _HEADING + _REFERENCES_HEIGHT]
-    _grid(area, "References", "taboo: never merged away", references, stayed)
+    _grid(area, "References", "T for taboo: never merged away", references, stayed)
     centroids = [node for node in view.nodes if not node.taboo]
-    _grid(inner[y + area.shape[0] + 4 :], "Centroids", "number: faces merged in; colour: whose", centroids, stayed)
+    _grid(inner[y + area.shape[0] + 4 :], "Centroids", "number: multiplicity; colour: best person", centroids, stayed)
     return panel
 
 
@@ -99,12 +99,13 @@ def _cell(node: NodeView, size: int, marked: bool) -> Pixels:
     face = cv2.imdecode(np.frombuffer(node.thumbnail, np.uint8), cv2.IMREAD_COLOR) if node.thumbnail else None
     if face is not None:
         cell[:] = cv2.resize(face, (side, side), interpolation=cv2.INTER_AREA)
-    text_size = max(9, min(13, size // 4))
+    text_size = max(8, min(13, size // 4))
     trim = text_size // 3  # Digits need none of the room above and below a line.
     paper = MUTED if node.name is None else colour_of(node.name)
     count = chip(_short(node.multiplicity), text_size, SURFACE, paper, padding=1)[trim : 1 - trim]
     fill(cell, (0, side - max(2, side // 14), side, side), paper)
-    paste(cell, count, side - count.shape[1], side - count.shape[0])
+    if node.multiplicity > 1 or size > _CELL_SIZES[-1]:  # In the smallest cells a number hides much of the face.
+        paste(cell, count, side - count.shape[1], side - count.shape[0])
     if node.taboo:
         paste(cell, chip("T", text_size, SURFACE, WHITE, padding=2)[trim : 1 - trim], 0, 0)
     if marked:

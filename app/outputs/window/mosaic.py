@@ -54,17 +54,14 @@ def compose(tiles: Sequence[Tile], room: tuple[int, int], least_width: int = 0) 
         canvas = blank(least_width, min(room[1], least_width * 3 // 4), BACKGROUND)
         paste(canvas, chip("Waiting for a picture…", 18, MUTED, BACKGROUND), 20, 16)
         return canvas, []
-    pictures = [tile.frame.picture.bgr for tile in tiles]
-    columns, width, height = _grid(pictures, room, least_width)
+    columns, width, height = _grid([tile.frame.picture.bgr for tile in tiles], room, least_width)
+    views = [_view(tile, width, height, named=len(tiles) > 1) for tile in tiles]
+    if len(views) == 1 and views[0][0].shape[1] >= least_width:
+        return views[0]
     grid_width = columns * (width + _GAP) - _GAP
     canvas = blank(max(grid_width, least_width), math.ceil(len(tiles) / columns) * (height + _GAP) - _GAP, BACKGROUND)
     faces = []
-    for index, (tile, picture) in enumerate(zip(tiles, pictures, strict=True)):
-        scale = min(width / picture.shape[1], height / picture.shape[0])
-        view = _resized(picture, scale)
-        sightings = [_moved(sighting, scale, 0, 0) for sighting in tile.sightings]
-        draw_sightings(view, sightings)
-        _caption(view, tile, named=len(tiles) > 1)
+    for index, (view, sightings) in enumerate(views):
         x = (canvas.shape[1] - grid_width + width - view.shape[1]) // 2 + index % columns * (width + _GAP)
         y = (height - view.shape[0]) // 2 + index // columns * (height + _GAP)
         paste(canvas, view, x, y)
@@ -86,9 +83,16 @@ def _grid(pictures: Sequence[Pixels], room: tuple[int, int], least_width: int) -
     return columns, max(1, int(width * scale)), max(1, int(height * scale))
 
 
-def _resized(picture: Pixels, scale: float) -> Pixels:
+def _view(tile: Tile, width: int, height: int, named: bool) -> tuple[Pixels, list[Sighting]]:
+    """Labels are drawn after scaling, so that they are sharp and their size suits the screen."""
+    picture = tile.frame.picture.bgr
+    scale = min(width / picture.shape[1], height / picture.shape[0])
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    return np.asarray(cv2.resize(picture, size))
+    view: Pixels = np.asarray(cv2.resize(picture, size))
+    sightings = [_moved(sighting, scale, 0, 0) for sighting in tile.sightings]
+    draw_sightings(view, sightings)
+    _caption(view, tile, named)
+    return view, sightings
 
 
 def _moved(sighting: Sighting, scale: float, right: int, down: int) -> Sighting:

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Sequence
 
+import numpy as np
+
 from app.media.frame import Pixels
 from app.outputs.canvas import BACKGROUND, blank, paste
 from app.outputs.window import bars, graph_panel
@@ -42,16 +44,17 @@ class View:
         elif status.people == 0 and typed is None:
             bars.draw_message(picture, _INVITATION, is_problem=False)
 
-        width, height = picture.shape[1], picture.shape[0] + bars.HEIGHT
-        if self.show_graph:
-            height = max(height, min(graph_panel.LEAST_HEIGHT, self._room[1]))
-        canvas = blank(width + panel_width, height, BACKGROUND)
-        self.picture_top = (height - bars.HEIGHT - picture.shape[0]) // 2
-        paste(canvas, picture, 0, self.picture_top)
+        width = picture.shape[1]
         bar = bars.status_bar(width, status, self._controls.paused) if typed is None else bars.name_bar(width, typed)
+        if not self.show_graph:
+            self.picture_top = 0
+            return np.vstack([picture, bar])
+        height = max(picture.shape[0] + bars.HEIGHT, min(graph_panel.LEAST_HEIGHT, self._room[1]))
+        self.picture_top = (height - bars.HEIGHT - picture.shape[0]) // 2
+        canvas = blank(width + panel_width, height, BACKGROUND)
+        paste(canvas, picture, 0, self.picture_top)
         paste(canvas, bar, 0, height - bars.HEIGHT)
-        if self.show_graph:
-            paste(canvas, self._graph(panel_width, height), width, 0)
+        paste(canvas, self._graph(panel_width, height), width, 0)
         return canvas
 
     def _graph(self, width: int, height: int) -> Pixels:
