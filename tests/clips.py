@@ -22,4 +22,5 @@ def write_clip(path, bgr_frames, fps=30):
 def read_clip(path):
     """Every frame, as a list of BGR arrays."""
     with av.open(str(path)) as container:
-        return [frame.to_ndarray(format="bgr24") for frame in container.decode(video=0)]
+        reformatter = av.video.reformatter.VideoReformatter()
+        return [reformatter.reformat(frame, format="bgr24").to_ndarray() for frame in container.decode(video=0)]

@@ -160,8 +160,6 @@ def _system() -> str:
 def _open_capture(index: int) -> cv2.VideoCapture:
     """One backend for each system, as they number cameras differently."""
     backend = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}[_system()]
-    # Media Foundation otherwise takes many seconds to open some cameras.
-    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     # The user gets one message from us in place of OpenCV's several.
     level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     try:

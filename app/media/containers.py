@@ -7,7 +7,9 @@ import cv2  # noqa: F401  OpenCV's windows hang if PyAV is loaded first.
 
 # isort: split
 import av
+from av.audio.stream import AudioStream
 from av.container import InputContainer
+from av.format import Flags
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
@@ -15,7 +17,7 @@ from app.errors import FamiliarError, UsageError
 from app.media.source import MAX_FRAME_PIXELS
 from app.media.times import parse_time
 
-DECODER_LIMITS = {"max_pixels": str(MAX_FRAME_PIXELS)}
+DECODER_LIMITS = {"max_pixels": str(MAX_FRAME_PIXELS)}  # FFmpeg refuses a larger frame before it takes any memory.
 _TEXT_CODECS = {"ansi", "bintext", "xbin", "idf"}  # FFmpeg will play a text file as a video.
 
 
@@ -28,6 +30,8 @@ def open_container(address: str, protocols: str, timeout: float | None, options:
 def open_file(path: Path) -> InputContainer:
     try:
         return open_container(f"file:{path}", protocols="file", timeout=None, options={})
+    except (FileNotFoundError, PermissionError) as error:
+        raise FamiliarError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
     except av.FFmpegError as error:
         raise FamiliarError(
             f"{path} is not a video or a photo, or is too damaged to open ({error.strerror}). "
@@ -46,14 +50,25 @@ def video_stream(container: InputContainer, label: str) -> VideoStream:
     ]
     if not streams:
         raise FamiliarError(f"{label} has no video that can be decoded. Use H.264, HEVC, VP9, AV1 or MJPEG.")
-    stream = max(streams, key=lambda stream: stream.width * stream.height)
-    if stream.width * stream.height > MAX_FRAME_PIXELS:
-        raise FamiliarError(f"{label} is {stream.width}x{stream.height}, and the limit is 8K. Scale it down.")
-    return stream
+    return max(streams, key=lambda stream: stream.width * stream.height)
+
+
+def sound_stream(container: InputContainer) -> AudioStream | None:
+    """The first that can be decoded. Phones add a spatial track that cannot."""
+    usable = (stream for stream in container.streams.audio if stream.codec_context is not None and stream.sample_rate)
+    return next(usable, None)
+
+
+def is_bare(stream: VideoStream) -> bool:
+    """A bitstream or a series of JPEGs with no container. It has no times, though FFmpeg makes some up."""
+    layout = stream.container.format
+    return Flags.no_timestamps in Flags(layout.flags) or layout.name.endswith(("mpjpeg", "_pipe", "image2"))
 
 
 def frame_rate(stream: VideoStream) -> float | None:
     """Some headers give the clock's tick in place of a rate, and those of interlaced video the fields'."""
+    if is_bare(stream) and stream.codec_context.framerate:
+        return float(stream.codec_context.framerate)
     rates = [float(rate) for rate in (stream.average_rate, stream.guessed_rate) if rate and rate < 1000]
     return min(rates, default=None)
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from av import Packet
@@ -74,13 +74,12 @@ def jump_to_keyframes(packets: Iterable[Timed], selection: Selection) -> Iterato
         # the next frame to be chosen cannot be one of those.
         safe = timed.time is not None and (not timed.wanted or timed.time <= selection.slot_start(timed.time))
         if timed.packet.is_keyframe and safe and len(held) > _WORTH_A_JUMP:
-            for needless in held[:-1]:
-                needless.skipped = True
-                yield needless
+            yield from (replace(needless, skipped=True) for needless in held[:-1])
             del held[:-1]
         if timed.wanted or len(held) > _MOST_HELD:
             yield from held
             held.clear()
+    yield from (replace(needless, skipped=True) for needless in held)  # Some may be shown before the last one chosen.
 
 
 class Backlog:

@@ -3,8 +3,10 @@
 import io
 import os
 import stat
+import struct
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -24,8 +26,16 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir", "$recycle.bin"}
 
 
-class NotAPhotoError(FamiliarError):
-    """The content is of no photo format, as opposed to a photo that is damaged or too large."""
+def is_photo(path: Path) -> bool:
+    """From the header alone. A photo that is damaged or too large is one still, and read_photo says what is wrong."""
+    from PIL import UnidentifiedImageError
+
+    with _open_bytes(path) as file:
+        try:
+            _open_image(file)
+        except Exception as error:
+            return not isinstance(error, UnidentifiedImageError)
+    return True
 
 
 def read_photo(photo: Path | bytes) -> Pixels:
@@ -33,18 +43,19 @@ def read_photo(photo: Path | bytes) -> Pixels:
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     label = "The photo" if isinstance(photo, bytes) else str(photo)
-    with _open_bytes(photo) as file, warnings.catch_warnings(action="ignore"):
+    with _open_bytes(photo) as file:
+        if not file.read(1):
+            raise FamiliarError(f"{label} is empty. Copy or download it again.")
         try:
             image = _open_image(file)
             if image.width * image.height > MAX_PHOTO_PIXELS:
                 raise Image.DecompressionBombError
             image.load()
-            ImageOps.exif_transpose(image, in_place=True)
+            with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Editors leave broken EXIF behind.
+                ImageOps.exif_transpose(image, in_place=True)
             return _to_bgr(image)
         except UnidentifiedImageError:
-            raise NotAPhotoError(
-                f"{label} is not a photo. Use JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF."
-            ) from None
+            raise FamiliarError(f"{label} is not a photo. Use JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.") from None
         except Image.DecompressionBombError:
             raise FamiliarError(f"{label} has more than 200 megapixels. Crop it or scale it down.") from None
         except MemoryError:
@@ -56,9 +67,9 @@ def read_photo(photo: Path | bytes) -> Pixels:
 def _open_bytes(photo: Path | bytes) -> BinaryIO:
     if isinstance(photo, bytes):
         return io.BytesIO(photo)
-    if photo.is_dir():
-        raise FamiliarError(f"{photo} is a folder. Name a photo in it.")
     try:
+        if photo.is_dir():
+            raise FamiliarError(f"{photo} is a folder. Name a photo in it.")
         return photo.open("rb")
     except OSError as error:
         raise FamiliarError(f"Cannot read {photo}: {error.strerror}. Check the path and its permissions.") from error
@@ -69,6 +80,7 @@ def _open_image(file: BinaryIO) -> "Image":
     from PIL import Image, UnidentifiedImageError
 
     Image.MAX_IMAGE_PIXELS = MAX_PHOTO_PIXELS
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, or a size that gets our own message
     try:
         return Image.open(file, formats=_FORMATS)
     except UnidentifiedImageError:

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from app.errors import FamiliarError, UsageError
 from app.media.cameras import Camera
 from app.media.feed import Feed
-from app.media.photos import NotAPhotoError, find_photos
+from app.media.photos import find_photos, is_photo
 from app.media.source import Source, SourceOptions, flag
 from app.media.still import Still
 from app.media.times import parse_time
@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 _NAMED = re.compile(r"([^=/\\:@?]*)=(.*)", re.DOTALL)
 _LONGEST_NAME = 200
+# These go straight to FFmpeg: it spares loading Pillow, which would also take the last three for one photo.
+_VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".mts", ".mjpeg", ".mjpg", ".gif"}
 _APPLIES_TO = {
     "start": "video files",
     "end": "moving pictures",
@@ -107,7 +109,7 @@ def _open_path(path: Path, options: SourceOptions) -> list[Source]:
         return [_pipe(path.name, options, path)]
     if not stat.S_ISREG(mode):
         raise FamiliarError(f"{path} is not a video, a photo or a camera. `python -m app cameras` lists the cameras.")
-    return [_open_file(path, path.name, options)]
+    return [_video(path.name, options, path) if _may_be_video(path) else Still(path.name, options, path)]
 
 
 def _pipe(name: str, options: SourceOptions, path: Path | None) -> Source:
@@ -116,25 +118,24 @@ def _pipe(name: str, options: SourceOptions, path: Path | None) -> Source:
     return Pipe(name, options, path)
 
 
-def _open_file(path: Path, name: str, options: SourceOptions) -> Source:
-    try:
-        return Still(name, options, path)
-    except NotAPhotoError:
-        from app.media.video_file import VideoFile
+def _video(name: str, options: SourceOptions, path: Path) -> Source:
+    from app.media.video_file import VideoFile
 
-        return VideoFile(name, options, path)
+    return VideoFile(name, options, path)
+
+
+def _may_be_video(path: Path) -> bool:
+    return path.suffix.lower() in _VIDEO_SUFFIXES or not is_photo(path)
 
 
 def _videos_in(folder: Path, options: SourceOptions) -> list[Source]:
     videos: list[Source] = []
     for path in find_photos(folder, lambda path, reason: log.warning("Skipped %s: %s.", path, reason)):
         try:
-            source = _open_file(path, path.relative_to(folder).as_posix(), options)
+            if _may_be_video(path):  # Cameras keep thumbnails beside their recordings.
+                videos.append(_video(path.relative_to(folder).as_posix(), options, path))
         except FamiliarError as error:
             log.warning("Skipped: %s", error)
-            continue
-        if not isinstance(source, Still):  # Cameras keep thumbnails beside their recordings.
-            videos.append(source)
     if not videos:
         raise FamiliarError(f"There is no video in {folder}. For photos, use `python -m app identify`.")
     return videos

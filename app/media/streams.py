@@ -12,11 +12,10 @@ from typing import Any
 import av
 from av.audio.stream import AudioStream
 from av.container import InputContainer
-from av.format import Flags
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError, UsageError
-from app.media.containers import frame_rate, open_container, video_stream
+from app.media.containers import frame_rate, is_bare, open_container, sound_stream, video_stream
 from app.media.decoder import Decoder
 from app.media.frame import Frame
 from app.media.packets import Timed, Timeline
@@ -27,8 +26,8 @@ from app.media.urls import for_ffmpeg, redact, scheme_of
 
 _SCHEMES = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps", "srt", "tcp", "udp", "rtp")
 _NETWORK_ONLY = ",".join((*_SCHEMES, "tls", "srtp", "crypto", "httpproxy"))  # so that no server can name a local file
-# By default FFmpeg studies five seconds of a stream before it gives the first frame.
-_QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0"}
+# By default FFmpeg studies five seconds or megabytes of a stream before it gives the first frame.
+_QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0", "formatprobesize": "32768"}
 _MOST_SOUND = 500  # blocks of about 20 ms that may wait for a writer
 
 
@@ -67,8 +66,8 @@ class LiveVideo(Source):
 
     def _play(self, container: InputContainer, playback: Playback) -> Iterator[Frame]:
         stream = video_stream(container, self.name)
-        self.fps = frame_rate(stream) if _has_clock(container) else None
-        recorded = bool(container.duration) and _has_clock(container)
+        self.fps = None if is_bare(stream) else frame_rate(stream)
+        recorded = bool(container.duration) and not is_bare(stream)
         # A recording or a playlist's segment arrives faster than it plays, and would nearly all be dropped.
         pacer = Pacer(playback) if recorded or container.format.name in ("hls", "dash") else None
         decoder = Decoder(self, stream, self._selection, self._next_index)
@@ -81,9 +80,9 @@ class LiveVideo(Source):
             raise FamiliarError(f"{self.name} closed the connection.")
 
     def _packets(self, container: InputContainer, video: VideoStream, playback: Playback) -> Iterator[Timed]:
-        sound = next((stream for stream in container.streams.audio if stream.codec_context is not None), None)
+        sound = sound_stream(container)
         self.has_sound = sound is not None
-        has_clock = _has_clock(container)
+        has_clock = not is_bare(video)  # Without one, a frame's time is when it arrives.
         timeline: Timeline | None = None
         last_picture = time.monotonic()
         for packet in container.demux([video, sound] if sound else [video]):
@@ -112,12 +111,6 @@ class LiveVideo(Source):
         return max(time.monotonic() - self._began, self._next_time)
 
 
-def _has_clock(container: InputContainer) -> bool:
-    """For bare H.264 and a series of JPEGs FFmpeg makes times up, and the time of arrival is nearer the truth."""
-    layout = container.format
-    return not (Flags.no_timestamps in Flags(layout.flags) or layout.name.endswith(("mpjpeg", "_pipe", "image2")))
-
-
 class NetworkStream(LiveVideo):
     reconnects = True
 
@@ -136,7 +129,12 @@ class NetworkStream(LiveVideo):
     def _connect(self) -> InputContainer:
         # UDP loses packets on Wi-Fi, and a smeared face is worse than a late one.
         options = {"rtsp_flags": "prefer_tcp", **_QUICK_START}
-        return open_container(for_ffmpeg(self._url), _NETWORK_ONLY, self.timeout, options)
+        deadline = time.monotonic() + self.timeout
+        try:
+            return open_container(for_ffmpeg(self._url), _NETWORK_ONLY, self.timeout, options)
+        except av.FFmpegError as error:
+            # RTSP calls an answer that never came "invalid data".
+            raise (self.silence() if time.monotonic() >= deadline else self._explain(error)) from None
 
     def _explain(self, error: av.FFmpegError) -> FamiliarError:
         if isinstance(error, av.error.ExitError | TimeoutError):

@@ -6,7 +6,7 @@ import re
 from app.errors import UsageError
 from app.media.source import SourceOptions
 
-_TIME = re.compile(r"\d+(:[0-5]?\d){0,2}([.,]\d*)?|[.,]\d+", re.ASCII)
+_TIME = re.compile(r"\d+(:[0-5]?\d){0,2}(\.\d*)?|\.\d+", re.ASCII)
 _ROUNDING = 0.001  # Matroska keeps whole milliseconds, so a frame at 1/3 s claims to be just before it.
 
 
@@ -14,7 +14,7 @@ def parse_time(text: str) -> float:
     """Seconds, from "90", "12:34" or "1:02:03.5"."""
     if not _TIME.fullmatch(text.strip()):
         raise UsageError(f"{text!r} is not a time. Write seconds (90), minutes (12:34) or hours (1:02:03.5).")
-    parts = text.replace(",", ".").split(":")
+    parts = text.split(":")
     return sum(float(part) * 60.0**place for place, part in enumerate(reversed(parts)))
 
 

@@ -8,21 +8,22 @@ from pathlib import Path
 
 import av
 from av.container import InputContainer
-from av.format import Flags
+from av.stream import Stream
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError
-from app.media.containers import declared_duration, frame_rate, open_file, start_time, video_stream
+from app.media.containers import declared_duration, frame_rate, is_bare, open_file, start_time, video_stream
 from app.media.decoder import Decoder
 from app.media.frame import Frame
 from app.media.packets import Timed, Timeline
 from app.media.playback import Pacer, Playback
-from app.media.source import Source, SourceOptions
+from app.media.source import MAX_FRAME_PIXELS, Source, SourceOptions
 from app.media.times import Selection
 
 log = logging.getLogger(__name__)
 
 _MOST_ERRORS_IN_A_ROW = 100
+_MOST_FRAMING = 1024  # bytes that an intact Matroska file has between packets
 _MISSING_END = 0.5  # Seconds. Headers are a little off, so a file counts as cut short only past this.
 
 
@@ -35,6 +36,8 @@ class VideoFile(Source):
         super().__init__(name, options, path)
         with open_file(path) as container:
             stream = video_stream(container, str(path))
+            if not 0 < stream.width * stream.height <= MAX_FRAME_PIXELS:  # FFmpeg forgets a size that it refuses.
+                raise self._undecodable()
             self.fps = frame_rate(stream)
             self.origin = start_time(stream)  # the container's clock at time 0
             self._length = declared_duration(stream)
@@ -52,7 +55,7 @@ class VideoFile(Source):
             if position is not None:
                 container.seek(position, stream=stream)
             decoder = Decoder(self, stream, selection, first_index=0 if position is None else None)
-            reading = _Reading(container, stream, self.origin, self._has_times)
+            reading = _Reading(container, stream, Timeline(stream, -self.origin) if self._has_times else None)
             shown = False
             for frame in decoder.frames(reading.packets(decoder, playback)):
                 shown = True
@@ -80,13 +83,18 @@ class VideoFile(Source):
                 margin = max(1.0, 4 * margin)
         return None
 
+    def _undecodable(self) -> FamiliarError:
+        return FamiliarError(
+            f"{self.path} is larger than 8K (8192x4320), or no frame of it can be read. Scale it down, or copy it again."
+        )
+
     def _report(self, decoder: Decoder, selection: Selection, reached: float, shown: bool) -> None:
         if not shown and selection.is_early(reached) and reached:
             raise FamiliarError(f"{self.path} ends at {reached:.1f} s, before --start. Give an earlier time.")
         if not shown and selection.is_over(reached):
             raise FamiliarError(f"{self.path} has no frame between --start and --end. Set them further apart.")
         if not shown:
-            raise FamiliarError(f"No frame of {self.path} can be decoded: it is damaged, or larger than 8K.")
+            raise self._undecodable()
         if self._length and not selection.is_over(reached) and self._length - reached > _MISSING_END + decoder.period:
             log.warning("%s is cut short or damaged: it ends at %.1f s of %.1f s.", self.path, reached, self._length)
         elif decoder.damaged_at is not None:
@@ -94,31 +102,50 @@ class VideoFile(Source):
 
 
 def _has_times(stream: VideoStream) -> bool:
-    """A bare bitstream has none. AVI has only the order of storage, which B-frames make useless."""
-    layout = stream.container.format
-    return not (Flags.no_timestamps in Flags(layout.flags) or (layout.name == "avi" and stream.has_b_frames))
+    """AVI has only the order of storage, which B-frames make useless."""
+    return not (is_bare(stream) or (stream.container.format.name == "avi" and stream.has_b_frames))
 
 
 class _Reading:
     """One pass over a file's video packets, which goes on past damage."""
 
-    def __init__(self, container: InputContainer, stream: VideoStream, origin: float, has_times: bool) -> None:
-        self.reached = 0.0  # where the latest packet stops being shown
+    def __init__(self, container: InputContainer, stream: VideoStream, timeline: Timeline | None) -> None:
         self._container = container
         self._stream = stream
-        self._timeline = Timeline(stream, -origin) if has_times else None
+        self._timeline = timeline
+        self._next_byte: int | None = None
+        self._longest_gap = 0  # in bytes, since the last picture
+
+    @property
+    def reached(self) -> float:
+        """Where the latest packet stops being shown."""
+        return self._timeline.end if self._timeline else 0.0
 
     def packets(self, decoder: Decoder, playback: Playback) -> Iterator[Timed]:
+        # Matroska steps over damage without an error. The sign is a gap in both the bytes and the times.
+        watch_bytes = "matroska" in self._container.format.name
+        for packet in self._demux(list(self._container.streams) if watch_bytes else [self._stream], decoder):
+            if playback.stopped:
+                return
+            if watch_bytes and packet.pos is not None:
+                self._longest_gap = max(self._longest_gap, packet.pos - (self._next_byte or packet.pos))
+                self._next_byte = max(packet.pos, self._next_byte or 0) + packet.size
+            if packet.stream is self._stream:
+                expected = self.reached
+                time = self._timeline.time_of(packet) if self._timeline else None
+                if self._longest_gap > _MOST_FRAMING and (time or 0) > expected + decoder.period:
+                    decoder.note_damage()
+                self._longest_gap = 0
+                yield Timed(packet, time)
+
+    def _demux(self, streams: list[Stream], decoder: Decoder) -> "Iterator[av.Packet[Stream]]":
         errors = 0
         while errors < _MOST_ERRORS_IN_A_ROW:
             try:
-                for packet in self._container.demux(self._stream):
-                    if playback.stopped:
-                        return
+                for packet in self._container.demux(streams):
                     if packet.size:
                         errors = 0
-                        yield Timed(packet, self._timeline.time_of(packet) if self._timeline else None)
-                        self.reached = self._timeline.end if self._timeline else 0.0
+                        yield packet
                 return
             except av.FFmpegError:
                 errors += 1

@@ -13,6 +13,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from app.media.frame import Pixels
 
+BT601, LIMITED_RANGE = 6, 1  # FFmpeg's AVCOL_SPC_SMPTE170M and AVCOL_RANGE_MPEG
+_LIKE_BT601 = (2, 5, BT601)  # unspecified, and PAL's name for the same matrix
 _EIGHT_BIT_LUMA = {"gray", "nv12", "nv21"} | {
     f"{kind}{sampling}p" for kind in ("yuv", "yuvj") for sampling in (410, 411, 420, 422, 440, 444)
 }
@@ -72,14 +74,10 @@ class VideoPicture:
     def __init__(self, frame: VideoFrame, geometry: Geometry, converter: Converter) -> None:
         self._frame = frame
         self._geometry = geometry
+        self._as_stored = geometry == _AS_STORED and not frame.interlaced_frame
         self._converter = converter
         self._luma: Pixels | None = None
         self._bgr: Pixels | None = None
-
-    @property
-    def stored(self) -> VideoFrame | None:
-        """The decoder's own frame if it is just what is seen, so that an encoder can do without `bgr`."""
-        return self._frame if self._geometry == _AS_STORED and not self._frame.interlaced_frame else None
 
     @property
     def luma(self) -> Pixels:
@@ -94,6 +92,16 @@ class VideoPicture:
                 self._bgr = self._as_seen(self._converter.to_bgr(self._frame))
             return self._bgr
 
+    def i420(self) -> Pixels | None:
+        """(height * 3 / 2, width) in BT.601's limited range, if it is stored so: an encoder can take it as it is."""
+        frame = self._frame
+        usual = (
+            frame.format.name == "yuv420p" and frame.colorspace in _LIKE_BT601 and frame.color_range <= LIMITED_RANGE
+        )
+        if not (usual and self._as_stored and frame.width % 2 == frame.height % 2 == 0):
+            return None
+        return np.asarray(frame.to_ndarray(), np.uint8)
+
     def _read_luma(self) -> Pixels:
         layout, plane = self._frame.format.name, self._frame.planes[0]
         if layout in _EIGHT_BIT_LUMA and plane.line_size > 0:
@@ -103,7 +111,7 @@ class VideoPicture:
         return np.asarray(cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY), np.uint8)
 
     def _as_seen(self, pixels: Pixels) -> Pixels:
-        return pixels if self.stored is not None else self._geometry.apply(pixels, self._frame.interlaced_frame)
+        return pixels if self._as_stored else self._geometry.apply(pixels, self._frame.interlaced_frame)
 
 
 def _rows(plane: VideoPlane, sample: DTypeLike) -> NDArray[Any]:

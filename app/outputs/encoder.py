@@ -1,0 +1,122 @@
+"""Encodes pictures as H.264, each at its frame's time."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import cv2
+
+# isort: split
+import av
+import numpy as np
+from av.video.stream import VideoStream
+
+from app.errors import FamiliarError
+from app.media.frame import Frame, Pixels
+from app.media.source import MAX_FRAME_PIXELS, Source
+from app.media.video_picture import BT601, LIMITED_RANGE, VideoPicture
+from app.outputs.soundtrack import soundtrack_of
+
+_TICK = Fraction(1, 90000)
+_USUAL_FPS = 30.0  # only a hint to the encoder, as every frame has its own time
+_LONGEST_FREEZE = 3600.0  # MP4 cannot show one frame for many hours, so a longer outage is cut to this.
+# The next preset costs half as much again. CABAC and deblocking make up most of its gain in size, for a tenth.
+_X264 = {"preset": "ultrafast", "crf": "22", "x264-params": "cabac=1:deblock=1"}
+# Written a second at a time, so what is on disk plays even after a power cut. Closing makes it a plain MP4.
+_IN_FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "1000000", "flush_packets": "1"}
+_IN_CLUSTERS = {"cluster_time_limit": "1000", "flush_packets": "1"}
+
+
+class Encoder:
+    """The first frame sets the size, and its time is the video's zero."""
+
+    def __init__(self, path: Path, container_format: str, source: Source) -> None:
+        self._path = path
+        self._source = source
+        self._sound = soundtrack_of(source)
+        options = _IN_CLUSTERS if container_format == "matroska" else _IN_FRAGMENTS
+        self._container = av.open(f"file:{path}", "w", format=container_format, container_options=options)
+        self._stream: VideoStream | None = None
+        self._period = 1 / _USUAL_FPS
+        self._origin = 0.0
+        self._last_time = 0.0
+        self._last_tick = -1
+
+    def write(self, frame: Frame, pixels: Pixels | None) -> None:
+        with self._explained():
+            if self._stream is None:
+                self._stream = self._begin(frame, frame.picture.luma if pixels is None else pixels)
+            self._origin += max(0.0, frame.time - self._last_time - _LONGEST_FREEZE)
+            self._last_time = frame.time
+            planes = _to_i420(frame, pixels, self._stream.width, self._stream.height)
+            picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+            self._last_tick = max(round((frame.time - self._origin) / _TICK), self._last_tick + 1)
+            picture.pts, picture.time_base = self._last_tick, _TICK
+            self._mux(self._stream.encode(picture))
+            self._sound.write_until(frame.time, self._origin)
+
+    def close(self) -> None:
+        with self._explained(), self._container:
+            if self._stream is not None:
+                self._mux(self._stream.encode(None))
+                end = min(self._last_time + self._period, self._source.options.end or np.inf)
+                self._sound.finish(end, self._origin)
+
+    def _begin(self, frame: Frame, pixels: Pixels) -> VideoStream:
+        height, width = pixels.shape[:2]
+        scale = min(1.0, (MAX_FRAME_PIXELS / (width * height)) ** 0.5)  # A photo may be larger than any player takes.
+        width, height = round(width * scale), round(height * scale)
+        fps = min(self._source.fps or _USUAL_FPS, self._source.options.sample_fps or np.inf)
+        self._period = 1 / fps
+        self._origin = self._last_time = frame.time
+        rate = Fraction(fps).limit_denominator(1001) or 1
+        stream = self._container.add_stream("libx264", rate=rate, options=dict(_X264), time_base=_TICK)
+        assert isinstance(stream, VideoStream)
+        stream.width, stream.height = width + width % 2, height + height % 2  # Players want 4:2:0, which is even.
+        stream.colorspace, stream.color_range = BT601, LIMITED_RANGE  # as OpenCV converts
+        stream.gop_size = max(1, round(2 * fps))
+        stream.thread_type = "FRAME"
+        stream.thread_count = min(os.cpu_count() or 1, 4) if width * height > 1280 * 720 else 1
+        self._sound.begin(self._container, frame.time)
+        return stream
+
+    def _mux(self, packets: "list[av.Packet[VideoStream]]") -> None:
+        for packet in packets:
+            packet.duration = round(self._period / _TICK)  # It matters only for the last frame.
+            self._container.mux(packet)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except av.FFmpegError as error:
+            raise FamiliarError(
+                f"Cannot write {self._path}: {error.strerror}. Free some space, or choose another place."
+            ) from error
+
+
+def _to_i420(frame: Frame, pixels: Pixels | None, width: int, height: int) -> Pixels:
+    """(height * 3 / 2, width): the Y plane, then U and V."""
+    if pixels is None and isinstance(frame.picture, VideoPicture):
+        planes = frame.picture.i420()
+        if planes is not None and planes.shape == (height * 3 // 2, width):
+            return planes
+    fitted = _fit(frame.picture.bgr if pixels is None else pixels, width, height)
+    return np.asarray(cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420), np.uint8)
+
+
+def _fit(pixels: Pixels, width: int, height: int) -> cv2.typing.MatLike:
+    """An odd size gains a row or a column. Any other is scaled to fit between black bars."""
+    spare_rows, spare_columns = height - pixels.shape[0], width - pixels.shape[1]
+    if spare_rows == spare_columns == 0:
+        return pixels
+    if {spare_rows, spare_columns} <= {0, 1}:
+        return cv2.copyMakeBorder(pixels, 0, spare_rows, 0, spare_columns, cv2.BORDER_REPLICATE)
+    scale = min(height / pixels.shape[0], width / pixels.shape[1])
+    rows, columns = max(1, round(pixels.shape[0] * scale)), max(1, round(pixels.shape[1] * scale))
+    top, left = (height - rows) // 2, (width - columns) // 2
+    canvas = np.zeros((height, width, 3), np.uint8)
+    canvas[top : top + rows, left : left + columns] = cv2.resize(pixels, (columns, rows), interpolation=cv2.INTER_AREA)
+    return canvas

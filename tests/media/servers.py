@@ -1,0 +1,119 @@
+"""Network cameras on loopback."""
+
+import base64
+import itertools
+import json
+import socket
+import subprocess
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import av
+
+from app.media.photos import encode_jpeg
+from tests.material import program
+from tests.media.footage import numbered
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+class _WebCamera(BaseHTTPRequestHandler):
+    def do_GET(self):
+        login, files = self.server.login, self.server.files
+        if login and self.headers["Authorization"] != "Basic " + base64.b64encode(login.encode()).decode():
+            self.begin(401, {"WWW-Authenticate": 'Basic realm="camera"'})
+        elif self.path in files:
+            self.begin(200, {"Content-Length": len(files[self.path])})
+            self.wfile.write(files[self.path])
+        elif self.path.startswith("/video"):
+            self.begin(200, {"Content-Type": "multipart/x-mixed-replace; boundary=next"})
+            with suppress(ConnectionError):
+                self.send_pictures()
+        else:
+            self.begin(404, {})
+
+    def begin(self, status, headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+    def send_pictures(self):
+        for number in itertools.islice(self.server.numbers, self.server.frames_each_time):
+            jpeg = encode_jpeg(numbered(number))
+            self.wfile.write(b"--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg))
+            self.wfile.write(jpeg + b"\r\n")
+            time.sleep(0.02)
+        if self.server.then_stall:
+            self.server.closed.wait(30)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False):
+    """Serves MJPEG at /video, and the given files by path. Yields its host and port."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _WebCamera) as server:
+        vars(server).update(files=files, login=login, frames_each_time=frames_each_time, then_stall=then_stall)
+        server.numbers, server.closed = itertools.count(), threading.Event()
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}"
+        finally:
+            server.closed.set()
+            server.shutdown()
+
+
+@contextmanager
+def rtsp_server(folder, user, password):
+    """mediamtx with RTSP over TCP alone. Anyone may publish, and the user may read. Yields its host and port."""
+    port = free_port()
+    settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt", "api", "metrics", "pprof", "playback"], False) | {
+        "rtspAddress": f"127.0.0.1:{port}",
+        "rtspTransports": ["tcp"],
+        "authInternalUsers": [
+            {"user": "any", "permissions": [{"action": "publish"}]},
+            {"user": user, "pass": password, "permissions": [{"action": "read"}]},
+        ],
+        "paths": {"all_others": {}},
+    }
+    (folder / "mediamtx.yml").write_text(json.dumps(settings))
+    with subprocess.Popen(
+        [program("mediamtx"), "mediamtx.yml"], cwd=folder, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert any("listener opened" in line for line in server.stdout), "mediamtx did not start"
+            yield f"127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+@contextmanager
+def publishing(path, url):
+    """Sends the file at its own pace, until it or the block ends."""
+    stop = threading.Event()
+    with av.open(path) as source, av.open(url, "w", "rtsp", options={"rtsp_transport": "tcp"}) as output:
+        streams = [output.add_stream_from_template(stream) for stream in source.streams]
+        output.start_encoding()
+
+        def send():
+            began = time.monotonic()
+            for packet in source.demux():
+                if not packet.size or stop.wait(began + float(packet.dts * packet.time_base) - time.monotonic()):
+                    return
+                packet.stream = streams[packet.stream_index]
+                output.mux(packet)
+
+        thread = threading.Thread(target=send)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()

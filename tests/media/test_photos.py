@@ -1,0 +1,210 @@
+import io
+import os
+import struct
+import subprocess
+import sys
+import zlib
+
+import cv2
+import numpy as np
+import pillow_heif
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from app.errors import FamiliarError
+from app.media.photos import decode_jpeg, encode_jpeg, find_photos, read_photo
+from tests.material import HOPPER, ROOT
+from tests.media.footage import difference
+
+BGR = cv2.resize(cv2.imread(str(HOPPER)), (128, 150), interpolation=cv2.INTER_AREA)
+RGB = BGR[..., ::-1].copy()
+GREY = cv2.cvtColor(BGR, cv2.COLOR_BGR2GRAY)
+# How a camera stores an upright scene under each EXIF orientation.
+STORED = {
+    1: RGB,
+    2: RGB[:, ::-1],
+    3: RGB[::-1, ::-1],
+    4: RGB[::-1],
+    5: RGB.transpose(1, 0, 2),
+    6: np.rot90(RGB),
+    7: RGB.transpose(1, 0, 2)[::-1, ::-1],
+    8: np.rot90(RGB, -1),
+}
+
+
+def saved(image, kind, **options):
+    file = io.BytesIO()
+    if kind == "HEIF":
+        pillow_heif.from_pillow(image).save(file, quality=90, enc_params={"preset": "ultrafast"}, **options)
+    else:
+        image.save(file, kind, quality=95, speed=10, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF"])
+@pytest.mark.parametrize("orientation", STORED)
+def test_every_orientation_comes_upright(kind, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    data = saved(Image.fromarray(STORED[orientation].copy()), kind, exif=exif.tobytes())
+    assert difference(read_photo(data), BGR) < 5
+
+
+@pytest.mark.parametrize("exif", [b"Exif\0\0garbage", b"Exif\0\0II*\0\xff\xff\xff\x7f"])
+def test_broken_exif_does_not_cost_the_photo(exif):
+    for kind in ("JPEG", "PNG", "WEBP"):
+        assert difference(read_photo(saved(Image.fromarray(RGB), kind, exif=exif)), BGR) < 5
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"),
+    [
+        ("JPEG", "L"),
+        ("JPEG", "CMYK"),
+        ("PNG", "P"),
+        ("PNG", "LA"),
+        ("PNG", "RGBA"),
+        ("TIFF", "CMYK"),
+        ("TIFF", "LAB"),
+        ("BMP", "RGB"),
+        ("BMP", "P"),
+        ("GIF", "P"),
+        ("PPM", "L"),
+    ],
+)
+def test_every_mode_looks_the_same(kind, mode):
+    image = Image.fromarray(RGB)
+    pixels = read_photo(saved(image.quantize() if mode == "P" else image.convert(mode), kind))
+    assert (pixels.dtype, pixels.flags.c_contiguous) == (np.uint8, True)
+    assert difference(pixels, cv2.merge([GREY] * 3) if mode in ("L", "LA") else BGR) < 5
+
+
+@pytest.mark.parametrize("extension", [".png", ".tiff", ".pnm"])
+@pytest.mark.parametrize("pixels", [GREY, BGR], ids=["grey", "colour"])
+def test_sixteen_bits_are_scaled(extension, pixels):
+    data = cv2.imencode(extension, pixels.astype(np.uint16) * 257)[1].tobytes()
+    assert difference(read_photo(data), BGR if pixels is BGR else cv2.merge([GREY] * 3)) < 1
+
+
+def test_floating_point_is_scaled():
+    assert difference(read_photo(saved(Image.fromarray(GREY / np.float32(255)), "TIFF"))[..., 0], GREY) < 1
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "GIF"])
+def test_what_is_transparent_is_white(kind):
+    cut_out = np.dstack([RGB, np.full_like(GREY, 255)])
+    cut_out[:30] = 0
+    pixels = read_photo(saved(Image.fromarray(cut_out), kind))
+    assert pixels[:30].min() == 255
+    assert difference(pixels[30:], BGR[30:]) < 6
+
+
+@pytest.mark.parametrize("kind", ["GIF", "MPO", "TIFF"])
+def test_the_first_of_several_pictures_is_read(kind):
+    data = saved(Image.fromarray(RGB), kind, save_all=True, append_images=[Image.fromarray(255 - RGB)])
+    assert difference(read_photo(data), BGR) < 6
+
+
+@pytest.mark.parametrize("name", ["A.JPG", "no extension", "really-a-jpeg.png", "Zoë's 100% 写真.heic"])
+def test_the_name_does_not_matter(tmp_path, name):
+    (tmp_path / name).write_bytes(HOPPER.read_bytes())
+    assert difference(read_photo(tmp_path / name), cv2.imread(str(HOPPER))) < 1
+
+
+def test_a_48_megapixel_photo_keeps_its_size():
+    pixels = read_photo(encode_jpeg(cv2.resize(BGR, (6000, 8000), interpolation=cv2.INTER_NEAREST)))
+    assert pixels.shape == (8000, 6000, 3)
+    assert difference(cv2.resize(pixels, (128, 150)), BGR) < 3
+
+
+@pytest.mark.parametrize("side", [14500, 60000])
+def test_a_huge_photo_is_refused_within_little_memory(side):
+    small = saved(Image.new("RGB", (1, 1)), "PNG")
+    header = b"IHDR" + struct.pack(">II", side, side) + small[24:29]
+    data = small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:]
+    script = """
+import resource, sys, PIL.Image
+from app.media.photos import read_photo
+PIL.Image.init()
+cap = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + 100_000_000
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+read_photo(sys.stdin.buffer.read())
+"""
+    result = subprocess.run([sys.executable, "-c", script], input=data, cwd=ROOT, capture_output=True, timeout=60)
+    assert b"FamiliarError: The photo has more than 200 megapixels" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "is empty"),
+        (b"hello", "not a photo"),
+        (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 1 1\n", "not a photo"),
+        (saved(Image.fromarray(RGB), "TGA"), "not a photo"),
+        (HOPPER.read_bytes()[:9000], "damaged"),
+    ],
+    ids=["empty", "text", "postscript", "targa", "cut"],
+)
+def test_a_refusal_names_the_file_and_the_cause(tmp_path, content, words):
+    (tmp_path / "a.jpg").write_bytes(content)
+    with pytest.raises(FamiliarError, match=rf"a\.jpg is.*{words.removeprefix('is ')}"):
+        read_photo(tmp_path / "a.jpg")
+
+
+def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
+    with pytest.raises(FamiliarError, match="No such file"):
+        read_photo(tmp_path / "a.jpg")
+    with pytest.raises(FamiliarError, match="is a folder"):
+        read_photo(tmp_path)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "GIF", "HEIF", "AVIF"])
+def test_a_cut_file_is_never_read_as_another_picture(kind):
+    data = saved(Image.fromarray(RGB), kind)
+    whole = read_photo(data)
+
+    @given(st.integers(0, len(data)))
+    def check(length):
+        try:
+            pixels = read_photo(data[:length])
+        except FamiliarError:
+            return
+        assert difference(pixels, whole) < 1
+
+    check()
+
+
+def test_a_folder_gives_its_files_and_explains_the_rest(tmp_path):
+    names = ["b/2.jpg", "b/1.jpg", "a.png", "notes.txt", ".DS_Store", "b/._1.jpg", "b/Thumbs.db", "__MACOSX/x.jpg"]
+    for name in [*names, ".git/x.jpg", "litter/desktop.ini"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "empty").mkdir()
+    for link, target in {"b/up": "..", "self": "self", "broken": "gone", "c": "b"}.items():
+        (tmp_path / link).symlink_to(target)
+    os.mkfifo(tmp_path / "pipe")
+    reasons = {}
+    found = find_photos(tmp_path, lambda path, reason: reasons.update({str(path.relative_to(tmp_path)): reason}))
+    assert [str(path.relative_to(tmp_path)) for path in found] == [
+        *("a.png", "b/1.jpg", "b/2.jpg", "c/1.jpg", "c/2.jpg", "notes.txt")
+    ]
+    expected = {"b/up": "contains it", "c/up": "contains it", "self": "link", "broken": "link", "pipe": "regular"}
+    expected |= {"empty": "empty", "litter": "empty"}
+    assert reasons.keys() == expected.keys()
+    assert all(words in reasons[name] for name, words in expected.items())
+
+
+def test_a_folder_that_cannot_be_listed_is_reported(tmp_path):
+    reasons = []
+    assert not list(find_photos(tmp_path / "gone", lambda path, reason: reasons.append(reason)))
+    assert reasons == ["the folder cannot be read (No such file or directory)"]
+
+
+def test_thumbnails_go_there_and_back():
+    assert difference(decode_jpeg(encode_jpeg(BGR)), BGR) < 5
+    assert len(encode_jpeg(BGR, quality=30)) < len(encode_jpeg(BGR))
+    for data in (b"", b"hello"):
+        with pytest.raises(FamiliarError, match="damaged"):
+            decode_jpeg(data)
