@@ -7,11 +7,11 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from app.faces.reader import FaceReader
 from every_method import every_method, labelled_first
 from threadpoolctl import threadpool_limits
 
 from app.errors import FamiliarError
+from app.faces.reader import FaceReader
 from app.learn.arrays import Floats, Integers
 from app.media.photos import find_photos, read_photo
 
@@ -61,7 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs=2, metavar="FOLDER", help="photos of one person")
     parser.add_argument("--labels", type=int, default=2, help="labelled photos a person (default: %(default)s)")
-    parser.add_argument("--sigma", type=float, default=0.1, help="the kernel's width (default: %(default)s)")
+    parser.add_argument("--sigma", type=float, default=0.15, help="the kernel's width (default: %(default)s)")
     parser.add_argument("--centroids", type=int, default=50, help="k of the online learners (default: %(default)s)")
     arguments = parser.parse_args()
     if not 0 < 2 * arguments.labels < arguments.centroids:

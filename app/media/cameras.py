@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _DEVICES = Path("/dev")
 _DEVICE_NAMES = Path("/sys/class/video4linux")
 _MOST_CAMERAS = 8  # macOS and Windows give OpenCV no list, so this many numbers are tried
+_ERRORS_ONLY = 2  # OpenCV's LOG_LEVEL_ERROR
 _RETRY = 0.25
 _SEE_THE_LIST = "`python -m app cameras` lists the cameras."
 _PERMISSION_CURES = {
@@ -160,12 +161,9 @@ def _system() -> str:
 def _open_capture(index: int) -> cv2.VideoCapture:
     """One backend for each system, as they number cameras differently."""
     backend = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}[_system()]
-    # The user gets one message from us in place of OpenCV's several.
-    level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    try:
-        return cv2.VideoCapture(index, backend)
-    finally:
-        cv2.utils.logging.setLogLevel(level)
+    # The user gets one message from us, in place of OpenCV's warning at each failed attempt.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(_ERRORS_ONLY)  # OpenCV 4.11 has it at the top level.
+    return cv2.VideoCapture(index, backend)
 
 
 def _size(capture: cv2.VideoCapture) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Opening FFmpeg's containers safely, and reading what their headers say."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError, UsageError
+from app.media.photos import unreadable
 from app.media.source import MAX_FRAME_PIXELS
 from app.media.times import parse_time
 
@@ -30,9 +32,9 @@ def open_container(address: str, protocols: str, timeout: float | None, options:
 def open_file(path: Path) -> InputContainer:
     try:
         return open_container(f"file:{path}", protocols="file", timeout=None, options={})
-    except (FileNotFoundError, PermissionError) as error:
-        raise FamiliarError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
     except av.FFmpegError as error:
+        if not os.access(path, os.R_OK):
+            raise unreadable(path, error.strerror) from error
         raise FamiliarError(
             f"{path} is not a video or a photo, or is too damaged to open ({error.strerror}). "
             "If it is a recording, copy it again once it has finished."

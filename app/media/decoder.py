@@ -78,7 +78,8 @@ class Decoder:
         for timed in packets:
             # The decoder hands a packet's timestamp on to its frame, whatever the unit.
             timed.packet.pts = None if timed.time is None else round(timed.time * _MICROSECONDS)
-            if (timed.skipped or not timed.wanted) and timed.packet.pts is not None:
+            # A trimmed file keeps packets from before its start, which are no frames of it.
+            if (timed.skipped or not timed.wanted) and timed.packet.pts is not None and timed.packet.pts >= 0:
                 heapq.heappush(self._maybe_undecoded, timed.packet.pts)
             if timed.skipped or (independent and not timed.wanted):
                 broken_off = not independent

@@ -52,7 +52,7 @@ class Feed:
         lock = threading.RLock()
         self._news, self._room = threading.Condition(lock), threading.Condition(lock)
         self._turns: deque[_Lane] = deque()  # the lanes with something ready, longest wait first
-        self._started: set[Source] = set()  # those that have given a frame
+        self._started: dict[Source, float] = {}  # when each gave its first frame
         self._failures: dict[Source, FamiliarError] = {}  # those that are given up, or have yet to work at all
         self._crash: Exception | None = None
 
@@ -176,6 +176,8 @@ class Feed:
                     delay = _FIRST_RETRY
                 if source not in self._started:
                     self._fail(source, error)
+                elif time.monotonic() - self._started[source] > (source.options.end or math.inf):
+                    break
                 elif not self._playback.stopped:
                     log.warning("%s Trying again in %g s.", error, delay)
             self._playback.sleep(delay)
@@ -186,7 +188,7 @@ class Feed:
         with closing(source.frames(self._playback)) as frames:
             for frame in frames:
                 with self._room:
-                    self._started.add(source)
+                    self._started.setdefault(source, frame.received)
                     self._failures.pop(source, None)
                     lane.deadline = math.inf
                     if lane.live and lane.ready:

@@ -31,7 +31,8 @@ class Timeline:
     def __init__(self, stream: Stream, offset: float) -> None:
         self.offset = offset  # added to the stream's clock
         self._tick = float(stream.time_base or 0)
-        self._may_jump = Flags.ts_discont in Flags(stream.container.format.flags)
+        layout = stream.container.format
+        self._may_jump = Flags.ts_discont in Flags(layout.flags) or layout.name == "rtsp"  # A camera sets its clock.
         self._last_decoded: float | None = None
         self.end = 0.0  # where the latest packet stops being shown
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 MAX_PHOTO_PIXELS = 16384 * 12288  # what phones sell as 200 megapixels
 # Uploads come through here, and some of Pillow's other readers are little tested or start programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
+_STRIP = 128  # rows converted at a time, as each whole copy of a phone photo takes 200 MB
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir", "$recycle.bin"}
 
 
@@ -64,6 +65,10 @@ def read_photo(photo: Path | bytes) -> Pixels:
             raise FamiliarError(f"{label} is damaged or incomplete ({error}). Copy or export it again.") from error
 
 
+def unreadable(path: Path, reason: str | None) -> FamiliarError:
+    return FamiliarError(f"Cannot read {path}: {reason}. Check the path and its permissions.")
+
+
 def _open_bytes(photo: Path | bytes) -> BinaryIO:
     if isinstance(photo, bytes):
         return io.BytesIO(photo)
@@ -72,7 +77,7 @@ def _open_bytes(photo: Path | bytes) -> BinaryIO:
             raise FamiliarError(f"{photo} is a folder. Name a photo in it.")
         return photo.open("rb")
     except OSError as error:
-        raise FamiliarError(f"Cannot read {photo}: {error.strerror}. Check the path and its permissions.") from error
+        raise unreadable(photo, error.strerror) from error
 
 
 def _open_image(file: BinaryIO) -> "Image":
@@ -100,10 +105,13 @@ def _to_bgr(image: "Image") -> Pixels:
 
     if image.mode.startswith(("I", "F")):
         image = Image.fromarray(_to_eight_bits(image))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    rgb = image if image.mode == "RGB" else image.convert("RGB")
-    return np.asarray(cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR), np.uint8)
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _STRIP):
+        strip = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
+        if strip.has_transparency_data:
+            strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
+        cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR, dst=pixels[top : top + _STRIP])
+    return pixels
 
 
 def _to_eight_bits(grey: "Image") -> Pixels:

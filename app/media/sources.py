@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from app.errors import FamiliarError, UsageError
 from app.media.cameras import Camera
 from app.media.feed import Feed
-from app.media.photos import find_photos, is_photo
+from app.media.photos import find_photos, is_photo, unreadable
 from app.media.source import Source, SourceOptions, flag
 from app.media.still import Still
 from app.media.times import parse_time
@@ -102,7 +102,7 @@ def _open_path(path: Path, options: SourceOptions) -> list[Source]:
     try:
         mode = path.stat().st_mode
     except OSError as error:
-        raise FamiliarError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
+        raise unreadable(path, error.strerror) from error
     if stat.S_ISDIR(mode):
         return _videos_in(path, options)
     if stat.S_ISFIFO(mode):

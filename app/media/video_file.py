@@ -85,7 +85,7 @@ class VideoFile(Source):
 
     def _undecodable(self) -> FamiliarError:
         return FamiliarError(
-            f"{self.path} is larger than 8K (8192x4320), or no frame of it can be read. Scale it down, or copy it again."
+            f"{self.path} is larger than 8K (8192x4320), or has no readable frame. Scale it down, or copy it again."
         )
 
     def _report(self, decoder: Decoder, selection: Selection, reached: float, shown: bool) -> None:

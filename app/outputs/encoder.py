@@ -22,8 +22,7 @@ from app.outputs.soundtrack import soundtrack_of
 _TICK = Fraction(1, 90000)
 _USUAL_FPS = 30.0  # only a hint to the encoder, as every frame has its own time
 _LONGEST_FREEZE = 3600.0  # MP4 cannot show one frame for many hours, so a longer outage is cut to this.
-# The next preset costs half as much again. CABAC and deblocking make up most of its gain in size, for a tenth.
-_X264 = {"preset": "ultrafast", "crf": "22", "x264-params": "cabac=1:deblock=1"}
+_X264 = {"preset": "ultrafast", "crf": "23"}  # veryfast halves the file's size, for three times the CPU.
 # Written a second at a time, so what is on disk plays even after a power cut. Closing makes it a plain MP4.
 _IN_FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "1000000", "flush_packets": "1"}
 _IN_CLUSTERS = {"cluster_time_limit": "1000", "flush_packets": "1"}
@@ -43,6 +42,7 @@ class Encoder:
         self._origin = 0.0
         self._last_time = 0.0
         self._last_tick = -1
+        self._failed = False
 
     def write(self, frame: Frame, pixels: Pixels | None) -> None:
         with self._explained():
@@ -59,7 +59,7 @@ class Encoder:
 
     def close(self) -> None:
         with self._explained(), self._container:
-            if self._stream is not None:
+            if self._stream is not None and not self._failed:  # FFmpeg's MP4 muxer crashes if fed after an error.
                 self._mux(self._stream.encode(None))
                 end = min(self._last_time + self._period, self._source.options.end or np.inf)
                 self._sound.finish(end, self._origin)
@@ -92,9 +92,9 @@ class Encoder:
         try:
             yield
         except av.FFmpegError as error:
-            raise FamiliarError(
-                f"Cannot write {self._path}: {error.strerror}. Free some space, or choose another place."
-            ) from error
+            self._failed = True
+            cure = "Free some space, or choose another place." if isinstance(error, OSError) else "Try a .mkv file."
+            raise FamiliarError(f"Cannot write {self._path}: {error.strerror}. {cure}") from error
 
 
 def _to_i420(frame: Frame, pixels: Pixels | None, width: int, height: int) -> Pixels:

@@ -5,15 +5,17 @@ import subprocess
 import sys
 import threading
 import traceback
+from contextlib import ExitStack
 
 import pytest
 
 from app.errors import FamiliarError
+from app.media.frame import SourceEnded
 from app.media.sources import Feed, SourceOptions, open_sources
 from app.outputs.video import VideoWriter
 from tests.clips import read_clip
 from tests.material import ROOT
-from tests.media.footage import beep_time, encode, frames_of, number_of, numbers, play, times_in
+from tests.media.footage import beep_time, encode, events, frames_of, number_of, numbers, play, times_in
 from tests.media.servers import free_port, publishing, rtsp_server, web_camera
 
 PASSWORD = "s3cret#@!"
@@ -111,6 +113,15 @@ def test_the_wait_between_attempts_doubles(caplog, monkeypatch):
             if len(caplog.messages) >= 4:
                 break
     assert [message.split()[-2] for message in caplog.messages[:4]] == ["0.01", "0.02", "0.04", "0.04"]
+
+
+def test_the_end_is_kept_while_a_stream_is_down():
+    with ExitStack() as camera:
+        address = camera.enter_context(web_camera(frames_each_time=20))
+        with feed_of(f"http://{address}/video", end=0.8) as feed:
+            next(frames_of(feed))
+            camera.close()
+            assert list(events(feed))[-1] == SourceEnded(f"http://{address}/video")
 
 
 def test_a_recording_on_a_server_plays_once_at_its_own_pace(tmp_path, caplog):

@@ -117,6 +117,15 @@ def test_a_variable_rate_keeps_its_times(tmp_path, name, caplog):
     assert not caplog.messages
 
 
+def test_a_clip_trimmed_on_a_phone_starts_where_it_was_cut(tmp_path, caplog):
+    path = encode(tmp_path / "a.mp4", 40, fps=25, times=[(number - 7) / 25 for number in range(40)])
+    for options, expected in [({}, range(33)), ({"sample_fps": 5}, range(0, 33, 5))]:
+        frames = play(path, **options)
+        assert [frame.index for frame in frames] == list(expected)
+        assert numbers(frames) == [index + 7 for index in expected]
+    assert not caplog.messages
+
+
 @pytest.mark.parametrize("flipped", [False, True])
 @pytest.mark.parametrize("turns", [0, 1, 2, 3])
 def test_a_phone_clip_is_upright(tmp_path, turns, flipped):

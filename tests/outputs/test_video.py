@@ -201,6 +201,14 @@ def test_an_interrupted_video_plays(tmp_path, name, stop, least):
     assert least <= len(written) <= 101
 
 
+@pytest.mark.parametrize("frames", [2, 70])
+@pytest.mark.parametrize("name", ["out.mp4", "out.mkv"])
+def test_a_disk_that_is_full_from_the_start_is_an_error(tmp_path, name, frames):
+    (tmp_path / name).symlink_to("/dev/full")
+    with pytest.raises(FamiliarError, match="No space left"):
+        write(tmp_path / name, map(numbered, range(frames)))
+
+
 @pytest.mark.parametrize("name", ["out.mp4", "out.mkv"])
 def test_a_full_disk_is_one_error_and_the_start_plays(tmp_path, name):
     result = run_writer(tmp_path, name, before="resource.setrlimit(resource.RLIMIT_FSIZE, (25_000, 25_000))")
