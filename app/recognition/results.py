@@ -71,3 +71,12 @@ class GraphView:
     merged: tuple[NodeView, NodeView] | None  # the last merge: the node that stayed, and the one that left
     settings: Mapping[str, str]  # such as {"learner": "plain", "k": "20", "sigma": "0.1"}
     scores: Mapping[str, float]  # of the face that was judged last, by name, best first
+
+
+@dataclass(frozen=True)
+class Status:
+    fps: float  # frames a second over all sources, lately
+    frame_age: float  # seconds since the newest processed frame came in
+    people: int
+    centroids: int
+    saving: bool  # whether visits and strangers reach the store

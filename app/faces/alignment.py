@@ -1,0 +1,21 @@
+"""Turning a face upright and to the size that the embedder was trained on."""
+
+import cv2
+import numpy as np
+
+from app.faces.detector import Face
+from app.faces.geometry import cut
+from app.media.frame import Pixels
+
+CHIP = 150
+
+
+def align(bgr: Pixels, face: Face) -> Pixels:
+    """The (150, 150, 3) chip."""
+    gain, shift = face.to_chip()
+    if abs(gain) < 0.5:  # Warping a large face directly would alias.
+        scale = 0.5 ** int(-np.log2(max(abs(gain), 1e-3)))
+        bgr, corner = cut(bgr, face.box.square(2.5), scale)
+        shift, gain = shift + gain * (complex(*corner) + (1 + 1j) * (1 / scale - 1) / 2), gain / scale
+    matrix = np.array([[gain.real, -gain.imag, shift.real], [gain.imag, gain.real, shift.imag]])
+    return np.asarray(cv2.warpAffine(bgr, matrix, (CHIP, CHIP), borderMode=cv2.BORDER_REPLICATE), np.uint8)

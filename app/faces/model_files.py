@@ -1,0 +1,155 @@
+"""Finding the model files, each pinned by its checksum, and caching what is converted from them."""
+
+import bz2
+import hashlib
+import importlib.util
+import logging
+import os
+import tempfile
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from app.errors import FamiliarError
+
+log = logging.getLogger(__name__)
+
+PROJECT_MODELS = Path(__file__).resolve().parents[2] / "models"
+TIMEOUT = 5  # seconds of silence; short, so that an offline machine finds out quickly
+RETRY_AFTER = 24 * 3600  # seconds before a download that failed may hold up a start again
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    name: str
+    sha256: str  # of the unpacked file
+    url: str
+
+
+_DLIB = "https://github.com/davisking/dlib-models/raw/master"
+YUNET = ModelFile(
+    "face_detection_yunet_2023mar.onnx",
+    "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+    "https://huggingface.co/opencv/face_detection_yunet/resolve/main/face_detection_yunet_2023mar.onnx",
+)
+RESNET = ModelFile(
+    "dlib_face_recognition_resnet_model_v1.dat",
+    "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
+    f"{_DLIB}/dlib_face_recognition_resnet_model_v1.dat.bz2",
+)
+LANDMARKS = ModelFile(
+    "shape_predictor_5_face_landmarks.dat",
+    "c4b1e9804792707d3a405c2c16a80a20269e6675021f64a41d30fffafbc41888",
+    f"{_DLIB}/shape_predictor_5_face_landmarks.dat.bz2",
+)
+ALL_FILES = (YUNET, RESNET, LANDMARKS)
+
+
+class ModelMissingError(FamiliarError):
+    """A model file is nowhere to be had."""
+
+
+@dataclass(frozen=True)
+class ModelFinder:
+    folder: Path | None = None  # the user's choice, searched first
+    progress: Callable[[str], object] | None = None  # makes a progress bar, of the kind that pooch drives, for a file
+    cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("familiar", appauthor=False))
+
+    def find(self, file: ModelFile, *, insist: bool = True) -> Path:
+        """The first good copy: in a folder, from the makers, or in an installed package.
+
+        A download that failed lately is tried again only with `insist`, and only if there is no other copy.
+        """
+        failed_lately = self._failed_lately(file)
+        path = (
+            _first_good(file, self._folders())
+            or (None if failed_lately else self._download(file))
+            or _first_good(file, _package_folders())
+            or (self._download(file) if failed_lately and insist else None)
+        )
+        if path is None:
+            unpack = ", unpack it" if file.url.endswith(".bz2") else ""
+            raise ModelMissingError(
+                f"The model file {file.name} is missing and could not be downloaded. "
+                f"Fetch {file.url}{unpack} and put it in {self.folder or self.cache}."
+            )
+        return path
+
+    def converted(self, source: Path, convert: Callable[[Path], bytes], version: int) -> bytes:
+        """`convert(source)`, done once. The cached copy is named by its checksum, so a damaged one is made again."""
+        stem = f"{source.stem}.v{version}"
+        for path in self.cache.glob(f"{stem}.*.onnx"):
+            model = path.read_bytes()
+            if path.name == _cache_name(stem, model):
+                return model
+        model = convert(source)
+        with suppress(OSError):  # Without a cache every start converts again, which is slower but right.
+            self._put(_cache_name(stem, model), model)
+        return model
+
+    def _folders(self) -> list[Path]:
+        chosen = [self.folder, os.environ.get("FAMILIAR_MODELS")]
+        return [*(Path(folder) for folder in chosen if folder), PROJECT_MODELS, self.cache]
+
+    def _failure_mark(self, file: ModelFile) -> Path:
+        return self.cache / f"{file.name}.failed"
+
+    def _failed_lately(self, file: ModelFile) -> bool:
+        mark = self._failure_mark(file)
+        return mark.exists() and time.time() - mark.stat().st_mtime < RETRY_AFTER
+
+    def _download(self, file: ModelFile) -> Path | None:
+        if os.environ.get("FAMILIAR_OFFLINE", "") not in ("", "0"):
+            return None
+        import pooch
+
+        download = pooch.HTTPDownloader(
+            progressbar=self.progress(file.name) if self.progress else False, timeout=TIMEOUT
+        )
+        try:
+            with tempfile.TemporaryFile() as received:
+                download(file.url, received, None)
+                received.seek(0)
+                content = bz2.decompress(received.read()) if file.url.endswith(".bz2") else received.read()
+            if hashlib.sha256(content).hexdigest() != file.sha256:
+                raise ValueError("it came with the wrong checksum")
+            return self._put(file.name, content)
+        except (OSError, ValueError) as error:
+            offline = isinstance(error, OSError) and getattr(error, "response", False) is None
+            log.warning("Could not download %s: %s.", file.name, "no answer from its host" if offline else error)
+            with suppress(OSError):
+                self._put(self._failure_mark(file).name, b"")
+            return None
+
+    def _put(self, name: str, content: bytes) -> Path:
+        """Write a file of the cache whole or not at all."""
+        self.cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self.cache) as scratch:
+            draft = Path(scratch, "draft")
+            draft.write_bytes(content)
+            return draft.replace(self.cache / name)
+
+
+def _cache_name(stem: str, model: bytes) -> str:
+    return f"{stem}.{zlib.crc32(model):08x}.onnx"
+
+
+def _first_good(file: ModelFile, folders: Iterable[Path]) -> Path | None:
+    for path in (folder / file.name for folder in folders):
+        if path.is_file():
+            with path.open("rb") as content:
+                if hashlib.file_digest(content, "sha256").hexdigest() == file.sha256:
+                    return path
+            log.warning("%s has the wrong checksum and is not used. Delete it, or fetch it again.", path)
+    return None
+
+
+def _package_folders() -> list[Path]:
+    """Found without importing the package, which needs the retired pkg_resources."""
+    package = importlib.util.find_spec("face_recognition_models")
+    return [Path(package.origin).parent / "models"] if package and package.origin else []

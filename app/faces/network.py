@@ -1,0 +1,28 @@
+"""Running an ONNX graph."""
+
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from app.learn.arrays import Floats
+from app.media.frame import Pixels
+
+onnxruntime.disable_telemetry_events()
+
+
+class Network:
+    def __init__(self, model: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        # These networks are too small to gain from a second thread, and decoding needs the other core.
+        options.intra_op_num_threads = 1
+        # The arena would keep the memory of the largest photo for ever, and a pattern is kept for each input size.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        self._session: Any = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._input = self._session.get_inputs()[0].name
+
+    def run(self, pictures: Pixels, outputs: list[str] | None = None) -> list[Floats]:
+        """`pictures` is (batch, height, width, 3)."""
+        planes = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2), np.float32)
+        return list(self._session.run(outputs, {self._input: planes}))

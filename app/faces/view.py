@@ -1,0 +1,23 @@
+"""A face as it was seen once: all that is kept of it."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from app.learn.arrays import Floats
+
+# Vectors of different versions cannot be compared. Raise it when the network or the alignment changes.
+EMBEDDER_VERSION = "dlib-resnet-v1/1"
+DIMENSIONS = 128
+
+Flaw: TypeAlias = Literal["small", "dark", "turned"]
+
+
+@dataclass(frozen=True, eq=False)
+class FaceView:
+    vector: Floats  # (128,) raw
+    turn: float  # 0 faces the camera, 1 is a profile
+    quality: float  # 1 is clean; 0 is too small, grainy or hidden to tell people apart
+    crop: bytes  # JPEG, unaligned, with the face in its middle half, so that a later model can embed it again
+    date: float = 0  # seconds since 1970
+    track: int | None = None  # unique across runs; None for a photo
+    flaw: Flaw | None = None  # not stored

@@ -1,0 +1,73 @@
+"""The YuNet detector (Wu, Peng and Yu, 2023), under onnxruntime."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from app.faces.detector import Detector, Face
+from app.faces.geometry import Rect
+from app.faces.model_files import YUNET, ModelFinder
+from app.faces.network import Network
+from app.learn.arrays import Floats
+from app.media.frame import Pixels
+
+STRIDES = (8, 16, 32)
+OUTPUTS = [f"{kind}_{stride}" for kind in ("cls", "obj", "bbox", "kps") for stride in STRIDES]
+MIN_SCORE = 0.6  # Lower keeps more profiles, and draws more boxes on things that are not faces.
+SAME_FACE = 0.3  # the intersection over union from which two boxes are one face
+# Eyes, nose and the corners of the mouth, where dlib's own alignment puts them on average.
+TEMPLATE = np.array([(46.8, 48.2), (106.1, 48.8), (77.8, 80.1), (50.9, 105.8), (102.3, 105.7)])
+
+
+class YuNet(Detector):
+    name = "yunet"
+    smallest = 16
+    ideal = 64
+    scan_interval = 0.2
+
+    def __init__(self, models: ModelFinder, *, insist: bool = True) -> None:
+        self._network = Network(models.converted(models.find(YUNET, insist=insist), _convert, version=1))
+
+    def detect(self, bgr: Pixels) -> list[Face]:
+        height, width = bgr.shape[:2]
+        padded = np.asarray(cv2.copyMakeBorder(bgr, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT), np.uint8)
+        outputs = self._network.run(padded[None], OUTPUTS)
+        classes, objects, boxes, points = (np.concatenate(outputs[at : at + 3], axis=1)[0] for at in range(0, 12, 3))
+        scores = np.sqrt(classes * objects)[:, 0]
+        found = np.flatnonzero(scores >= MIN_SCORE)
+        cells = _cells(*padded.shape[:2])[found]
+        corners, strides = cells[:, :2], cells[:, 2:]
+        sizes = np.exp(boxes[found, 2:]) * strides
+        rects = np.hstack([(corners + boxes[found, :2]) * strides - sizes / 2, sizes]).tolist()
+        faces = []
+        for best in cv2.dnn.NMSBoxes(rects, scores[found].tolist(), 0, SAME_FACE):
+            box = Rect(*rects[best])
+            landmarks = (corners[best] + points[found[best]].reshape(5, 2)) * strides[best]
+            faces.append(Face(box, float(scores[found[best]]), landmarks, TEMPLATE, _turn(landmarks, box)))
+        return faces
+
+
+def _turn(landmarks: Floats, box: Rect) -> float:
+    """Measured square to the line from eyes to mouth, so that a head on one side does not count as turned."""
+    left_eye, right_eye, nose, left_lip, right_lip = (complex(x, y) for x, y in landmarks.tolist())
+    eyes, mouth = (left_eye + right_eye) / 2, (left_lip + right_lip) / 2
+    down = (mouth - eyes) / (abs(mouth - eyes) or 1)
+    return abs(((nose - eyes) * down.conjugate()).imag) / box.width
+
+
+@lru_cache(maxsize=16)
+def _cells(height: int, width: int) -> Floats:
+    """(cells, 3): the column, row and stride of each of the network's outputs."""
+    grids = []
+    for stride in STRIDES:
+        rows, columns = np.indices((height // stride, width // stride)).reshape(2, -1)
+        grids.append(np.column_stack([columns, rows, np.full(len(rows), stride)]))
+    return np.concatenate(grids).astype(np.float32)
+
+
+def _convert(path: Path) -> bytes:
+    from app.faces.conversion import any_size_yunet
+
+    return any_size_yunet(path)
