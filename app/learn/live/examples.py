@@ -1,0 +1,100 @@
+"""What the user has said: references ("this is Ann") and vetoes ("this is not Ann")."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.learn.arrays import Floats, Integers, Mask
+from app.learn.live.points import Points
+
+NOBODY = -1  # in arrays of people or tracks
+# A person's n references give a stranger n chances, which adding 0.03 ln n to the distance takes away again.
+MANY_REFERENCES = 0.03
+VETO_REACH = 0.8  # Farther would bar more of the look-alike's views, and more of the real person's.
+
+
+@dataclass(frozen=True)
+class Examples:
+    points: Points
+    people: Integers  # (n,)
+    tracks: Integers  # (n,) on which each was seen, or NOBODY for a photo
+
+    def __add__(self, other: "Examples") -> "Examples":
+        return Examples(self.points + other.points, np.r_[self.people, other.people], np.r_[self.tracks, other.tracks])
+
+
+@dataclass(frozen=True)
+class Matches:
+    """For each of n points, the two nearest people who are not barred from it."""
+
+    references: Integers  # (n, 2) the index of the person's nearest reference
+    people: Integers  # (n, 2)
+    distances: Floats  # (n, 2), inf where there is no such person
+    barred: dict[int, Mask]  # person -> (n,)
+
+    def barred_from(self, row: int) -> frozenset[int]:
+        return frozenset(person for person, mask in self.barred.items() if mask[row])
+
+    def distances_of(self, row: int, margin: float) -> dict[int, float]:
+        pairs = zip(self.people[row].tolist(), self.distances[row].tolist(), strict=True)
+        return {person: distance + margin for person, distance in pairs if distance < np.inf}
+
+    def closest_of_each_person(self) -> Floats:
+        """(n, 2) the least distance that any row has to the same person."""
+        closest = np.full(self.people.max(initial=0) + 2, np.inf)  # NOBODY falls on the spare last place.
+        np.minimum.at(closest, self.people.ravel(), self.distances.ravel())
+        return closest[self.people]
+
+    def then(self, others: "Matches") -> "Matches":
+        """These rows, followed by the others'."""
+        own, theirs = np.zeros(len(self.people), bool), np.zeros(len(others.people), bool)
+        return Matches(
+            np.concatenate([self.references, others.references]),
+            np.concatenate([self.people, others.people]),
+            np.concatenate([self.distances, others.distances]),
+            {p: np.r_[self.barred.get(p, own), others.barred.get(p, theirs)] for p in self.barred | others.barred},
+        )
+
+    def rows(self, which: Integers) -> "Matches":
+        barred = {person: mask[which] for person, mask in self.barred.items()}
+        return Matches(self.references[which], self.people[which], self.distances[which], barred)
+
+
+class Labels:
+    def __init__(self, references: Examples, vetoes: Examples) -> None:
+        self.references, self.vetoes = references, vetoes
+        _, person, counts = np.unique(references.people, return_inverse=True, return_counts=True)
+        self._handicaps = (MANY_REFERENCES * np.log(counts[person])).astype(np.float32)
+        own = vetoes.people[:, None] == references.people
+        self._veto_matches = vetoes.points.distances(references.points).min(axis=1, where=own, initial=np.inf)
+
+    def match(self, points: Points, tracks: Integers) -> Matches:
+        distances = points.distances(self.references.points)
+        barred = self._barred(points, tracks, distances)
+        distances += self._handicaps
+        for person, mask in barred.items():
+            distances[np.ix_(mask, self.references.people == person)] = np.inf
+        shape = (len(points), 2)
+        matches = Matches(np.zeros(shape, int), np.full(shape, NOBODY), np.full(shape, np.inf), barred)
+        for rank in range(2 if distances.size else 0):
+            matches.references[:, rank] = nearest = distances.argmin(axis=1)
+            matches.people[:, rank] = people = self.references.people[nearest]
+            matches.distances[:, rank] = distances.min(axis=1)
+            distances[people[:, None] == self.references.people] = np.inf
+        return matches
+
+    def _barred(self, points: Points, tracks: Integers, to_references: Floats) -> dict[int, Mask]:
+        """A point is barred from a person if it is more like a veto than like any of their references."""
+        if not len(self.vetoes.people):
+            return {}
+        to_vetoes = points.distances(self.vetoes.points)
+        in_reach = (to_vetoes < VETO_REACH) | ((tracks[:, None] == self.vetoes.tracks) & (tracks[:, None] != NOBODY))
+        barred = {}
+        for person in np.intersect1d(self.vetoes.people[in_reach.any(axis=0)], self.references.people).tolist():
+            theirs = self.vetoes.people == person
+            match = to_references[:, self.references.people == person].min(axis=1, keepdims=True)
+            # The real person may be nearer to a look-alike on the same camera than to their own photo, but matches
+            # that photo better than the look-alike did.
+            advantage = np.maximum(0, self._veto_matches[theirs] - match)
+            barred[person] = (in_reach[:, theirs] & (to_vetoes[:, theirs] + advantage <= match + 1e-3)).any(axis=1)
+        return barred

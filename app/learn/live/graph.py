@@ -1,0 +1,168 @@
+"""The default learner: the quantized harmonic solution, made safe for strangers. docs/algorithm.md says how."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from app.learn.arrays import Floats, Integers, Mask
+from app.learn.kcenters import closest_pair, survivor_first
+from app.learn.live import edges
+from app.learn.live.examples import NOBODY, Matches
+from app.learn.live.learner import Learner, Merge, Samples, Settings, Verdict, ranked
+from app.learn.live.network import Network
+from app.learn.live.points import Points
+
+MERGE_LIMIT = 0.6  # Two centroids farther apart may be two people, so one is forgotten instead.
+SURVEY_EVERY = 50  # steps; owners only decide what is forgotten, so they may be a little stale
+TURNED_WEIGHT = 0.4  # of a profile in V. Lighter ones drain less of a name, and pass less of it on.
+
+
+class GraphLearner(Learner):
+    defaults: ClassVar = {"centroids": 400, "gamma": 1.0, "strictness": 0.5}
+
+    def __init__(self, settings: Settings, dimensions: int) -> None:
+        super().__init__(settings, dimensions)
+        self._neighbours = np.zeros((self.centroids.capacity, edges.NEIGHBOURS), int)
+        self._neighbour_distances = np.full(self._neighbours.shape, np.inf, np.float32)
+        self.survey()
+
+    def score(self, samples: Samples) -> list[Verdict]:
+        return self._score(samples, self.labels.match(samples.points, samples.tracks))
+
+    def step(self, samples: Samples, ids: Sequence[int | None]) -> list[Verdict]:
+        matches = self.labels.match(samples.points, samples.tracks)
+        verdicts = self._score(samples, matches)
+        for row, (node, verdict) in enumerate(zip(ids, verdicts, strict=True)):
+            if node is not None:
+                owner = verdict.best if verdict.best is not None and verdict.confidence >= self.named_at else NOBODY
+                self._add(
+                    node, Samples(samples.points[[row]], samples.tracks[[row]]), matches.rows(np.array([row])), owner
+                )
+        if self.steps >= self._surveyed + SURVEY_EVERY:
+            self._find_owners()
+        return verdicts
+
+    def chain(self, sample: Samples, person: int) -> tuple[int, list[int]] | None:
+        network = self._network(sample, self.labels.match(sample.points, sample.tracks))
+        if path := network.strongest_path(len(self.centroids), person):
+            return path[0], self.centroids.nodes["id"][path[1]].tolist()
+        return super().chain(sample, person)
+
+    def survey(self) -> None:
+        super().survey()
+        self._matches = self.labels.match(self.centroids.points, self.centroids.nodes["track"])
+        self._find_neighbours(np.arange(len(self.centroids)))
+        self._find_owners()
+
+    def _find_owners(self) -> None:
+        nothing = Samples(self.centroids.points[:0], np.zeros(0, int))
+        network = self._network(nothing, self._matches.rows(nothing.tracks))
+        self.centroids.nodes["owner"] = self._owners(*network.solve(np.arange(len(self.centroids))))
+        self._surveyed = self.steps
+
+    def _score(self, samples: Samples, matches: Matches) -> list[Verdict]:
+        network = self._network(samples, matches)
+        count = len(samples.tracks)
+        people, scores = network.solve(network.around_last(count))
+        verdicts = []
+        for row, own in enumerate(scores[len(scores) - count :]):
+            barred = matches.barred_from(row)
+            first_sight = matches.people[row, 0] not in self.centroids.nodes["owner"]
+            distances = matches.distances_of(row, self._margin)
+            verdicts.append(Verdict(ranked(people, own, barred), distances, barred, first_sight))
+        return verdicts
+
+    def _network(self, samples: Samples, matches: Matches) -> Network:
+        """The centroids, then the samples as temporary nodes."""
+        centroids, nodes = self.centroids, self.centroids.nodes
+        known, total = len(centroids), len(centroids) + len(samples.tracks)
+        distances = samples.points.distances(centroids.points)
+        neighbours, apart = edges.nearest_neighbours(distances, _same_track(samples.tracks, nodes["track"]))
+        neighbours = np.concatenate([self._neighbours[:known], neighbours])
+        apart = np.concatenate([self._neighbour_distances[:known], apart])
+        counts = np.r_[np.minimum(nodes["multiplicity"], edges.MULTIPLICITY_CAP), np.ones(total - known)]
+        v = counts * np.r_[_worth(centroids.points), _worth(samples.points)]
+
+        reach = edges.local_reach(apart.min(axis=1), edges.CENTROID_REACH)
+        similar = edges.falloff(apart + self._margin, np.minimum(reach[:, None], reach[neighbours]))
+        rows, ranks = np.nonzero(similar)
+        columns = neighbours[rows, ranks]
+        weights = np.zeros((total, total), np.float32)
+        weights[rows, columns] = weights[columns, rows] = v[rows] * similar[rows, ranks] * v[columns]
+        weights[:known, :known] += centroids.link_weights
+        for row, track in enumerate(samples.tracks.tolist()):
+            if (previous := centroids.latest(track)) is not None:
+                weight = weights[known + row, previous] + edges.track_weight(distances[row, previous])
+                weights[known + row, previous] = weights[previous, known + row] = weight
+
+        matches = self._matches.then(matches)
+        reach = edges.local_reach(matches.closest_of_each_person(), edges.REFERENCE_REACH)
+        pulls = v[:, None] * edges.falloff(matches.distances + self._margin, reach)
+        owners = np.r_[nodes["owner"], np.full(total - known, NOBODY)]
+        for person, barred in matches.barred.items():
+            # Cut off, not held at zero: a barred face must neither take the name nor drain it.
+            theirs = ~barred & ((owners == person) | ((matches.people == person) & (pulls > 1)).any(axis=1))
+            weights[np.ix_(barred, theirs)] = weights[np.ix_(theirs, barred)] = 0
+        return Network(weights, self.settings["gamma"] * v, matches, pulls)
+
+    def _add(self, node: int, sample: Samples, match: Matches, owner: int) -> None:
+        centroids, track = self.centroids, int(sample.tracks[0])
+        self.steps += 1
+        known = len(centroids)
+        slot = known if known < centroids.capacity else self._make_room()
+        previous = centroids.latest(track)
+        rival = NOBODY if previous is None else centroids.nodes["rival"][previous]
+        centroids.put(slot, sample.points, (node, 1, self.steps, track, rival, owner))
+        if previous is not None:
+            centroids.link(slot, previous, edges.track_weight(centroids.distances[slot, previous]), track)
+        if track != NOBODY:
+            centroids.continue_track(track, slot)
+        order = np.arange(len(centroids))
+        order[slot] = known
+        self._matches = self._matches.then(match).rows(order)
+
+        neighbours, apart = self._neighbours[: len(centroids)], self._neighbour_distances[: len(centroids)]
+        nearer = (centroids.distances[slot] < apart.max(axis=1)) & (centroids.nodes["track"] != track)
+        self._find_neighbours(np.flatnonzero(nearer | (neighbours == slot).any(axis=1) | (order == known)))
+        centroids.nodes["used"][neighbours[slot][apart[slot] < edges.CENTROID_REACH]] = self.steps
+
+    def _find_neighbours(self, slots: Integers) -> None:
+        tracks = self.centroids.nodes["track"]
+        found = edges.nearest_neighbours(self.centroids.distances[slots], _same_track(tracks[slots], tracks))
+        self._neighbours[slots], self._neighbour_distances[slots] = found
+
+    def _make_room(self) -> int:
+        """Frees a slot, and returns it."""
+        nodes, taboo = self.centroids.nodes, self._within_their_share()
+        pair = closest_pair(self.centroids.distances, taboo)
+        stays, leaves = survivor_first(pair, nodes["multiplicity"], taboo)
+        if self.centroids.distances[pair] > MERGE_LIMIT:
+            leaves = int(np.flatnonzero(~taboo)[nodes["used"][~taboo].argmin()])
+        elif nodes[["owner", "rival"]][stays] == nodes[["owner", "rival"]][leaves]:
+            self.last_merge = Merge(
+                int(nodes["id"][stays]), int(nodes["id"][leaves]), int(nodes["multiplicity"][leaves])
+            )
+            self.centroids.merge(stays, leaves)
+            return leaves
+        self.centroids.forget(leaves)
+        return leaves
+
+    def _within_their_share(self) -> Mask:
+        """(n,) the centroids of people who hold no more than an equal share, with one share left for the unknown.
+
+        They are taboo for this step, so neither passers-by nor one person who stays for hours can push them out.
+        """
+        owners = self.centroids.nodes["owner"]
+        people, person, counts = np.unique(owners, return_inverse=True, return_counts=True)
+        share = len(owners) // (np.count_nonzero(people != NOBODY) + 1)
+        return np.asarray((owners != NOBODY) & (counts[person] <= share))
+
+
+def _worth(points: Points) -> Floats:
+    """(n,) what each counts for in V."""
+    return np.maximum(points.weights, 0.05) * (1 - (1 - TURNED_WEIGHT) * points.turns)
+
+
+def _same_track(these: Integers, those: Integers) -> Mask:
+    return np.asarray((these[:, None] == those) & (those != NOBODY))

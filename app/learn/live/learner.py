@@ -1,0 +1,155 @@
+"""What the three live learners have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import ClassVar
+
+import numpy as np
+
+from app.learn.arrays import Floats, Integers, Mask
+from app.learn.live.centroids import Centroids, Link
+from app.learn.live.examples import NOBODY, Examples, Labels
+from app.learn.live.points import Points
+
+NAMED_AT = 0.5  # the confidence from which a point has a name
+MOST_CENTROIDS = 2000  # Memory grows with the square of k, and a solve with up to its cube.
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None is the learner's own default."""
+
+    learner: str = "graph"
+    centroids: int | None = None
+    sigma: float | None = None
+    gamma: float | None = None
+    strictness: float | None = None  # 0 to 1
+
+    def __post_init__(self) -> None:
+        limits = {"centroids": (2, MOST_CENTROIDS), "sigma": (1e-6, 1e6), "gamma": (0, 1e6), "strictness": (0, 1)}
+        for name, (least, most) in limits.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise ValueError(f"{name} must be from {least:g} to {most:g}, not {value:g}")
+
+
+@dataclass(frozen=True)
+class Samples:
+    """One frame's points."""
+
+    points: Points
+    tracks: Integers  # (n,) NOBODY for a point that is on no track
+
+
+@dataclass(frozen=True)
+class Verdict:
+    scores: dict[int, float]  # person -> 0 to 1, best first
+    distances: dict[int, float] = field(default_factory=dict)  # person -> to their references, for the nearest two
+    barred: frozenset[int] = frozenset()  # people who are vetoed for this point
+    first_sight: bool = False  # nothing has been learned yet of the nearest person
+
+    @property
+    def best(self) -> int | None:
+        return next(iter(self.scores), None)
+
+    @property
+    def confidence(self) -> float:
+        best, runner_up, *_ = *self.scores.values(), 0.0, 0.0
+        return best - runner_up
+
+
+@dataclass(frozen=True)
+class Merge:
+    """The last one, for showing."""
+
+    stayed: int  # a node's id or, if `into_reference`, a reference's index
+    left: int  # a node's id
+    multiplicity: int  # of the one that left
+    into_reference: bool = False
+
+
+class Learner(ABC):
+    defaults: ClassVar[dict[str, float]]  # the settings that it honours
+    euclidean: ClassVar[bool] = False  # takes raw vectors, and not scaled ones
+
+    def __init__(self, settings: Settings, dimensions: int) -> None:
+        given = {f.name: value for f in fields(settings)[1:] if (value := getattr(settings, f.name)) is not None}
+        if refused := given.keys() - self.defaults.keys():
+            raise ValueError(f"the {settings.learner} learner has no use for {' or '.join(sorted(refused))}")
+        self.settings = self.defaults | given
+        self.centroids = Centroids(int(self.settings.get("centroids", 0)), dimensions)
+        self.steps = 0  # points learned: the only clock here
+        self.last_merge: Merge | None = None
+        self.named_at = NAMED_AT
+        # Strictness 0.5 changes nothing; 0 and 1 take everything 0.2 nearer and farther.
+        self._margin = 0.4 * (self.settings["strictness"] - 0.5)
+        self._vetoes = Examples(self.centroids.points, np.zeros(0, int), np.zeros(0, int))
+        self.labels = Labels(self._vetoes, self._vetoes)
+
+    @abstractmethod
+    def score(self, samples: Samples) -> list[Verdict]:
+        """Changes nothing."""
+
+    def step(self, samples: Samples, ids: Sequence[int | None]) -> list[Verdict]:
+        """Score the samples, and learn those that are given an id for their node."""
+        return self.score(samples)
+
+    def chain(self, sample: Samples, person: int) -> tuple[int, list[int]] | None:
+        """Why one sample scores for a person: a reference's index, and the ids of the nodes that lead on from it."""
+        theirs = np.flatnonzero(self.labels.references.people == person)
+        distances = sample.points.distances(self.labels.references.points[theirs])
+        return (int(theirs[distances.argmin()]), []) if len(theirs) else None
+
+    def reference_multiplicity(self, reference: int) -> int:
+        return 1
+
+    def survey(self) -> None:
+        """Work out afresh all that is derived, including each centroid's owner."""
+        nodes = self.centroids.nodes
+        rivals = nodes["rival"] != NOBODY
+        seen_beside = Examples(self.centroids.points[rivals], nodes["rival"][rivals], nodes["track"][rivals])
+        self.labels = Labels(self.labels.references, self._vetoes + seen_beside)
+
+    def set_examples(self, references: Examples, vetoes: Examples) -> None:
+        self._vetoes, self.labels, self.last_merge = vetoes, Labels(references, vetoes), None
+        self.survey()
+
+    def set_apart(self, track: int, person: int) -> None:
+        """A track was seen beside a better match for this person, so its faces are somebody else's."""
+        nodes = self.centroids.nodes
+        nodes["rival"][nodes["track"] == track] = person
+        self.survey()
+
+    def take_back(self, track: int) -> None:
+        self.centroids.cut(track)
+        self.survey()
+
+    def remove(self, doomed: Mask) -> None:
+        """`doomed` is (centroids,)."""
+        self.centroids.keep(~doomed)
+        self.last_merge = None
+        self.survey()
+
+    def restore(self, points: Points, nodes: np.ndarray, links: Iterable[Link], steps: int) -> None:
+        """Start from a saved graph. If it is too large, the nodes that were used last stay."""
+        self.steps = steps
+        newest = np.sort(np.argsort(-nodes["used"], kind="stable")[: self.centroids.capacity])
+        for slot, index in enumerate(newest.tolist()):
+            self.centroids.put(slot, points[index : index + 1], nodes[index].item())
+        slots = {node: slot for slot, node in enumerate(self.centroids.nodes["id"].tolist())}
+        for link in links:
+            if link.a in slots and link.b in slots:
+                self.centroids.link(slots[link.a], slots[link.b], link.weight, link.track)
+        self.survey()
+
+    def _owners(self, people: Integers, scores: Floats) -> Integers:
+        """(n,) from (n, people) scores."""
+        ranked = np.sort(np.pad(scores, ((0, 0), (2, 0))), axis=1)
+        best = people[scores.argmax(axis=1)] if len(people) else NOBODY
+        return np.where(ranked[:, -1] - ranked[:, -2] >= self.named_at, best, NOBODY)
+
+
+def ranked(people: Integers, scores: Floats, barred: frozenset[int]) -> dict[int, float]:
+    """The few people who score at all, best first."""
+    best = ((int(people[column]), float(scores[column])) for column in np.argsort(-scores, kind="stable")[:5])
+    return {person: min(1, score) for person, score in best if score > 1e-9 and person not in barred}

@@ -1,0 +1,54 @@
+"""The default learner's graph at one moment, as matrices, and what can be read off it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.learn.arrays import Floats, Integers
+from app.learn.graphs import reachable
+from app.learn.harmonic import solve_grounded
+from app.learn.live.examples import Matches
+
+
+@dataclass(frozen=True)
+class Network:
+    weights: Floats  # (n, n) between unlabelled nodes
+    sinks: Floats  # (n,) γV
+    matches: Matches  # each node's nearest two references
+    pulls: Floats  # (n, 2) its edges to them
+
+    def around_last(self, count: int) -> Integers:
+        """The nodes that are connected to the last `count`, in order. No other has any effect on them."""
+        return np.flatnonzero(reachable(self.weights > 0, np.arange(len(self.sinks)) >= len(self.sinks) - count))
+
+    def solve(self, nodes: Integers) -> tuple[Integers, Floats]:
+        """The harmonic solution on whole components: the people who touch them, and the (nodes, people) scores."""
+        pulls = self.pulls[nodes]
+        rows, ranks = np.nonzero(pulls)
+        people, columns = np.unique(self.matches.people[nodes[rows], ranks], return_inverse=True)
+        pull = np.zeros((len(nodes), len(people)))
+        if not len(people):
+            return people, pull
+        pull[rows, columns] = pulls[rows, ranks]
+        weights = self.weights.take(nodes, axis=0).take(nodes, axis=1)
+        scores = solve_grounded(weights, pulls.sum(axis=1) + self.sinks[nodes], pull)
+        for person, barred in self.matches.barred.items():
+            scores[np.ix_(barred[nodes], people == person)] = 0
+        return people, scores
+
+    def strongest_path(self, end: int, person: int) -> tuple[int, list[int]] | None:
+        """The reference, and the nodes from it up to `end`, along which the resistance is least."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import dijkstra
+
+        resistances = csr_array(self.weights, dtype=float)
+        resistances.data = 1 / resistances.data
+        totals, before = dijkstra(resistances, indices=end, return_predecessors=True)
+        rows, ranks = np.nonzero((self.matches.people == person) & (self.pulls > 0) & np.isfinite(totals)[:, None])
+        if not len(rows):
+            return None
+        best = (totals[rows] + 1 / self.pulls[rows, ranks]).argmin()
+        path = [int(rows[best])]
+        while path[-1] != end:
+            path.append(int(before[path[-1]]))
+        return int(self.matches.references[rows[best], ranks[best]]), path[:-1]

@@ -1,0 +1,137 @@
+"""The SQLite file: opening it, transactions, and turning its failures into messages."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from app.errors import FamiliarError
+from app.faces.view import EMBEDDER_VERSION
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"Faml")
+FILE_NAME = "familiar.db"
+PATIENCE = 30  # seconds to wait for another process's transaction
+
+_CANNOT_WRITE = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_BUSY,
+}
+
+
+class CannotWriteError(FamiliarError):
+    """The disk is full or read-only. What was stored before is whole."""
+
+
+class Database:
+    def __init__(self, folder: Path | None) -> None:
+        """Opens the store in `folder`, making it if need be. With None it is in memory."""
+        self.path = folder / FILE_NAME if folder else None
+        if self.path:
+            _make_private(self.path)
+        with self._explained():
+            self._connection = sqlite3.connect(self.path or ":memory:", PATIENCE, isolation_level=None)
+        try:
+            self._prepare()
+        except FamiliarError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def rows(self, statement: str, *parameters: object) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(statement, parameters).fetchall()
+
+    def value(self, statement: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(statement, *parameters)
+        return rows[0][0] if rows else None
+
+    def run_for_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._explained():
+            self._connection.executemany(statement, rows)
+
+    def setting(self, key: str, default: Any) -> Any:
+        return self.value("SELECT coalesce((SELECT value FROM settings WHERE key = ?), ?)", key, default)
+
+    def set(self, key: str, value: object) -> None:
+        self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[None]:
+        """All or nothing, and no other process writes meanwhile. One inside another is part of it."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.rows("BEGIN IMMEDIATE" if write else "BEGIN")
+        try:
+            yield
+            self.rows("COMMIT")
+        finally:
+            self._connection.rollback()
+
+    def _prepare(self) -> None:
+        # Deleted faces are overwritten with zeros, and the default journal keeps no copy after a commit.
+        for pragma in "foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY":
+            self.rows(f"PRAGMA {pragma}")
+        if not self.value("PRAGMA page_count"):
+            self._create()
+        if self.value("PRAGMA application_id") != APPLICATION_ID:
+            raise self._damaged("it is not a Familiar store")
+        if (found := self.value("PRAGMA user_version")) > FORMAT:
+            raise FamiliarError(
+                f"{self.path} was written by a newer Familiar (format {found}; this one reads {FORMAT}). "
+                "Upgrade Familiar to open it."
+            )
+        if self.value("PRAGMA quick_check(1)") != "ok":
+            raise self._damaged("its pages do not add up")
+
+    def _create(self) -> None:
+        with self.transaction():
+            if self.value("PRAGMA user_version"):
+                return  # Another process was quicker.
+            for statement in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").split(";\n"):
+                self.rows(statement)
+            self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.rows(f"PRAGMA user_version = {FORMAT}")
+            self.set("embedder", EMBEDDER_VERSION)
+
+    def _damaged(self, cause: object) -> FamiliarError:
+        return FamiliarError(
+            f"{self.path} is damaged ({cause}) and was left as it is. "
+            "Restore a backup, or move it away and import an export or enrol again."
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in _CANNOT_WRITE:
+                raise _cannot_write(self.path, error) from error
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._damaged(error) from error
+            raise
+
+
+def _make_private(path: Path) -> None:
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+    except (FileExistsError, NotADirectoryError) as error:
+        raise FamiliarError(f"{path.parent} is a file. Give --store a folder.") from error
+    except OSError as error:
+        raise _cannot_write(path, error.strerror) from error
+
+
+def _cannot_write(path: Path | None, cause: object) -> CannotWriteError:
+    return CannotWriteError(f"Cannot write to {path}: {cause}. Free some space, or choose another folder with --store.")
