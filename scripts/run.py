@@ -1,0 +1,8 @@
+"""Run Familiar from a checkout, installing what it needs first: python scripts/run.py [COMMAND] [OPTIONS]"""
+
+import sys
+
+from environment import run_module
+
+if __name__ == "__main__":
+    run_module("app", *sys.argv[1:])
