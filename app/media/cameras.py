@@ -3,8 +3,10 @@
 import logging
 import os
 import sys
+import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +26,7 @@ _DEVICE_NAMES = Path("/sys/class/video4linux")
 _MOST_CAMERAS = 8  # macOS and Windows give OpenCV no list, so this many numbers are tried
 _ERRORS_ONLY = 2  # OpenCV's LOG_LEVEL_ERROR
 _RETRY = 0.25
+_STDERR = threading.Lock()  # Two cameras that silenced it at once would never get it back.
 _SEE_THE_LIST = "`python -m app cameras` lists the cameras."
 _PERMISSION_CURES = {
     "darwin": "Allow your terminal under System Settings > Privacy & Security > Camera, and start it again.",
@@ -163,7 +166,19 @@ def _open_capture(index: int) -> cv2.VideoCapture:
     backend = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}[_system()]
     # The user gets one message from us, in place of OpenCV's warning at each failed attempt.
     getattr(cv2.utils, "logging", cv2).setLogLevel(_ERRORS_ONLY)  # OpenCV 4.11 has it at the top level.
-    return cv2.VideoCapture(index, backend)
+    with _stderr_silenced() if backend == cv2.CAP_AVFOUNDATION else nullcontext():
+        return cv2.VideoCapture(index, backend)
+
+
+@contextmanager
+def _stderr_silenced() -> Iterator[None]:
+    """OpenCV's macOS backend prints its complaints directly, past the log level."""
+    with _STDERR, os.fdopen(os.dup(2), "wb") as original, Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(original.fileno(), 2)
 
 
 def _size(capture: cv2.VideoCapture) -> tuple[int, int]:

@@ -1,8 +1,10 @@
 """Opening FFmpeg's containers safely, and reading what their headers say."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import cv2  # noqa: F401  OpenCV's windows hang if PyAV is loaded first.
 
@@ -11,7 +13,7 @@ import av
 from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.format import Flags
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError, UsageError
@@ -39,6 +41,13 @@ def open_file(path: Path) -> InputContainer:
             f"{path} is not a video or a photo, or is too damaged to open ({error.strerror}). "
             "If it is a recording, copy it again once it has finished."
         ) from error
+
+
+def packets_of(container: InputContainer, *streams: Stream) -> "Iterator[av.Packet[Any]]":
+    """Those that hold data."""
+    # PyAV may raise this after the last packet, if a track began midway, as a DVD's subtitles do.
+    with suppress(IndexError):
+        yield from (packet for packet in container.demux(streams) if packet.size)
 
 
 def video_stream(container: InputContainer, label: str) -> VideoStream:

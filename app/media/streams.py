@@ -15,7 +15,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError, UsageError
-from app.media.containers import frame_rate, is_bare, open_container, sound_stream, video_stream
+from app.media.containers import frame_rate, is_bare, open_container, packets_of, sound_stream, video_stream
 from app.media.decoder import Decoder
 from app.media.frame import Frame
 from app.media.packets import Timed, Timeline
@@ -85,17 +85,17 @@ class LiveVideo(Source):
         has_clock = not is_bare(video)  # Without one, a frame's time is when it arrives.
         timeline: Timeline | None = None
         last_picture = time.monotonic()
-        for packet in container.demux([video, sound] if sound else [video]):
+        for packet in packets_of(container, video, sound) if sound else packets_of(container, video):
             if playback.stopped:
                 return
-            if packet.stream is video and packet.size:
+            if packet.stream is video:
                 if timeline is None and has_clock and packet.pts is not None:
                     timeline = Timeline(video, self._now() - float(packet.pts * packet.time_base))
                 yield Timed(packet, timeline.time_of(packet) if timeline else self._now())
                 last_picture = time.monotonic()
             elif time.monotonic() - last_picture > self.timeout and self.reconnects:
                 raise self.silence()
-            elif sound and timeline and packet.size:
+            elif sound and timeline:
                 self._hear(sound, packet, timeline.offset)
 
     def _hear(self, stream: AudioStream, packet: "av.Packet[Any]", offset: float) -> None:

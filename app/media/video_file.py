@@ -12,7 +12,7 @@ from av.stream import Stream
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError
-from app.media.containers import declared_duration, frame_rate, is_bare, open_file, start_time, video_stream
+from app.media.containers import declared_duration, frame_rate, is_bare, open_file, packets_of, start_time, video_stream
 from app.media.decoder import Decoder
 from app.media.frame import Frame
 from app.media.packets import Timed, Timeline
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _MOST_ERRORS_IN_A_ROW = 100
 _MOST_FRAMING = 1024  # bytes that an intact Matroska file has between packets
+_TS_CELLS = 188, 192, 204  # MPEG-TS comes in cells of so many bytes: plain, from camcorders, and from broadcasts.
 _MISSING_END = 0.5  # Seconds. Headers are a little off, so a file counts as cut short only past this.
 
 
@@ -75,7 +76,7 @@ class VideoFile(Source):
                 position = round((self.origin + self._start - margin) / tick)
                 try:
                     container.seek(position, stream=stream)
-                    found = next((packet.pts for packet in container.demux(stream) if packet.is_keyframe), None)
+                    found = next((packet.pts for packet in packets_of(container, stream) if packet.is_keyframe), None)
                 except av.FFmpegError:
                     return None
                 if found is not None and found * tick <= self.origin + self._start + 0.001:
@@ -85,7 +86,7 @@ class VideoFile(Source):
 
     def _undecodable(self) -> FamiliarError:
         return FamiliarError(
-            f"{self.path} is larger than 8K (8192x4320), or has no readable frame. Scale it down, or copy it again."
+            f"{self.path} has no readable frame, or is larger than 8K (8192x4320). Copy it again, or scale it down."
         )
 
     def _report(self, decoder: Decoder, selection: Selection, reached: float, shown: bool) -> None:
@@ -137,15 +138,24 @@ class _Reading:
                     decoder.note_damage()
                 self._longest_gap = 0
                 yield Timed(packet, time)
+        if self._ends_in_mid_packet():
+            decoder.note_damage()
+
+    def _ends_in_mid_packet(self) -> bool:
+        """The only sign that a file which declares no length was cut short."""
+        size = self._container.size or 0
+        if self._container.format.name == "mpegts":
+            return all(size % cell for cell in _TS_CELLS)
+        # A browser's recording has no index after its last packet.
+        return not self._container.duration and size - (self._next_byte or size) > _MOST_FRAMING
 
     def _demux(self, streams: list[Stream], decoder: Decoder) -> "Iterator[av.Packet[Stream]]":
         errors = 0
         while errors < _MOST_ERRORS_IN_A_ROW:
             try:
-                for packet in self._container.demux(streams):
-                    if packet.size:
-                        errors = 0
-                        yield packet
+                for packet in packets_of(self._container, *streams):
+                    errors = 0
+                    yield packet
                 return
             except av.FFmpegError:
                 errors += 1

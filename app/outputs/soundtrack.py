@@ -15,7 +15,7 @@ import numpy as np
 from av.audio.stream import AudioStream
 from av.container import OutputContainer
 
-from app.media.containers import open_file, sound_stream
+from app.media.containers import open_file, packets_of, sound_stream
 from app.media.packets import Timed, Timeline
 from app.media.source import Source
 from app.media.streams import LiveVideo
@@ -80,8 +80,8 @@ class _FileSound(Soundtrack):
     def _read(self, stream: AudioStream) -> Iterator[Timed]:
         timeline = Timeline(stream, -self._source.origin)
         with suppress(av.FFmpegError):  # The reader of the pictures reports damage.
-            for packet in self._input.demux(stream):
-                if packet.size and (time := timeline.time_of(packet)) is not None:
+            for packet in packets_of(self._input, stream):
+                if (time := timeline.time_of(packet)) is not None:
                     yield Timed(packet, time)
 
     def write_until(self, time: float, origin: float) -> None:

@@ -81,9 +81,16 @@ def _check_destination(path: Path, source: Source) -> None:
             raise FamiliarError(f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another.")
         if path.is_dir():
             raise FamiliarError(f"Cannot write {path}: it is a folder. Name a file.")
-        if source.path and path.exists() and path.samefile(source.path):
+        if path.exists() and _is_read_by(source, path):
             raise UsageError(f"{path} is the video being read, and writing would destroy it. Choose another name.")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise FamiliarError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
     except OSError as error:
         raise FamiliarError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def _is_read_by(source: Source, path: Path) -> bool:
+    if source.path:
+        return path.samefile(source.path)
+    # Of the sources with no path, only standard input does not reconnect. The shell may have opened it from a file.
+    return not source.reconnects and os.path.samestat(path.stat(), os.fstat(0))

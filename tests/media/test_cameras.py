@@ -25,6 +25,8 @@ def computer(tmp_path, monkeypatch):
             self.index, self.backend, self.thread = index, backend, threading.current_thread()
             computer.refusals -= 1
             self.open = index in computer.plugged and computer.refusals < 0
+            if not self.open and backend == cv2.CAP_AVFOUNDATION:
+                os.write(2, b"OpenCV: camera failed to properly initialize!\n")
             self.settings = {cv2.CAP_PROP_FRAME_WIDTH: 160, cv2.CAP_PROP_FRAME_HEIGHT: 120, cv2.CAP_PROP_FPS: 100}
             computer.captures.append(self)
 
@@ -95,10 +97,12 @@ def test_each_system_gets_its_own_cure(computer, tmp_path, monkeypatch, caplog, 
     assert not caplog.messages
 
 
-def test_macos_is_given_time_to_ask_for_permission(computer):
+def test_macos_is_given_time_to_ask_for_permission(computer, capfd):
     computer.system, computer.refusals = "darwin", 2
     assert play(0, end=0.05)
     assert [capture.backend for capture in computer.captures] == [cv2.CAP_AVFOUNDATION] * 3
+    os.write(2, b"ours")
+    assert capfd.readouterr().err == "ours"
 
 
 def test_a_silent_camera_is_one_message(computer, caplog):

@@ -244,6 +244,26 @@ def test_a_damaged_file_gives_what_it_can_and_one_warning(tmp_path, caplog, name
     assert "damaged" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("browser.webm", {"codec": "libvpx-vp9", "container_options": {"live": "1"}}), ("a.mts", {"sound": "ac3"})],
+)
+def test_a_cut_is_noticed_where_no_length_is_declared(tmp_path, caplog, name, settings):
+    path = encode(tmp_path / name, 60, **settings)
+    with av.open(path) as container:
+        keyframe = [packet.pos for packet in container.demux(video=0) if packet.is_keyframe][2]
+    path.write_bytes(path.read_bytes()[: keyframe + (50 if name == "a.mts" else 2000)])
+    assert numbers(play(path)) == list(range(30))
+    assert "damaged" in caplog.text
+
+
+def test_a_track_that_begins_midway_is_passed_over(tmp_path):
+    path = encode(tmp_path / "a.flv", 200)
+    sound_tag = b"\x08\0\0\x05\0\x1a\0\0\0\0\0" + b"\x3e\0\0\0\0" + struct.pack(">I", 16)
+    path.write_bytes(path.read_bytes() + sound_tag)
+    assert numbers(play(path)) == list(range(200))
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.h264"])
 def test_a_start_past_the_end_is_explained(tmp_path, name):
     with pytest.raises(FamiliarError, match=r"ends at 1\.0 s, before --start"):

@@ -148,6 +148,18 @@ def test_a_bad_destination_is_refused_before_anything_is_written(tmp_path, name,
     assert (path.read_bytes(), sorted(tmp_path.iterdir())) == before
 
 
+def test_a_file_that_comes_through_standard_input_is_not_written_over(tmp_path):
+    path, usual = encode(tmp_path / "in.mkv", 3), os.dup(0)
+    with path.open("rb") as file:
+        os.dup2(file.fileno(), 0)
+    try:
+        with pytest.raises(UsageError, match="being read"):
+            VideoWriter(path, source_of("-"))
+    finally:
+        os.dup2(usual, 0)
+        os.close(usual)
+
+
 def test_a_run_without_frames_leaves_an_earlier_video_alone(tmp_path):
     (tmp_path / "out.mp4").write_bytes(b"yesterday")
     assert write(tmp_path / "out.mp4", []).read_bytes() == b"yesterday"
