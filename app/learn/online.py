@@ -34,6 +34,10 @@ class _Nodes:
         centroids = np.vstack([self.centroids.reshape(-1, len(point)), point])
         return _Nodes(centroids, np.append(self.multiplicities, 1), (*self.labels, label), self.radius)
 
+    def joined(self, node: int) -> "_Nodes":
+        """With one more point at this node."""
+        return replace(self, multiplicities=self.multiplicities + (np.arange(len(self.labels)) == node))
+
 
 class _OnlineLearner(ABC):
     def __init__(self, *, sigma: float, gamma: float = 0.0, epsilon: float = 0.0) -> None:
@@ -133,8 +137,13 @@ class DoublingKCenters(_OnlineLearner):
         return self._nodes.radius
 
     def _place(self, point: Floats, label: Label) -> tuple[_Nodes, int]:
-        nodes, homes = _thinned(self._nodes.appended(point, label))
-        index = homes[-1]
+        nodes, index = self._nodes.appended(point, label), len(self._nodes.labels)
+        if label is not None:  # It takes over the unlabelled nodes within the radius.
+            nodes, homes = _thinned(nodes)
+            index = homes[index]
+        elif index and (distances := distances_between(point[None], self._nodes.centroids)).min() < nodes.radius:
+            nearest = int(distances.argmin())
+            return self._nodes.joined(nearest), nearest
         while np.count_nonzero(~nodes.taboo) > self._k:
             nodes, homes = _thinned(replace(nodes, radius=nodes.radius * self._growth))
             index = homes[index]
