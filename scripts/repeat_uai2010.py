@@ -30,10 +30,10 @@ LABELS_A_CLASS = 4
 NARROWING = 0.03  # Of the paper's σ². At its full width every point is near every other, and accuracy is chance.
 GROWTH = 1.5  # The paper's.
 K = 200
-SIZES = (25, 50, 100, K, 400)
+SIZES = (25, 50, 100, K)
 LENGTHS = (250, 500, 1000, 2000, 5000, 10_000)
 LONGEST_NAIVE = 2000
-TIMED_STEPS = 25
+TIMED_STEPS = 20
 COLOURS = {"offline": "grey", "naive": "black", "incremental": "tab:blue", "doubling": "tab:orange"}
 
 Learner = NaiveOnline | IncrementalKCenters | DoublingKCenters
@@ -114,7 +114,7 @@ def run_offline(stream: Stream, scored: set[int]) -> list[Step]:
     given, labels = zip(*stream.labelled, strict=True)
     graph = similarity_graph(np.vstack([stream.points, given]), stream.sigma)
     predicted = best_labels(hard_harmonic(graph, [None] * len(stream.points) + list(labels)), labels)
-    return [Step(position, predicted[position] == stream.truth[position], np.nan) for position in scored]
+    return [Step(position, predicted[position] == stream.truth[position], np.nan) for position in sorted(scored)]
 
 
 def run_online(learner: Learner, stream: Stream, scored: set[int]) -> list[Step]:
@@ -175,11 +175,20 @@ def milliseconds(steps: list[Step]) -> float:
     return 1000 * sum(step.seconds for step in steps) / len(steps)
 
 
+def gap(steps: list[Step], naive: list[Step]) -> str:
+    """Accuracy less the naive learner's on the same points, with its standard error."""
+    differences = [100 * (int(step.right) - int(other.right)) for step, other in zip(steps, naive, strict=True)]
+    return f"{np.mean(differences):+.1f} ± {np.std(differences) / np.sqrt(len(differences)):.1f}"
+
+
 def print_tables(results: dict[str, dict[Method, list[Step]]], costs: dict[str, list[Cost]]) -> None:
-    print(f"{'method':12}{'k':>5}" + "".join(f"{title + ' %':>12}{'ms a step':>12}" for title in results))
+    print(
+        f"{'method':12}{'k':>5}"
+        + "".join(f"{title + ' %':>12}{'less naive':>13}{'ms a step':>12}" for title in results)
+    )
     for name, k in results["letters"]:
-        runs = [by_method[name, k] for by_method in results.values()]
-        cells = "".join(f"{accuracy(steps):12.1f}{milliseconds(steps):12.1f}" for steps in runs)
+        runs = [(by_method[name, k], by_method["naive", None]) for by_method in results.values()]
+        cells = "".join(f"{accuracy(run):12.1f}{gap(run, naive):>13}{milliseconds(run):12.1f}" for run, naive in runs)
         print(f"{name:12}{k or '-':>5}{cells.replace('nan', '  -')}")
     print(f"\n{f'k = {K}':12}{'points':>8}{'ms a step':>12}{'peak MB':>12}")
     for name, along in costs.items():
@@ -225,7 +234,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("letters", type=Path, help="UCI's letter-recognition.data, or a CSV of it")
     parser.add_argument("--plot", type=Path, default=Path("uai2010.png"), help="the picture (default: %(default)s)")
-    parser.add_argument("--scored", type=int, default=400, help="points to score a problem (default: %(default)s)")
+    parser.add_argument("--scored", type=int, default=150, help="points to score a problem (default: %(default)s)")
     arguments = parser.parse_args()
     if arguments.scored < 1:
         parser.error("--scored must be 1 or more")

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_limits
 
 from app.learn import DoublingKCenters, IncrementalKCenters, NaiveOnline, similarity_graph
 from tests.learn.examples import exact_harmonic, moons
@@ -14,6 +15,13 @@ every_learner = pytest.mark.parametrize(
     "make", [NaiveOnline, partial(IncrementalKCenters, 80), partial(DoublingKCenters, 80, growth=1.5)]
 )
 streams = st.lists(st.tuples(st.integers(-50, 50), st.integers(-50, 50)), min_size=1, max_size=50)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_thread():
+    """On a busy computer, BLAS's threads make many small solves far slower."""
+    with threadpool_limits(1):
+        yield
 
 
 def taught(learner, points, labels):

@@ -69,7 +69,7 @@ def test_a_small_version_of_the_experiment_prints_its_tables_and_plots(script, t
         [line.split() for line in part.splitlines()[1:]] for part in capsys.readouterr().out.split("\n\n")
     )
     assert [row[0] for row in accuracies] == ["offline", "naive", "incremental", "doubling"]
-    assert all(float(row[4]) >= 90 for row in accuracies)
+    assert all(float(row[7]) >= 90 for row in accuracies)
     megabytes = {(name, int(length)): float(peak) for name, length, _, peak in costs}
     assert megabytes["naive", 400] > 5 * megabytes["naive", 100]
     assert megabytes["incremental", 400] < 1.3 * megabytes["incremental", 100]
