@@ -1,86 +1,115 @@
 """Finding the faces in a still photo, whatever their size and whichever way up it was scanned."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from app.faces.detector import MAX_FACES, Detector, Face
+from app.faces.detector import MAX_FACES, SAME_PLACE, Detector, Face
 from app.faces.geometry import Rect, resize
 from app.media.frame import Box, Pixels
 
-SIDES = (160, 640)  # pixels along the long side of the first looks: one for close-ups, one for groups
-FINEST = 4096  # the same, for the search for small faces
-TILE = 768  # pixels across the pieces of that search, which bounds its memory
-SURE = 0.88  # a score that ends the search; a face on its side, or a pattern that looks like one, gets less
+# Pixels along the long side at each look. YuNet knows faces of up to 300 px, so no one size finds them all.
+CLOSE_UP, GROUP, CROWD = 160, 640, 1600
+FINEST = 4096  # the last resort; larger finds smaller faces, and a photo with none is refused later
+TILE, TILE_OVERLAP = 768, 192  # Tiles bound the memory, and a face too large for the overlap is seen by a coarser look.
+
+# YuNet takes an upside-down face for an upright one, with landmarks to match and a score of up to 0.9.
+SURE = 0.91  # the score that ends the search; higher costs time, lower enrols faces the wrong way up
+LIKELY = 0.85  # the least for which a photo is turned; lower finds faces in patterns, given three more chances
+CLEARLY_BETTER = 0.02  # Most photos are upright, so another way up has to win by this much.
 
 
 @dataclass(frozen=True)
 class Found:
-    upright: Pixels  # the photo, turned so that its faces are upright, and padded if one fills it
+    upright: Pixels  # the photo, turned so that its faces are upright
     faces: list[Face]  # in `upright`, largest first
     quarter_turns: int = 0  # anticlockwise
-    padding: int = 0
-
-    @property
-    def score(self) -> float:
-        return max((face.score for face in self.faces if _is_upright(face)), default=0)
 
     def box_in_photo(self, face: Face) -> Box:
-        height, width = (side - 2 * self.padding for side in self.upright.shape[:2])
-        box = face.box.moved(-self.padding, -self.padding).within(Rect(0, 0, width, height))
+        """In the photo as it was given, and within its edges."""
+        height, width = self.upright.shape[:2]
+        box = face.box.within(Rect.of(self.upright))
         for _ in range(self.quarter_turns):
             box, width, height = Rect(height - box.y - box.height, box.x, box.height, box.width), height, width
-        return box.rounded()
+        x, y = round(box.x), round(box.y)
+        return x, y, round(box.x + box.width) - x, round(box.y + box.height) - y
 
 
 def search_photo(detector: Detector, bgr: Pixels) -> Found:
-    """The cheap looks come first, and the best of them stands if none is sure."""
-    best = Found(bgr, _look(detector, bgr, _finer_sides(detector, bgr, 1600)))
-    for attempt in _further_looks(detector, bgr) if best.score < SURE else ():
-        # A photo is far more often upright than not, so another way up has to be clearly better.
-        if attempt.score > best.score + (0.03 if attempt.quarter_turns and not best.quarter_turns else 0):
-            best = attempt
-        if best.score >= SURE + 0.03:
-            break
-    return best
+    """An ordinary photo gets one pass. The others are for when that leaves doubt."""
+    faces = _search(detector, bgr)
+    turns = 0 if _score(faces) >= SURE else _way_up(detector, bgr, _score(faces))
+    if turns:
+        bgr = _turned(bgr, turns)
+        faces = _search(detector, bgr)
+    if _score(faces) < LIKELY and _scale(detector, bgr, FINEST) > _scale(detector, bgr, CROWD):
+        faces = _merged(faces, _look(detector, bgr, FINEST))
+    return Found(bgr, faces, turns)
 
 
-def _further_looks(detector: Detector, bgr: Pixels) -> Iterator[Found]:
-    if max(bgr.shape) <= FINEST:  # A face that fills the picture needs room around it to be found.
-        padding = min(bgr.shape[:2]) // 3
-        padded = np.asarray(cv2.copyMakeBorder(bgr, *[padding] * 4, cv2.BORDER_CONSTANT), np.uint8)
-        yield Found(padded, _look(detector, padded, ()), padding=padding)
+def _search(detector: Detector, bgr: Pixels) -> list[Face]:
+    faces = _look(detector, bgr, CLOSE_UP, GROUP, CROWD)
+    return faces if _score(faces) >= SURE else _merged(faces, _look_with_room(detector, bgr))
+
+
+def _way_up(detector: Detector, bgr: Pixels, upright_score: float) -> int:
+    """Judged on a small copy, since turning a large photo takes longer than searching it."""
+    small = resize(bgr, min(1, CROWD / max(bgr.shape[:2])))
+    scores = {0: max(LIKELY, upright_score + CLEARLY_BETTER)}
     for turns in 1, 3, 2:
-        turned = np.ascontiguousarray(np.rot90(bgr, turns))
-        yield Found(turned, _look(detector, turned, ()), turns)
-    yield Found(bgr, _look(detector, bgr, _finer_sides(detector, bgr, FINEST)))
+        scores[turns] = _score(_search(detector, _turned(small, turns)))
+        if scores[turns] >= SURE + CLEARLY_BETTER:
+            break
+    return max(scores, key=scores.__getitem__)
 
 
-def _finer_sides(detector: Detector, bgr: Pixels, limit: int) -> tuple[float, ...]:
-    side = min(limit, max(bgr.shape) * detector.smallest / 32)
-    return (side,) if side > SIDES[-1] else ()
-
-
-def _look(detector: Detector, bgr: Pixels, finer: tuple[float, ...]) -> list[Face]:
+def _look(detector: Detector, bgr: Pixels, *sides: int) -> list[Face]:
     boxes: list[Rect] = []
-    for scale in sorted({min(side / max(bgr.shape), max(1, detector.smallest / 32)) for side in (*SIDES, *finer)}):
-        small = resize(bgr, scale)
-        for tile in _tiles(small):
-            found = (face.box.scaled(1 / scale) for face in detector.scan(small, tile, 1))
-            boxes += [box for box in found if all(box.overlap(known) < 0.5 for known in boxes)]
+    for scale in sorted({_scale(detector, bgr, side) for side in sides}):
+        resized = resize(bgr, scale)
+        boxes += [face.box.scaled(1 / scale) for tile in _tiles(resized) for face in detector.scan(resized, tile, 1)]
     boxes.sort(key=lambda box: -box.area)
-    return detector.look_closer_at_all(bgr, boxes[:MAX_FACES])
+    # One face may have a box from each look, and from each of four tiles.
+    return detector.look_closer_at_all(bgr, boxes[: 4 * len(sides) * MAX_FACES])[:MAX_FACES]
+
+
+def _look_with_room(detector: Detector, bgr: Pixels) -> list[Face]:
+    """For a face that fills the picture or is cut by its edge: detectors expect a head around it."""
+    scale = min(1, GROUP / max(bgr.shape[:2]))
+    small = resize(bgr, scale)
+    room = min(small.shape[:2]) // 2
+    padded = np.pad(small, ((room, room), (room, room), (0, 0)), constant_values=128)
+    return [
+        replace(face, box=face.box.moved(-room, -room).scaled(1 / scale), landmarks=(face.landmarks - room) / scale)
+        for face in _look(detector, padded, 2 * CLOSE_UP)
+    ]
+
+
+def _scale(detector: Detector, bgr: Pixels, side: int) -> float:
+    """A photo is enlarged only as far as it takes to find a face of 32 px, which is about the least of any use."""
+    return min(side / max(bgr.shape[:2]), max(1, detector.smallest / 32))
 
 
 def _tiles(pixels: Pixels) -> list[Rect]:
-    """They overlap by more than the faces that a coarser look would have missed."""
-    height, width = pixels.shape[:2]
-    overlap = 192
-    rows, columns = (range(0, max(1, side - overlap), TILE - overlap) for side in (height, width))
+    rows, columns = (range(0, max(1, side - TILE_OVERLAP), TILE - TILE_OVERLAP) for side in pixels.shape[:2])
     return [Rect(x, y, TILE, TILE) for y in rows for x in columns]
 
 
-def _is_upright(face: Face) -> bool:
-    return abs(np.angle(face.to_chip()[0])) < np.pi / 4
+def _turned(bgr: Pixels, quarter_turns: int) -> Pixels:
+    code = (cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE)[quarter_turns - 1]
+    return np.asarray(cv2.rotate(bgr, code), np.uint8)
+
+
+def _merged(first: list[Face], second: list[Face]) -> list[Face]:
+    """The better view of each face, largest first."""
+    faces: list[Face] = []
+    for face in sorted(first + second, key=lambda face: -face.score):
+        if all(face.box.overlap(known.box) < SAME_PLACE for known in faces):
+            faces.append(face)
+    return sorted(faces, key=lambda face: -face.box.area)[:MAX_FACES]
+
+
+def _score(faces: list[Face]) -> float:
+    """That of the best face that is more upright than on its side."""
+    return max((face.score for face in faces if abs(np.angle(face.to_chip()[0])) < np.pi / 4), default=0)
