@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -57,7 +58,7 @@ class ModelMissingError(FamiliarError):
 @dataclass(frozen=True)
 class ModelFinder:
     folder: Path | None = None  # the user's choice, searched first
-    progress: Callable[[str], object] | None = None  # makes a progress bar, of the kind that pooch drives, for a file
+    progress: Callable[[str], Any] | None = None  # makes a progress bar, of the kind that pooch drives, for a file
     cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("familiar", appauthor=False))
 
     def find(self, file: ModelFile, *, insist: bool = True) -> Path:
@@ -83,10 +84,11 @@ class ModelFinder:
     def converted(self, source: Path, convert: Callable[[Path], bytes], version: int) -> bytes:
         """`convert(source)`, done once. The cached copy is named by its checksum, so a damaged one is made again."""
         stem = f"{source.stem}.v{version}"
-        for path in self.cache.glob(f"{stem}.*.onnx"):
-            model = path.read_bytes()
-            if path.name == _cache_name(stem, model):
-                return model
+        with suppress(OSError):
+            for path in self.cache.glob(f"{stem}.*.onnx"):
+                model = path.read_bytes()
+                if path.name == _cache_name(stem, model):
+                    return model
         model = convert(source)
         with suppress(OSError):  # Without a cache every start converts again, which is slower but right.
             self._put(_cache_name(stem, model), model)
@@ -100,31 +102,40 @@ class ModelFinder:
         return self.cache / f"{file.name}.failed"
 
     def _failed_lately(self, file: ModelFile) -> bool:
-        mark = self._failure_mark(file)
-        return mark.exists() and time.time() - mark.stat().st_mtime < RETRY_AFTER
+        try:
+            return time.time() - self._failure_mark(file).stat().st_mtime < RETRY_AFTER
+        except OSError:
+            return False
 
     def _download(self, file: ModelFile) -> Path | None:
         if os.environ.get("FAMILIAR_OFFLINE", "") not in ("", "0"):
             return None
-        import pooch
-
-        download = pooch.HTTPDownloader(
-            progressbar=self.progress(file.name) if self.progress else False, timeout=TIMEOUT
-        )
         try:
-            with tempfile.TemporaryFile() as received:
-                download(file.url, received, None)
-                received.seek(0)
-                content = bz2.decompress(received.read()) if file.url.endswith(".bz2") else received.read()
+            content = self._receive(file)
             if hashlib.sha256(content).hexdigest() != file.sha256:
                 raise ValueError("it came with the wrong checksum")
             return self._put(file.name, content)
         except (OSError, ValueError) as error:
+            # The text of a connection error runs to several lines of the HTTP library's internals.
             offline = isinstance(error, OSError) and getattr(error, "response", False) is None
-            log.warning("Could not download %s: %s.", file.name, "no answer from its host" if offline else error)
+            log.warning("Could not download %s: %s.", file.name, "the connection failed" if offline else error)
             with suppress(OSError):
                 self._put(self._failure_mark(file).name, b"")
             return None
+
+    def _receive(self, file: ModelFile) -> bytes:
+        import pooch
+
+        bar = self.progress(file.name) if self.progress else None
+        with tempfile.TemporaryFile() as received:
+            try:
+                pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT)(file.url, received, None)
+            except BaseException:
+                if bar:  # pooch closes it only on success
+                    bar.close()
+                raise
+            received.seek(0)
+            return bz2.decompress(received.read()) if file.url.endswith(".bz2") else received.read()
 
     def _put(self, name: str, content: bytes) -> Path:
         """Write a file of the cache whole or not at all."""
@@ -141,11 +152,15 @@ def _cache_name(stem: str, model: bytes) -> str:
 
 def _first_good(file: ModelFile, folders: Iterable[Path]) -> Path | None:
     for path in (folder / file.name for folder in folders):
-        if path.is_file():
+        try:
             with path.open("rb") as content:
                 if hashlib.file_digest(content, "sha256").hexdigest() == file.sha256:
                     return path
             log.warning("%s has the wrong checksum and is not used. Delete it, or fetch it again.", path)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            log.warning("%s cannot be read (%s) and is not used. Check its permissions.", path, error.strerror)
     return None
 
 

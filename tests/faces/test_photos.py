@@ -1,0 +1,133 @@
+"""Awkward photos give the face that the clean one gives, under each detector."""
+
+import zipfile
+
+import cv2
+import numpy as np
+import pytest
+
+from app.faces.detector import MAX_FACES, Face
+from app.faces.geometry import Rect
+from app.faces.photo_search import Found, search_photo
+from app.media.photos import read_photo
+from tests.material import COLLINS, HOPPER, shared
+
+PORTRAIT = read_photo(HOPPER)
+FACE = np.s_[120:330, 175:355]  # from forehead to chin, and from cheek to cheek
+SAME_PERSON = 0.4  # The network was trained to keep different people 0.6 apart.
+
+
+@pytest.fixture(scope="module")
+def clean(reader):
+    (view,) = reader.read_photo(PORTRAIT)
+    return view.vector
+
+
+def scaled(photo, factor):
+    return cv2.resize(
+        photo, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA if factor < 1 else cv2.INTER_LINEAR
+    )
+
+
+def on_a_wall(photo, width, height, x, y):
+    wall = np.full((height, width, 3), 150, np.uint8)
+    wall[y : y + photo.shape[0], x : x + photo.shape[1]] = photo
+    return wall
+
+
+def turned(photo, quarter_turns):
+    return np.ascontiguousarray(np.rot90(photo, quarter_turns))
+
+
+def lfw_photos(count):
+    with zipfile.ZipFile(shared("data/lfw/singles.zip")) as archive:
+        return [read_photo(archive.read(name)) for name in sorted(archive.namelist())[::20][:count]]
+
+
+AWKWARD = {
+    "fills the picture": lambda: scaled(PORTRAIT[FACE], 5),
+    "fills a thumbnail": lambda: scaled(PORTRAIT[FACE], 0.4),
+    "fills 20 megapixels": lambda: scaled(PORTRAIT[FACE], 23),
+    "fills an upside-down picture": lambda: turned(PORTRAIT[FACE], 2),
+    "cut at the side": lambda: PORTRAIT[:, 195:],
+    "cut at the top": lambda: PORTRAIT[160:],
+    "small in a large picture": lambda: on_a_wall(scaled(PORTRAIT, 0.3), 2400, 1000, 1700, 500),
+    "small and on its side": lambda: turned(on_a_wall(scaled(PORTRAIT, 0.35), 1200, 400, 900, 100), 1),
+    "48 megapixels": lambda: on_a_wall(scaled(PORTRAIT, 8), 8000, 6000, 3000, 1200),
+}
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_an_awkward_photo_gives_the_same_person(reader, clean, kind):
+    (view,) = reader.read_photo(AWKWARD[kind]())
+    assert np.linalg.norm(view.vector - clean) < SAME_PERSON
+
+
+@pytest.mark.parametrize("quarter_turns", [1, 2, 3])
+def test_a_scan_is_read_whichever_way_up_it_lies(reader, quarter_turns):
+    photo = scaled(PORTRAIT[:500, 100:450], 0.5)
+    (upright,), (view,) = reader.read_photo(photo), reader.read_photo(turned(photo, quarter_turns))
+    np.testing.assert_allclose(view.vector, upright.vector, atol=1e-5)
+    assert view.crop == upright.crop
+
+
+def test_an_upside_down_face_is_not_taken_for_an_upright_one(yunet_reader):
+    """YuNet scores many of them almost as highly as it does the right way up."""
+    turns = [search_photo(yunet_reader.detector, turned(photo, 2)).quarter_turns for photo in lfw_photos(25)]
+    assert turns == [2] * 25
+
+
+def test_the_central_face_of_ordinary_photos_is_found_in_one_pass(reader, monkeypatch):
+    photos, detect, pixels = lfw_photos(20), reader.detector.detect, []
+    monkeypatch.setattr(reader.detector, "detect", lambda bgr: pixels.append(bgr.size) or detect(bgr))
+    passes = []
+    for photo in photos:
+        found = search_photo(reader.detector, photo)
+        assert found.quarter_turns == 0
+        assert any(face.box.contains(Rect.of(photo).centre) for face in found.faces)
+        passes.append(sum(pixels) / photo.size)
+        pixels.clear()
+    assert np.median(passes) < 4  # times the photo's own pixels; dlib's detector has it enlarged
+
+
+def test_several_faces_come_largest_first(reader, clean):
+    photo = on_a_wall(PORTRAIT, 1024, 600, 512, 0)
+    photo[:512, :512] = read_photo(COLLINS)
+    hopper, collins = reader.read_photo(photo)
+    assert np.linalg.norm(hopper.vector - clean) < SAME_PERSON < np.linalg.norm(collins.vector - clean)
+
+
+def test_of_a_crowd_the_largest_faces_are_kept_once_each(yunet_reader):
+    crowd = np.tile(scaled(PORTRAIT[60:380, 110:430], 0.25), (8, 12, 1))
+    crowd[-160:, -160:] = scaled(PORTRAIT[60:380, 110:430], 0.5)
+    faces = search_photo(yunet_reader.detector, crowd).faces
+    assert len({(face.box.centre[0] // 80, face.box.centre[1] // 80) for face in faces}) == len(faces) == MAX_FACES
+    assert faces[0].box.contains((880, 560))
+
+
+@pytest.mark.parametrize(
+    "photo",
+    [read_photo(COLLINS)[260:, 150:], *(np.zeros((*shape, 3), np.uint8) for shape in [(1, 1), (2, 5000), (90, 120)])],
+    ids=["a suit and a helmet", "one pixel", "a strip", "black"],
+)
+def test_a_photo_with_no_face_gives_none(reader, photo):
+    assert reader.read_photo(photo) == []
+
+
+@pytest.mark.parametrize("quarter_turns", range(4))
+@pytest.mark.parametrize("box", [Rect(10, 5, 20, 30), Rect(-4, 30, 20, 30)], ids=["inside", "over two edges"])
+def test_a_box_is_given_in_the_photo_as_it_came(box, quarter_turns):
+    upright = np.zeros((50, 80, 3), np.uint8)
+    upright[box.y : box.y + box.height, max(0, box.x) : box.x + box.width] = 255
+    face = Face(box, 0.9, np.zeros((5, 2)), np.zeros((5, 2)), 0)
+    photo = turned(upright, -quarter_turns)
+    assert Found(upright, [face], quarter_turns).box_in_photo(face) == cv2.boundingRect(photo[..., 0].copy())
+
+
+def test_the_box_of_a_face_on_its_side_lies_on_that_face(reader):
+    found = search_photo(reader.detector, turned(scaled(PORTRAIT, 0.5), 1))
+    (face,) = found.faces
+    marked = np.zeros(PORTRAIT.shape[:2], np.uint8)
+    marked[FACE] = 255
+    expected, box = Rect(*cv2.boundingRect(turned(scaled(marked, 0.5), 1))), Rect(*found.box_in_photo(face))
+    assert box.within(expected).area > 0.6 * max(box.area, expected.area)
