@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -28,6 +29,12 @@ class Face:
         centred = points - points.mean()
         gain = np.vdot(centred, targets - targets.mean()) / max(np.vdot(centred, centred).real, 1e-6)
         return complex(gain), complex(targets.mean() - gain * points.mean())
+
+    @cached_property
+    def pose(self) -> Floats:
+        """(10,) where the landmarks fall in the chip. It changes far more with the head's angle than between people."""
+        gain, shift = self.to_chip()
+        return np.asarray((self.landmarks @ (1, 1j) * gain + shift).view(float))
 
 
 class Detector(ABC):

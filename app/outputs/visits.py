@@ -43,7 +43,7 @@ class VisitTable:
 
     def write(self, result: Result) -> None:
         for event in result.events:
-            if event.kind == "left":
+            if event.kind == "left" and not event.visit.void:
                 visit = event.visit
                 source = visit.source.encode(errors="replace").decode()  # A file's name need not be UTF-8.
                 self._add(VisitRow(source, visit.name or "unknown", round(visit.start, 3), round(visit.end, 3)))

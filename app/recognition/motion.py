@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from app.faces.geometry import Rect
-from app.learn.arrays import Mask
+from app.learn.arrays import Floats, Mask
 from app.media.frame import Pixels
 
 CHANGED = 9  # grey levels in a cell. Lower mistakes noise and flicker for movement, higher misses dim newcomers.
@@ -17,7 +17,7 @@ class Motion:
     def __init__(self, scan_interval: float) -> None:
         self._interval = scan_interval
         self._previous = self._scanned = np.zeros((0, 0), np.uint8)
-        self._stirred_at = np.zeros((0, 0))
+        self._stirred_at: Floats = np.zeros((0, 0))
         self._scanned_at = self._fully_scanned_at = -np.inf
 
     def area_to_scan(self, luma: Pixels, time: float, followed: list[Rect]) -> Rect | None:

@@ -31,6 +31,7 @@ class Visit:
     name: str | None
     start: float  # seconds within the source
     end: float
+    void: bool = False  # it proved to be a portrait, part of another visit, or somebody else's
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +76,22 @@ class Database:
             self.rows("COMMIT")
         finally:
             self._connection.rollback()
+
+    @contextmanager
+    def change(self) -> Iterator[None]:
+        """A transaction on the user's data, which running apps will notice."""
+        with self.transaction():
+            yield
+            self.set("revision", self.revision + 1)
+
+    @property
+    def revision(self) -> int:
+        return int(self.setting("revision", 0))
+
+    def compact(self) -> None:
+        """Writes the file anew, so that no scrap of a deleted row is left in it."""
+        with suppress(CannotWriteError):  # It needs room for a second copy. Deleted rows are zeroed in any case.
+            self.rows("VACUUM")
 
     def _prepare(self) -> None:
         # Deleted faces are overwritten with zeros, and the default journal keeps no copy after a commit.

@@ -11,7 +11,7 @@ CREATE TABLE people (
 );
 CREATE TABLE corrections (  -- undoing one deletes its row
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind TEXT NOT NULL,
+    kind TEXT NOT NULL,  -- confirm, reject or ignore
     person INTEGER REFERENCES people ON DELETE CASCADE,
     date REAL NOT NULL
 );
@@ -20,15 +20,20 @@ CREATE TABLE examples (  -- a reference says "this is the person", a veto "this 
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
     veto INTEGER NOT NULL,
     correction INTEGER REFERENCES corrections ON DELETE CASCADE,
-    digest BLOB NOT NULL,  -- of the crop, so that the same photo is kept once
     vector BLOB NOT NULL, turn REAL NOT NULL, quality REAL NOT NULL, track INTEGER, date REAL NOT NULL,
-    crop BLOB NOT NULL,  -- unaligned, the face in its middle half
-    UNIQUE (person, veto, digest)
+    crop BLOB NOT NULL  -- unaligned, the face in its middle half
 );
+CREATE INDEX examples_by_person ON examples (person);
+CREATE INDEX examples_by_track ON examples (track);
 CREATE INDEX examples_by_correction ON examples (correction);
+CREATE VIEW standing_examples AS  -- of two that disagree about one track, the later
+SELECT * FROM examples AS this WHERE NOT EXISTS (
+    SELECT 1 FROM examples AS later WHERE later.track = this.track AND later.id > this.id
+    AND CASE WHEN later.person = this.person THEN later.veto != this.veto ELSE NOT (later.veto OR this.veto) END
+);
 CREATE TABLE purges (  -- deletions that a running app must repeat on what it has not saved yet
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind TEXT NOT NULL,
+    kind TEXT NOT NULL,  -- person, node or all
     target INTEGER
 );
 
@@ -38,7 +43,7 @@ CREATE TABLE strangers (  -- groups of unknown faces
     first_seen REAL NOT NULL,
     last_seen REAL NOT NULL,
     visits INTEGER NOT NULL,
-    suggestion INTEGER REFERENCES people ON DELETE CASCADE,
+    suggestion INTEGER REFERENCES people ON DELETE SET NULL,
     settled INTEGER REFERENCES corrections ON DELETE SET NULL
 );
 CREATE TABLE stranger_faces (
@@ -48,6 +53,7 @@ CREATE TABLE stranger_faces (
     crop BLOB NOT NULL
 );
 CREATE INDEX stranger_faces_by_stranger ON stranger_faces (stranger);
+CREATE INDEX stranger_faces_by_date ON stranger_faces (date);
 CREATE TABLE visits (
     id TEXT PRIMARY KEY,
     source TEXT NOT NULL,

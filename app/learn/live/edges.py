@@ -25,7 +25,7 @@ def falloff(distances: Floats, reach: float | Floats, width: float = WIDTH, stro
 
 
 def local_reach(nearest: Floats, reach: float) -> Floats:
-    return np.clip(nearest + SLACK, reach - SHRINK, reach)
+    return np.asarray(np.clip(nearest + SLACK, reach - SHRINK, reach))
 
 
 def track_weight(distance: Floats) -> float:

@@ -9,11 +9,10 @@ from app.learn.arrays import Floats, Integers, Mask
 from app.learn.kcenters import closest_pair, survivor_first
 from app.learn.live import edges
 from app.learn.live.examples import NOBODY, Matches
-from app.learn.live.learner import Learner, Merge, Samples, Settings, Verdict, ranked
+from app.learn.live.learner import MERGE_LIMIT, Learner, Merge, Samples, Settings, Verdict, ranked
 from app.learn.live.network import Network
 from app.learn.live.points import Points
 
-MERGE_LIMIT = 0.6  # Two centroids farther apart may be two people, so one is forgotten instead.
 SURVEY_EVERY = 50  # steps; owners only decide what is forgotten, so they may be a little stale
 TURNED_WEIGHT = 0.4  # of a profile in V. Lighter ones drain less of a name, and pass less of it on.
 

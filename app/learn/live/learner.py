@@ -13,6 +13,7 @@ from app.learn.live.examples import NOBODY, Examples, Labels
 from app.learn.live.points import Points
 
 NAMED_AT = 0.5  # the confidence from which a point has a name
+MERGE_LIMIT = 0.6  # Two points farther apart may be two people.
 MOST_CENTROIDS = 2000  # Memory grows with the square of k, and a solve with up to its cube.
 
 
@@ -105,10 +106,14 @@ class Learner(ABC):
 
     def survey(self) -> None:
         """Work out afresh all that is derived, including each centroid's owner."""
-        nodes = self.centroids.nodes
-        rivals = nodes["rival"] != NOBODY
+        nodes, references = self.centroids.nodes, self.labels.references
+        rivals = np.flatnonzero(nodes["rival"] != NOBODY)
+        # The user's word counts for more than having been seen beside somebody.
+        alike = self.centroids.points[rivals].distances(references.points) < MERGE_LIMIT
+        confirmed = alike | (nodes["track"][rivals, None] == references.tracks)
+        rivals = rivals[~(confirmed & (nodes["rival"][rivals, None] == references.people)).any(axis=1)]
         seen_beside = Examples(self.centroids.points[rivals], nodes["rival"][rivals], nodes["track"][rivals])
-        self.labels = Labels(self.labels.references, self._vetoes + seen_beside)
+        self.labels = Labels(references, self._vetoes + seen_beside)
 
     def set_examples(self, references: Examples, vetoes: Examples) -> None:
         self._vetoes, self.labels, self.last_merge = vetoes, Labels(references, vetoes), None
@@ -121,8 +126,9 @@ class Learner(ABC):
         self.survey()
 
     def take_back(self, track: int) -> None:
+        """A track proved to have passed from one person to another. Its nodes may be blends, so they go too."""
         self.centroids.cut(track)
-        self.survey()
+        self.remove(self.centroids.nodes["track"] == track)
 
     def remove(self, doomed: Mask) -> None:
         """`doomed` is (centroids,)."""
@@ -130,9 +136,9 @@ class Learner(ABC):
         self.last_merge = None
         self.survey()
 
-    def restore(self, points: Points, nodes: np.ndarray, links: Iterable[Link], steps: int) -> None:
+    def restore(self, points: Points, nodes: np.ndarray, links: Iterable[Link]) -> None:
         """Start from a saved graph. If it is too large, the nodes that were used last stay."""
-        self.steps = steps
+        self.steps = int(nodes["used"].max(initial=0))
         newest = np.sort(np.argsort(-nodes["used"], kind="stable")[: self.centroids.capacity])
         for slot, index in enumerate(newest.tolist()):
             self.centroids.put(slot, points[index : index + 1], nodes[index].item())

@@ -43,7 +43,7 @@ class Network:
 
         resistances = csr_array(self.weights, dtype=float)
         resistances.data = 1 / resistances.data
-        totals, before = dijkstra(resistances, indices=end, return_predecessors=True)
+        totals, before = (rows[0] for rows in dijkstra(resistances, indices=[end], return_predecessors=True))
         rows, ranks = np.nonzero((self.matches.people == person) & (self.pulls > 0) & np.isfinite(totals)[:, None])
         if not len(rows):
             return None

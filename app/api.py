@@ -1,0 +1,66 @@
+"""Familiar from a program of your own. docs/python.md has an example."""
+
+import os
+import time
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from app.errors import FamiliarError
+from app.faces.reader import FaceReader
+from app.media.frame import ArrayPicture, Frame, Pixels
+from app.media.photos import read_photo
+from app.recognition.enrolment import Enroller, choose_face
+from app.recognition.recognizer import Options, Recognizer, read_faces
+from app.recognition.results import Sighting
+from app.store.store import Store, default_folder
+
+__all__ = ["Familiar", "FamiliarError", "Sighting"]
+
+Photo = str | os.PathLike[str] | Pixels
+
+
+class Familiar:
+    """An open store with its recognizer. Use it from one thread, and close it."""
+
+    def __init__(self, store: str | os.PathLike[str] | None = None, *, save: bool = False) -> None:
+        """`store` is a folder; None is the one that the commands use. `save` keeps what `process` learns."""
+        reader = FaceReader.load()
+        self._store = Store(default_folder() if store is None else Path(store))
+        self._recognizer = Recognizer(self._store, reader, Options(save=save))
+        self._frames = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def enroll(self, name: str, photo: Photo) -> None:
+        """Adds a photo of one face, as a path or as BGR pixels, to a person's references."""
+        Enroller(self._store).enrol(name, choose_face(self._recognizer.reader, _pixels(photo), None))
+        self._recognizer.sync()
+
+    def process(self, frame: Pixels, seconds: float | None = None, *, source: str = "camera") -> list[Sighting]:
+        """Names the faces in the next frame of a video, and learns. Give `seconds` unless the video is live."""
+        picture = ArrayPicture(_pixels(frame).copy())  # The caller may draw on it, or read the next frame into it.
+        self._frames += 1
+        moment = time.monotonic() if seconds is None else seconds
+        return list(self._recognizer.process(Frame(source, self._frames, moment, picture)).sightings)
+
+    def identify(self, photo: Photo) -> list[Sighting]:
+        """Names the faces in a photo, largest first, and learns nothing."""
+        return list(self._recognizer.identify(read_faces(self._recognizer.reader, _pixels(photo))))
+
+    def close(self) -> None:
+        with self._store:
+            self._recognizer.close()
+
+
+def _pixels(photo: Photo) -> Pixels:
+    if isinstance(photo, str | os.PathLike):
+        return read_photo(Path(photo))
+    if not (isinstance(photo, np.ndarray) and photo.dtype == np.uint8 and photo.shape[2:] == (3,) and photo.size):
+        raise FamiliarError("A picture must be a (height, width, 3) array of uint8 in BGR order, as OpenCV gives it.")
+    return photo

@@ -1,0 +1,75 @@
+"""Messages, tables and progress bars. All but results go to standard error."""
+
+import logging
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+
+def say(message: str) -> None:
+    print(_harmless(message), file=sys.stderr, flush=True)
+
+
+class Messages(logging.Handler):
+    """What the lower layers log."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    lines = [[_harmless(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)] for line in lines)
+    return "\n".join("  ".join(cells).rstrip() for cells in padded)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+@contextmanager
+def progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes how much is done. Only a terminal gets a bar."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=4) as bar:
+        task = bar.add_task(escape(title), total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+class DownloadBar:
+    """With the members that pooch drives."""
+
+    def __init__(self, name: str) -> None:
+        self.total = 0
+        self._name, self._done, self._tenths = name, 0, -1
+
+    def update(self, more: int) -> None:
+        self._done += more
+        if (tenths := min(10, 10 * self._done // max(1, self.total or 10**9))) > self._tenths:
+            self._tenths = tenths
+            print(f"\rDownloading {self._name}: {10 * tenths}%", end="", file=sys.stderr, flush=True)
+
+    def reset(self) -> None:
+        self._done = 0
+
+    def close(self) -> None:
+        print(file=sys.stderr)
+
+
+def _harmless(text: str) -> str:
+    """A file's name may hold escape codes, which a terminal would obey."""
+    return "".join("?" if letter != "\n" and unicodedata.category(letter) == "Cc" else letter for letter in text)
+
+
+def _width(text: str) -> int:
+    return sum(
+        1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text if not unicodedata.combining(letter)
+    )

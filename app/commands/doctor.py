@@ -1,0 +1,96 @@
+"""Check the models, display, cameras, store and speed, and give the cure for each problem."""
+
+import argparse
+import os
+import tempfile
+import timeit
+from collections.abc import Callable
+from functools import partial
+
+from app.commands import options
+from app.commands.console import counted
+from app.commands.demo import ENROLLED
+from app.errors import FamiliarError
+from app.faces.geometry import Rect
+from app.faces.hog import check_dlib
+from app.faces.model_files import ALL_FILES, ModelFinder
+from app.faces.reader import FaceReader
+from app.media.cameras import list_cameras, why_unavailable
+from app.media.photos import read_photo
+from app.outputs.window import display_available
+from app.recognition.tracker import VECTORS_A_SECOND
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_store(parser)
+    options.add_models(parser)
+
+
+def run(given: argparse.Namespace) -> int:
+    """Fails only for what stops every use: a box with no screen or camera can still read streams."""
+    finder = options.model_finder(given)
+    for file in ALL_FILES:
+        _check("model", partial(finder.find, file))
+    _check("dlib", _dlib)
+    _check("display", _display)
+    _check("cameras", _cameras)
+    store_works = _check("store", lambda: _store(given))
+    recognition_works = _check("speed", lambda: _speed(finder))
+    return 0 if store_works and recognition_works else 1
+
+
+def _check(subject: str, look: Callable[[], object]) -> bool:
+    try:
+        print(f"ok       {subject}: {look()}", flush=True)
+    except FamiliarError as error:
+        print(f"problem  {subject}: {error}", flush=True)
+        return False
+    return True
+
+
+def _dlib() -> str:
+    check_dlib()
+    return "it runs on this processor"
+
+
+def _display() -> str:
+    if not display_available():
+        raise FamiliarError("There is none. Run it from a desktop, or use --web PORT and a browser.")
+    return "a window can be opened"
+
+
+def _cameras() -> str:
+    cameras = list_cameras()
+    if working := [f"{camera.index} is {camera.name}" for camera in cameras if camera.size]:
+        return "; ".join(working)
+    raise FamiliarError(cameras[0].problem if cameras else why_unavailable())
+
+
+def _store(given: argparse.Namespace) -> str:
+    folder = options.store_folder(given).absolute()
+    with options.existing_store(given) as store:
+        people, centroids = len(store.people.names()), len(store.graph.ids())
+    try:
+        with tempfile.TemporaryFile(dir=next(each for each in (folder, *folder.parents) if each.exists())) as trial:
+            trial.write(bytes(2**16))
+            trial.flush()
+            os.fsync(trial.fileno())
+    except OSError as error:
+        raise FamiliarError(f"Cannot write to {folder}: {error.strerror}. Make room, or use --store.") from error
+    return f"{counted(people, 'person', 'people')} and {counted(centroids, 'centroid')} in {folder}"
+
+
+def _speed(finder: ModelFinder) -> str:
+    reader, photo = FaceReader.load(None, finder), read_photo(ENROLLED)
+    detector = reader.detector
+    faces = detector.scan(photo, Rect.of(photo), 1)[:1]
+    scan = _quickest(lambda: detector.scan(photo, Rect.of(photo), detector.smallest / 32))
+    embedding = _quickest(lambda: reader.read(photo, faces))
+    figures = f"a scan by {detector.name} takes {1000 * scan:.0f} ms, and a face's vector {1000 * embedding:.0f} ms"
+    if scan / detector.scan_interval + embedding * VECTORS_A_SECOND / 3 > 0.8:
+        raise FamiliarError(f"Too slow for every frame: {figures}. Use --size 640x480, --min-face 80 or --region.")
+    return figures
+
+
+def _quickest(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=1, repeat=5))

@@ -1,0 +1,125 @@
+"""Add people: NAME PHOTO..., or --folder DIR, or NAME --source CAMERA|VIDEO."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from app.commands import options
+from app.commands.console import counted, progress, say
+from app.errors import FamiliarError, UsageError
+from app.faces.reader import FaceReader
+from app.media.frame import Frame
+from app.media.photos import find_photos, read_photo
+from app.media.sources import Feed, SourceOptions, open_sources
+from app.recognition.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, choose_face, watch_face
+from app.store.database import CannotWriteError
+from app.store.names import clean_name
+from app.store.store import Store
+
+WAIT_FOR_A_FACE = 30  # seconds of the source
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME")
+    parser.add_argument("photos", nargs="*", type=options.path, metavar="PHOTO", help="photos, or folders of them")
+    parser.add_argument("--folder", type=options.path, metavar="DIR", help="DIR/Name/*.jpg or DIR/Name.jpg")
+    parser.add_argument("--source", metavar="CAMERA|VIDEO", help="take a few good, varied views from here")
+    parser.add_argument("--at", type=options.moment, metavar="TIME", help="where in the video, as in 12:34")
+    parser.add_argument("--face", choices=("largest", "central"), help="which one, where there are several")
+    options.add_store(parser)
+    options.add_reader(parser)
+
+
+def run(given: argparse.Namespace) -> int:
+    forms = [bool(given.photos), given.folder is not None, given.source is not None]
+    if sum(forms) != 1 or (given.name is None) != forms[1]:
+        raise UsageError(
+            "Give NAME and a PHOTO, or NAME and --source, or --folder alone. See `familiar enroll --help`."
+        )
+    if given.at is not None and given.source is None:
+        raise UsageError("--at is a moment in a video. Give the video with --source.")
+    if given.folder:
+        enrolled, _ = _enrol_photos(given, list(photos_by_name(given.folder)))
+        return 0 if enrolled else 1
+    name = clean_name(given.name)
+    if given.source is not None:
+        _enrol_from_source(given, name)
+        return 0
+    photos = [photo for path in given.photos for photo in (find_photos(path, _skipped) if path.is_dir() else [path])]
+    enrolled, refused = _enrol_photos(given, [(name, photo) for photo in photos])
+    return 0 if enrolled and not (refused & set(given.photos)) else 1
+
+
+def photos_by_name(folder: Path) -> Iterator[tuple[str, Path]]:
+    if not folder.is_dir():
+        raise FamiliarError(f"There is no folder {folder}. It should hold Name.jpg or Name/*.jpg for each person.")
+    for photo in find_photos(folder, _skipped):
+        first, *rest = photo.relative_to(folder).parts
+        yield first if rest else _name_of(photo), photo
+
+
+def _name_of(photo: Path) -> str:
+    """A photo with no extension may still have a dot in its name, as "J. Smith" has."""
+    return photo.stem if photo.suffix[1:].isalnum() else photo.name
+
+
+def _skipped(path: Path, reason: str) -> None:
+    say(f"Skipped {path}: {reason}.")
+
+
+def _enrol_photos(given: argparse.Namespace, photos: list[tuple[str, Path]]) -> tuple[set[int], set[Path]]:
+    reader = options.face_reader(given)
+    with Store(options.store_folder(given)) as store:
+        return enrol_photos(store, reader, photos, given.face)
+
+
+def enrol_photos(
+    store: Store, reader: FaceReader, photos: list[tuple[str, Path]], choice: Choice | None, quiet: bool = False
+) -> tuple[set[int], set[Path]]:
+    """Returns the people who were enrolled, and the photos that were refused."""
+    enroller, people, refused = Enroller(store), set(), set()
+    with progress("Enrolling", len(photos)) as show:
+        for done, (name, photo) in enumerate(photos):
+            show(done)
+            try:
+                enrolled = enroller.enrol(clean_name(name), choose_face(reader, read_photo(photo), choice))
+            except CannotWriteError:
+                raise
+            except FamiliarError as error:
+                say(f"Skipped: {error}" if str(photo) in str(error) else f"Skipped {photo}: {error}")
+                refused.add(photo)
+                continue
+            people.add(enrolled.person)
+            if not quiet:
+                _tell(enrolled, store.people.name(enrolled.person), str(photo))
+    if len(photos) != 1 and not quiet:
+        say(f"Enrolled {counted(len(people), 'person', 'people')} from {counted(len(photos) - len(refused), 'photo')}.")
+    return people, refused
+
+
+def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
+    reader = options.face_reader(given)
+    sources = open_sources([given.source], SourceOptions(start=given.at))
+    if sources[0].live:
+        say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
+    with Feed(sources[:1]) as feed:
+        views = watch_face(reader, _frames(feed, until=(given.at or 0) + WAIT_FOR_A_FACE), given.face)
+    with Store(options.store_folder(given)) as store, store.database.transaction():
+        enroller = Enroller(store)
+        results = [enroller.enrol(name, view) for view in views]
+    first = next((each for each in results if each.resembles), results[0])
+    _tell(first, name, f"{counted(len(views), 'view')} of {sources[0].name}")
+
+
+def _frames(feed: Feed, until: float) -> Iterator[Frame]:
+    while not feed.finished:
+        if isinstance(frame := feed.next(1), Frame):
+            if frame.time > until:
+                return
+            yield frame
+
+
+def _tell(enrolled: Enrolled, name: str, origin: str) -> None:
+    say(f"Enrolled {name} from {origin}." if enrolled.added else f"{name} has {origin} already.")
+    if enrolled.resembles:
+        say(f"Warning: that face closely matches {enrolled.resembles}. If they are one person, run `people merge`.")

@@ -1,0 +1,27 @@
+"""Print who was seen where and when, as CSV, oldest first."""
+
+import argparse
+import math
+import sys
+import time
+from contextlib import suppress
+
+from app.commands import options
+from app.outputs.history import write_history
+from app.recognition import erasure
+from app.store.database import CannotWriteError
+from app.store.store import DAY
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--days", type=options.amount, default=math.inf, help="only the last so many")
+    options.add_store(parser)
+    options.add_retention(parser)
+
+
+def run(given: argparse.Namespace) -> None:
+    with options.existing_store(given) as store:
+        options.set_retention(given, store)
+        with suppress(CannotWriteError):
+            erasure.expire(store, time.time())
+        write_history(sys.stdout, reversed(store.history.visits(since=time.time() - given.days * DAY)))

@@ -1,0 +1,53 @@
+"""Name the faces in photos: a row of CSV for each face. Each photo is judged alone, and nothing is stored."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from app.commands import options
+from app.commands.console import say
+from app.commands.enroll import enrol_photos, photos_by_name
+from app.errors import FamiliarError, UsageError
+from app.media.photos import find_photos, read_photo
+from app.outputs.spreadsheet import write_csv
+from app.recognition.recognizer import Options, Recognizer, read_faces
+from app.store.store import Store
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("photos", nargs="+", type=options.path, metavar="PHOTO|DIR")
+    parser.add_argument("--known", type=options.path, metavar="DIR", help="people to use instead of the store's")
+    options.add_store(parser)
+    options.add_reader(parser)
+    options.add_strictness(parser)
+
+
+def run(given: argparse.Namespace) -> int:
+    if given.known and given.store:
+        raise UsageError("--known takes the place of the store. Leave out --store.")
+    settings, reader = options.learner_settings(given), options.face_reader(given)
+    with Store(None) if given.known else options.existing_store(given) as store:
+        if given.known:
+            enrol_photos(store, reader, list(photos_by_name(given.known)), None, quiet=True)
+        if not store.people.names():
+            say("Nobody is enrolled, so every face is unknown. Enrol somebody, or give --known a folder of photos.")
+        read: set[Path] = set()
+        header = "file", "name", "confidence", "x", "y", "width", "height"
+        write_csv(sys.stdout, header, _rows(Recognizer(store, reader, Options(settings)), given.photos, read))
+    return 0 if read and all(path in read or path.is_dir() for path in given.photos) else 1
+
+
+def _rows(recognizer: Recognizer, paths: list[Path], read: set[Path]) -> Iterator[tuple[object, ...]]:
+    for path in paths:
+        for photo in find_photos(path, lambda where, why: say(f"Skipped {where}: {why}.")) if path.is_dir() else [path]:
+            try:
+                sightings = recognizer.identify(read_faces(recognizer.reader, read_photo(photo)))
+            except FamiliarError as error:
+                say(f"Skipped: {error}")
+                continue
+            read.add(photo)
+            if not sightings:
+                say(f"No face in {photo}.")
+            for face in sightings:
+                yield str(photo), face.name or "unknown", round(face.confidence, 4), *face.box

@@ -1,0 +1,85 @@
+"""Finding the command, and turning whatever goes wrong into one message and an exit status."""
+
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from app.commands.console import Messages, say
+from app.commands.parser import Parser
+from app.errors import FamiliarError, UsageError
+
+# Each has a module with `add_arguments` and `run`, which is imported only when it is wanted.
+COMMANDS = {
+    "webcam": "name the faces from a camera, a stream or a video (the default)",
+    "enroll": "add people from photos, a camera or a video",
+    "people": "list, rename, merge, forget, export and import people",
+    "unknown": "see and settle the unknown faces that keep coming back",
+    "undo": "take back the last correction",
+    "history": "print who was seen when, as CSV",
+    "identify": "name the faces in photos",
+    "web": "serve the page and the HTTP API with no camera",
+    "evaluate": "measure the learners on clips of your own",
+    "cameras": "list the cameras",
+    "models": "fetch the model files",
+    "doctor": "check this machine",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    _prepare_process()
+    try:
+        return _run(arguments)
+    except BrokenPipeError:  # The reader has all that it wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        say("Stopped.")
+        return 130
+    except Exception as error:
+        if "--debug" in arguments:
+            raise
+        say(_explain(error))
+        return 2 if isinstance(error, UsageError) else 1
+
+
+def _run(arguments: list[str]) -> int:
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(
+            "usage: familiar COMMAND [--help]\n", *(f"  {name:10}{what}" for name, what in COMMANDS.items()), sep="\n"
+        )
+        return 0
+    name = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "webcam"
+    if name not in COMMANDS:
+        raise UsageError(f"That is not a command. The commands are: {', '.join(COMMANDS)}.")
+    command = importlib.import_module(f"app.commands.{name}")
+    parser = Parser(prog=f"familiar {name}", description=command.__doc__)
+    command.add_arguments(parser)
+    status = command.run(parser.parse(arguments))
+    sys.stdout.flush()
+    return int(status or 0)
+
+
+def _prepare_process() -> None:
+    # The matrices and pictures are small: more threads would only spin, and take the core that decodes.
+    for variable in "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM":
+        os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    logging.getLogger("app").handlers = [Messages()]
+    logging.getLogger("app").setLevel(logging.INFO)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, FamiliarError):
+        return str(error)
+    if isinstance(error, ImportError) and ("libGL" in str(error) or "libgthread" in str(error)):
+        return "OpenCV needs libGL. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
+    if isinstance(error, OSError) and error.filename:
+        return f"Cannot use {error.filename}: {error.strerror}. Check the path and its permissions."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or use smaller pictures."
+    return f"Familiar has a fault ({type(error).__name__}). Run it again with --debug, and report what that prints."

@@ -1,0 +1,128 @@
+"""Options that several commands share, and what is made from them."""
+
+import argparse
+import math
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from app.commands.console import DownloadBar
+from app.errors import UsageError
+from app.faces.model_files import ModelFinder
+from app.faces.reader import DETECTORS, FaceReader
+from app.faces.view import DIMENSIONS
+from app.learn.live.choice import LEARNERS, make_learner
+from app.learn.live.learner import Settings
+from app.media.times import parse_time
+from app.store.database import FILE_NAME
+from app.store.store import KEEP_HISTORY, KEEP_STRANGERS, Store, default_folder
+
+Action = Callable[[Store, argparse.Namespace], None]
+
+
+def path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(os.path.expanduser(text))  # noqa: PTH111  Path's own raises on ~nobody.
+
+
+def amount(text: str) -> float:
+    """A finite number from 0 up."""
+    if not 0 <= (number := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError(f"it must be 0 or more, not {text}")
+    return number
+
+
+def moment(text: str) -> float:
+    return parse_time(text)
+
+
+def whole_numbers(text: str, count: int, example: str) -> tuple[int, ...]:
+    parts = re.split(r"\s*[,xX×]\s*", text.strip())
+    if len(parts) != count or not all(part.isdecimal() for part in parts):
+        raise argparse.ArgumentTypeError(f"write it as in {example}")
+    return tuple(map(int, parts))
+
+
+def add_store(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--store", type=path, metavar="DIR", help="the store's folder (default: your data folder)")
+
+
+def store_folder(given: argparse.Namespace) -> Path:
+    return Path(given.store or default_folder())
+
+
+def existing_store(given: argparse.Namespace) -> Store:
+    """Where there is none, an empty one in memory, so that only adding something makes a folder."""
+    folder = store_folder(given)
+    return Store(folder if folder.is_file() or (folder / FILE_NAME).exists() else None)
+
+
+def add_retention(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("how long to keep (the store remembers these; 0 stores none)")
+    group.add_argument("--keep-strangers", type=amount, metavar="DAYS", help=f"their faces (at first {KEEP_STRANGERS})")
+    group.add_argument("--keep-history", type=amount, metavar="DAYS", help=f"visits (at first {KEEP_HISTORY})")
+
+
+def set_retention(given: argparse.Namespace, store: Store) -> None:
+    for key in "keep_strangers", "keep_history":
+        if getattr(given, key) not in (None, store.database.setting(key, None)):
+            store.database.set(key, getattr(given, key))
+
+
+def add_models(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--models", type=path, metavar="DIR", help="look here first for the model files")
+
+
+def model_finder(given: argparse.Namespace) -> ModelFinder:
+    if given.models and not given.models.is_dir():
+        raise UsageError(f"There is no folder {given.models}. Give --models the folder that holds the model files.")
+    return ModelFinder(given.models, DownloadBar)
+
+
+def add_reader(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--detector", choices=DETECTORS, help="default: yunet, or dlib if its file cannot be had")
+    add_models(parser)
+
+
+def face_reader(given: argparse.Namespace) -> FaceReader:
+    return FaceReader.load(given.detector, model_finder(given))
+
+
+def add_strictness(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--strictness", type=float, metavar="S", help="0 to 1; higher names fewer (default: 0.5)")
+
+
+def add_learner(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--learner", choices=LEARNERS, default="graph", help="default: graph")
+    parser.add_argument("--centroids", type=int, metavar="K", help="unlabelled nodes (graph: 400, plain: 200)")
+    parser.add_argument("--sigma", type=float, help="the plain learner's kernel width")
+    parser.add_argument("--gamma", type=float, help="the sink; higher leaves more faces unknown")
+    add_strictness(parser)
+
+
+def learner_settings(given: argparse.Namespace) -> Settings:
+    names = "learner", "centroids", "sigma", "gamma", "strictness"
+    try:
+        settings = Settings(**{name: getattr(given, name) for name in names if name in given})
+        make_learner(settings, DIMENSIONS)
+    except ValueError as error:
+        raise UsageError(f"{str(error).capitalize()}. Change that option, or leave it out.") from None
+    return settings
+
+
+def actions(parser: argparse.ArgumentParser) -> Callable[[str, Action, str], argparse.ArgumentParser]:
+    """Gives a function that adds a subcommand. --store may come before or after its name."""
+    add_store(parser)
+    subcommands = parser.add_subparsers(required=True, metavar="ACTION")
+
+    def add(name: str, action: Action, purpose: str) -> argparse.ArgumentParser:
+        subparser: argparse.ArgumentParser = subcommands.add_parser(name, help=purpose, description=purpose)
+        subparser.add_argument(
+            "--store", type=path, metavar="DIR", default=argparse.SUPPRESS, help="the store's folder"
+        )
+        subparser.set_defaults(action=action)
+        return subparser
+
+    return add

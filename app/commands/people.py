@@ -1,0 +1,90 @@
+"""See and change who is enrolled. A running app follows within a second."""
+
+import argparse
+import json
+import sys
+
+from app.commands import options
+from app.commands.console import counted, say, table
+from app.errors import FamiliarError, UsageError
+from app.recognition import erasure
+from app.store.archive import export_store, import_store
+from app.store.database import FILE_NAME
+from app.store.names import clean_name
+from app.store.store import Store
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = options.actions(parser)
+    add("list", _list, "everybody, with their number of references").add_argument("--json", action="store_true")
+    rename = add("rename", _rename, "change a name")
+    rename.add_argument("name", metavar="OLD")
+    rename.add_argument("new", metavar="NEW")
+    merge = add("merge", _merge, "make two people one")
+    merge.add_argument("name", metavar="NAME")
+    merge.add_argument("into", metavar="INTO", help="the name that stays")
+    forget = add("forget", _forget, "erase a person, their visits and all that was learned of them")
+    forget.add_argument("name", metavar="NAME")
+    forget.add_argument("--yes", action="store_true", help="do not ask first")
+    reset = add("reset-learning", _reset, "go back to the references, for one person or for all")
+    reset.add_argument("name", nargs="?", metavar="NAME")
+    add("export", _export, "write everything to one archive").add_argument("file", type=options.path, metavar="FILE")
+    add("import", _import, "add all that an archive holds").add_argument("file", type=options.path, metavar="FILE")
+
+
+def run(given: argparse.Namespace) -> None:
+    with Store(options.store_folder(given)) if given.action is _import else options.existing_store(given) as store:
+        given.action(store, given)
+
+
+def _list(store: Store, given: argparse.Namespace) -> None:
+    people = store.people.all()
+    if given.json:
+        print(
+            json.dumps([{"id": p.id, "name": p.name, "references": p.references} for p in people], ensure_ascii=False)
+        )
+    elif people:
+        print(table(("name", "references"), [(person.name, person.references) for person in people]))
+    else:
+        say(f"Nobody is enrolled in {options.store_folder(given)}. Run `python -m app.enroll NAME PHOTO`.")
+
+
+def _rename(store: Store, given: argparse.Namespace) -> None:
+    store.people.rename(store.people.named(given.name), given.new)
+    say(f"{clean_name(given.name)} is now {clean_name(given.new)}.")
+
+
+def _merge(store: Store, given: argparse.Namespace) -> None:
+    store.people.merge(store.people.named(given.name), store.people.named(given.into))
+    say(f"{clean_name(given.name)} is now part of {clean_name(given.into)}.")
+
+
+def _forget(store: Store, given: argparse.Namespace) -> None:
+    person = store.people.named(given.name)
+    name = store.people.name(person)
+    if not given.yes:
+        print(
+            f"Erase {name}, their visits and all that was learned of them? [y/N] ", end="", file=sys.stderr, flush=True
+        )
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise FamiliarError("Nothing was erased. Answer y, or add --yes.")
+    erasure.forget(store, person)
+    say(f"{name} is forgotten.")
+
+
+def _reset(store: Store, given: argparse.Namespace) -> None:
+    erasure.reset_learning(store, None if given.name is None else store.people.named(given.name))
+    say("Back to the references.")
+
+
+def _export(store: Store, given: argparse.Namespace) -> None:
+    if store.folder is None:
+        raise FamiliarError(f"There is no store in {options.store_folder(given)}. Give its folder with --store.")
+    if given.file.exists() and given.file.samefile(store.folder / FILE_NAME):
+        raise UsageError(f"{given.file} is the store itself. Choose another name.")
+    export_store(store, given.file)
+    say(f"Exported {counted(len(store.people.names()), 'person', 'people')} to {given.file}. It holds their faces.")
+
+
+def _import(store: Store, given: argparse.Namespace) -> None:
+    say(f"Imported {counted(import_store(store, given.file), 'person', 'people')}.")

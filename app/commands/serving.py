@@ -1,0 +1,85 @@
+"""What `webcam` and `web` share: the network outputs, and driving the loop until it ends or is told to."""
+
+import argparse
+import importlib.util
+import os
+import re
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from app.commands import options
+from app.commands.console import say
+from app.errors import FamiliarError, UsageError
+from app.outputs.output import Output
+from app.recognition.loop import Loop
+
+
+def web_address(text: str) -> tuple[str, int]:
+    match = re.fullmatch(r"(?:\[?([^\[\]/]+?)\]?:)?([0-9]{1,5})", text.strip())
+    if not match or int(match[2]) > 65535:
+        raise argparse.ArgumentTypeError("write a port, or HOST:PORT, as in 8000 or 0.0.0.0:8000")
+    return match[1] or "127.0.0.1", int(match[2])
+
+
+def add_mqtt(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("MQTT")
+    group.add_argument("--mqtt", metavar="URL", help="publish visits to mqtt://USER@HOST, for Home Assistant")
+    group.add_argument("--mqtt-snapshots", action="store_true", help="send a picture of each face too")
+    group.add_argument("--mqtt-ca", type=options.path, metavar="FILE", help="the certificate that signed the broker's")
+
+
+def open_mqtt(given: argparse.Namespace, loop: Loop, sources: list[str]) -> Iterator[Output]:
+    if given.mqtt:
+        from app.outputs.mqtt import Mqtt
+
+        yield Mqtt(given.mqtt, sources, lambda: loop.recognizer.memory.names, given.mqtt_snapshots, given.mqtt_ca)
+    elif given.mqtt_snapshots or given.mqtt_ca:
+        raise UsageError("--mqtt-snapshots and --mqtt-ca need a broker. Give --mqtt URL too.")
+
+
+def open_web(loop: Loop, host: str, port: int) -> Output:
+    if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn", "python_multipart"))):
+        raise FamiliarError('The page needs the extra "web". In the project\'s folder, run: pip install ".[web]"')
+    from app.web.server import WebServer
+
+    server = WebServer(loop, host, port, os.environ.get("FAMILIAR_TOKEN") or None)
+    say(f"The page is at {server.url}")
+    return server
+
+
+def drive(loop: Loop, opening: Iterator[Output]) -> None:
+    """Whatever ends the run, the store is saved and every output gets the last events and is closed."""
+    outputs: list[Output] = []
+
+    def finish() -> None:
+        last = loop.close()
+        for output in outputs:
+            output.write(last)
+
+    with _stopped_by_signals(loop), ExitStack() as ending:
+        try:
+            for output in opening:
+                ending.callback(output.close)
+                outputs.append(output)
+        finally:
+            ending.callback(finish)
+        for result in ending.enter_context(closing(loop.run())):
+            for output in outputs:
+                output.write(result)
+
+
+@contextmanager
+def _stopped_by_signals(loop: Loop) -> Iterator[None]:
+    """The first Ctrl-C ends the run in good order, and a second does not wait for that."""
+
+    def stop(*_: object) -> None:
+        loop.stop()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

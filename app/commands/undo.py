@@ -1,0 +1,16 @@
+"""Take back the last correction, wherever it was made. Run it again for the one before."""
+
+import argparse
+
+from app.commands import options
+from app.commands.console import say
+from app.recognition import corrections
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_store(parser)
+
+
+def run(given: argparse.Namespace) -> None:
+    with options.existing_store(given) as store:
+        say(corrections.undo(store))

@@ -1,0 +1,59 @@
+"""Serve the page and the HTTP API with no camera."""
+
+import argparse
+import time
+from collections.abc import Iterator
+
+from app.commands import options, serving
+from app.commands.parser import Parser
+from app.errors import UsageError
+from app.outputs.output import Output
+from app.recognition.loop import Loop
+from app.recognition.memory import Memory
+from app.recognition.recognizer import SAVE_EVERY, Options, Recognizer
+from app.recognition.results import Result
+from app.store.store import Store
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+    parser.add_argument("--host", default="127.0.0.1", help="any but loopback needs FAMILIAR_TOKEN to be set")
+    parser.add_config()
+    options.add_store(parser)
+    options.add_reader(parser)
+    options.add_strictness(parser)
+    serving.add_mqtt(parser)
+    options.add_retention(parser)
+
+
+def run(given: argparse.Namespace) -> None:
+    if not 0 <= given.port <= 65535:
+        raise UsageError(f"--port must be from 0 to 65535, not {given.port}.")
+    settings, reader = options.learner_settings(given), options.face_reader(given)
+    with Store(options.store_folder(given)) as store:
+        options.set_retention(given, store)
+        loop = Loop(Recognizer(store, reader, Options(settings, learn=False, save=True)), feed=None)
+        serving.drive(loop, _open_outputs(given, loop))
+
+
+def _open_outputs(given: argparse.Namespace, loop: Loop) -> Iterator[Output]:
+    yield from serving.open_mqtt(given, loop, [])
+    yield serving.open_web(loop, given.host, given.port)
+    yield _GraphFollower(loop.recognizer.memory)
+
+
+class _GraphFollower:
+    """Another run may be learning into the same store."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory, self._nodes, self._due = memory, memory.store.graph.ids(), 0.0
+
+    def write(self, result: Result) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + SAVE_EVERY
+            if (nodes := self._memory.store.graph.ids()) != self._nodes:
+                self._nodes = nodes
+                self._memory.load_graph()
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,164 @@
+"""Name the faces from cameras, streams or video files, and learn them better by watching."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from app.commands import options, serving
+from app.commands.console import say
+from app.commands.destinations import check_destinations
+from app.commands.parser import Parser
+from app.commands.report import Report
+from app.errors import UsageError
+from app.faces.geometry import Rect
+from app.learn.live.learner import Settings
+from app.media.sources import Feed, Source, SourceOptions, open_sources
+from app.outputs.jsonl import JsonLines
+from app.outputs.output import Output
+from app.recognition.loop import Loop
+from app.recognition.recognizer import Options, Recognizer
+from app.recognition.tracker import Watch
+from app.recognition.visits import STRANGER_WAIT
+from app.store.database import CannotWriteError
+from app.store.store import Store
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--demo", action="store_true", help="try it on a clip of two portraits; needs no camera")
+    parser.add_config()
+    options.add_store(parser)
+    options.add_reader(parser)
+    options.add_learner(parser)
+    parser.add_argument("--no-learn", action="store_true", help="freeze the graph")
+    parser.add_argument(
+        "--save",
+        action=argparse.BooleanOptionalAction,
+        help="keep the graph, visits and unknown faces (default: for cameras and streams, with the default learner)",
+    )
+
+    add = parser.add_argument_group("sources").add_argument
+    add(
+        "--source",
+        action="append",
+        metavar="[NAME=]WHERE",
+        help="a camera's number (default: 0), file, folder, URL or -",
+    )
+    add("--realtime", action="store_true", help="play files at their own pace, as live sources")
+    add("--start", type=options.moment, metavar="TIME", help="as in 90, 12:34 or 1:02:03")
+    add("--end", type=options.moment, metavar="TIME", help="stop at this time within the source")
+    add("--sample-fps", type=float, metavar="N", help="look at only N frames a second")
+    add(
+        "--size", type=lambda text: options.whole_numbers(text, 2, "1280x720"), metavar="WxH", help="to ask of a camera"
+    )
+    add("--rate", type=float, metavar="FPS", help="to ask of a camera")
+    add("--mirror", action="store_true", help="flip the picture, as a mirror does")
+    add("--timeout", type=float, metavar="SECONDS", help="how long a live source may be silent (default: 10)")
+    add("--region", type=_region, metavar="X,Y,W,H", help="only faces whose centre is in this box, in pixels")
+    add("--min-face", type=options.amount, metavar="PIXELS", help="only faces at least this large")
+
+    add = parser.add_argument_group("outputs").add_argument
+    add("--headless", action="store_true", help="no window")
+    add("--show-graph", action="store_true", help="open the window's graph panel")
+    add("--jsonl", type=options.path, metavar="FILE|-", help="a line of JSON for each frame")
+    add("--output", type=options.path, action="append", metavar="VIDEO", help="the video with names, as H.264")
+    add("--record", type=options.path, action="append", metavar="VIDEO", help="the video as it came")
+    add("--visits", type=options.path, metavar="CSV", help="who appears when")
+    add("--web", type=serving.web_address, metavar="[HOST:]PORT", help="serve the page and the HTTP API")
+    add(
+        "--stranger-wait", type=options.amount, default=STRANGER_WAIT, metavar="SECONDS", help="before a stranger event"
+    )
+    serving.add_mqtt(parser)
+    options.add_retention(parser)
+
+
+def run(given: argparse.Namespace) -> None:
+    settings = options.learner_settings(given)
+    windowed = _can_show_window(given)
+    with ExitStack() as stack:
+        if given.demo:
+            from app.commands.demo import prepare_demo
+
+            stack.enter_context(prepare_demo(given, windowed))
+        sources = open_sources(given.source or ["0"], _source_options(given))
+        videos = check_destinations(given, sources)
+        save = _saves(given, sources, settings)
+        store = stack.enter_context(_open_store(given, may_write=save or windowed or bool(given.web)))
+        reader = options.face_reader(given)
+        watch = Watch(given.region, given.min_face)
+        chosen = Options(settings, not given.no_learn, save and bool(store.folder), watch, given.stranger_wait)
+        recognizer = Recognizer(store, reader, chosen)
+        if not recognizer.memory.names:
+            say("Nobody is enrolled yet. Press n in the window, or run `python -m app.enroll NAME PHOTO`.")
+        feed = Feed(sources)
+        loop = Loop(recognizer, feed, live={source.name for source in sources if source.live})
+        serving.drive(loop, _open_outputs(given, loop, feed, sources, videos, windowed))
+
+
+def _open_outputs(
+    given: argparse.Namespace,
+    loop: Loop,
+    feed: Feed,
+    sources: list[Source],
+    videos: dict[str, dict[Source, Path]],
+    windowed: bool,
+) -> Iterator[Output]:
+    """Those that replace a file come last, once the others have had their chance to refuse."""
+    yield from serving.open_mqtt(given, loop, [source.name for source in sources])
+    if given.web:
+        yield serving.open_web(loop, *given.web)
+    for option, paths in videos.items():
+        from app.outputs.videos import Videos
+
+        yield Videos(paths, raw=option == "record")
+    yield Report(sources, feed, given.visits)
+    if windowed:
+        from app.outputs.window import Window
+
+        yield Window(loop, given.show_graph, pause_to_type=all(source.is_file for source in sources))
+    if given.jsonl:
+        yield JsonLines(None if given.jsonl == Path("-") else given.jsonl)
+
+
+def _region(text: str) -> Rect:
+    region = Rect(*options.whole_numbers(text, 4, "0,120,640,360"))
+    if not region.area:
+        raise argparse.ArgumentTypeError("its width and height must be above 0")
+    return region
+
+
+def _source_options(given: argparse.Namespace) -> SourceOptions:
+    return SourceOptions(
+        given.start, given.end, given.sample_fps, given.realtime, given.size, given.rate, given.mirror, given.timeout
+    )
+
+
+def _can_show_window(given: argparse.Namespace) -> bool:
+    if given.headless:
+        if given.show_graph:
+            raise UsageError("--show-graph is part of the window. Leave out --headless.")
+        return False
+    from app.outputs.window import display_available
+
+    if not (available := display_available()):
+        say("There is no display, so there will be no window. --web, --output and --jsonl need none.")
+    return available
+
+
+def _saves(given: argparse.Namespace, sources: list[Source], settings: Settings) -> bool:
+    """An experiment never changes the household's graph."""
+    if given.save is not None or any(source.is_file for source in sources):
+        return bool(given.save)
+    if settings != Settings():
+        say("With these learner settings nothing but corrections is saved. Add --save to keep the rest.")
+    return settings == Settings()
+
+
+def _open_store(given: argparse.Namespace, may_write: bool) -> Store:
+    store = None
+    try:
+        store = Store(options.store_folder(given)) if may_write else options.existing_store(given)
+        options.set_retention(given, store)
+    except CannotWriteError as error:
+        say(f"Not saving, but recognition carries on. {error}")
+    return store or Store(None)

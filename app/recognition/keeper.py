@@ -1,0 +1,90 @@
+"""Writing what was watched to the store: the graph, visits, and groups of unknown faces."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable
+
+from filelock import BaseFileLock, Timeout
+
+from app.recognition.grouping import file_stranger
+from app.recognition.memory import Memory
+from app.recognition.visits import Stay
+from app.store.database import CannotWriteError
+from app.store.store import Store
+
+log = logging.getLogger(__name__)
+
+MOST_WAITING = 200  # finished visits that are kept for when the disk can be written again
+
+
+class Keeper:
+    def __init__(self, memory: Memory, keep_graph: bool) -> None:
+        self.saving = True
+        self.finished: deque[Stay] = deque(maxlen=MOST_WAITING)
+        self._memory, self._store = memory, memory.store
+        self._saved = {node.id for node, _ in memory.nodes()}  # nodes that were in the store when last seen
+        self._saved_state: tuple[int, ...] = self._graph_state()
+        self._lease = _take_lease(self._store) if self._store.folder and keep_graph else None
+
+    def save(self, ongoing: Iterable[Stay], now: float) -> None:
+        """Call `Memory.sync` first, within a transaction of your own, so that nothing forgotten comes back."""
+        store = self._store
+        for stay in [*self.finished, *ongoing]:
+            self._save_visit(stay, finished=stay in self.finished, now=now)
+        store.expire(now)
+        if self._lease:
+            self._save_graph(now)
+
+    def succeeded(self) -> None:
+        self.finished.clear()
+        if self._lease and self._saved_state != self._graph_state():
+            self._saved, self._saved_state = self._store.graph.ids(), self._graph_state()
+        if not self.saving:
+            log.warning("Saving again.")
+        self.saving = True
+
+    def failed(self, error: CannotWriteError) -> None:
+        if self.saving:
+            log.warning("Not saving, but recognition carries on. %s", error)
+        self.saving = False
+
+    def close(self) -> None:
+        if self._lease:
+            self._lease.release()
+
+    def _graph_state(self) -> tuple[int, int, int]:
+        return self._memory.learner.steps, len(self._memory.learner.centroids), self._memory.revision
+
+    def _save_visit(self, stay: Stay, finished: bool, now: float) -> None:
+        store, start, end = self._store, stay.epoch + stay.start, stay.epoch + stay.end
+        if stay.void:
+            store.history.delete(stay.id)
+            return
+        group = None
+        if finished and stay.person is None and end >= store.strangers_expire_before(now):
+            group = file_stranger(store, stay)
+        if store.keep_history:
+            store.history.put(stay.id, stay.source, stay.person, group, start, end)
+
+    def _save_graph(self, now: float) -> None:
+        memory, store = self._memory, self._store
+        memory.remove(self._saved - store.graph.ids())
+        expiry = store.strangers_expire_before(now)
+        nodes = memory.nodes()
+        expired = {node.id for node, owner in nodes if owner is None and node.view.date < expiry}
+        if store.keep_strangers:  # Otherwise they live in memory, where they may yet prove to be somebody's.
+            memory.remove(expired)
+        if self._graph_state() != self._saved_state or expired & self._saved:
+            store.graph.save([node for node, _ in nodes if node.id not in expired], memory.learner.centroids.links())
+            self._saved_state = ()
+
+
+def _take_lease(store: Store) -> BaseFileLock | None:
+    lease, folder = store.lease(), store.folder
+    try:
+        lease.acquire()
+    except Timeout:
+        log.warning("Another run is learning into %s, so the graph of this one will not be saved.", folder)
+    except OSError as error:
+        log.warning("Not saving the graph, but recognition carries on. Cannot write to %s: %s.", folder, error.strerror)
+    return lease if lease.is_locked else None

@@ -1,0 +1,146 @@
+"""The one thread that owns recognition: it takes frames from the sources, and commands from everybody else."""
+
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterator
+from concurrent.futures import Future
+from contextlib import nullcontext
+from typing import Any, TypeVar
+
+from app.errors import FamiliarError
+from app.media.feed import Feed
+from app.media.frame import Frame, SourceEnded
+from app.recognition import corrections
+from app.recognition.explaining import graph_view
+from app.recognition.recognizer import Recognizer
+from app.recognition.results import GraphView, Result, Status
+
+T = TypeVar("T")
+
+TICK = 0.03  # seconds that a command or a key may wait while no frame comes
+SILENCE = 5  # seconds without a frame that end a live source's visits
+FPS_OVER = 2  # seconds
+
+
+class StoppedError(FamiliarError):
+    """The loop has ended, and serves no more commands."""
+
+    def __init__(self) -> None:
+        super().__init__("Familiar is shutting down.")
+
+
+class Loop:
+    """With no feed it only serves commands. `call` and `stop` are for any thread, and the rest for the owner."""
+
+    def __init__(self, recognizer: Recognizer, feed: Feed | None, live: Collection[str] = ()) -> None:
+        """`live` names the sources that may fall silent."""
+        self.recognizer = recognizer
+        self._live = live
+        self._feed = feed
+        self._paused = self._stopping = self._over = False
+        self._commands: queue.SimpleQueue[tuple[Callable[[Recognizer], Any], Future[Any]]] = queue.SimpleQueue()
+        self._door = threading.Lock()  # so that no command slips in after the last were refused
+        self._began = self._received = time.monotonic()
+        self._processed: deque[float] = deque(maxlen=4096)
+        self._heard: dict[str, float] = {}  # when each source's last frame was processed
+
+    def run(self) -> Generator[Result, None, None]:
+        """Starts the feed, and runs until it ends or `stop` is called. Call `close` afterwards."""
+        with self._feed or nullcontext():
+            yield from self._turns()
+
+    def _turns(self) -> Iterator[Result]:
+        while not self._stopping and not (self._feed and self._feed.finished):
+            self._serve(wait=0 if self._feed else TICK)
+            item = self._feed.next(TICK) if self._feed else None
+            if isinstance(item, Frame):
+                result = self.recognizer.process(item)
+                self._received, self._heard[item.source] = item.received, time.monotonic()
+                self._processed.append(self._heard[item.source])
+                yield result
+            elif not isinstance(item, SourceEnded):
+                yield self.recognizer.idle()
+            for source in [item.source] if isinstance(item, SourceEnded) else self._fallen_silent():
+                self._heard.pop(source, None)
+                yield self.recognizer.end_source(source)
+
+    def close(self) -> Result:
+        """The last events."""
+        with self._door:
+            self._over = True
+        while not self._commands.empty():
+            self._commands.get()[1].set_exception(StoppedError())
+        return self.recognizer.close()
+
+    def stop(self) -> None:
+        self._stopping = True
+
+    def call(self, command: Callable[[Recognizer], T]) -> T:
+        """Runs `command` on the owner's thread between two frames, and waits. Keep it short."""
+        answer: Future[T] = Future()
+        with self._door:
+            if self._over:
+                raise StoppedError
+            self._commands.put((command, answer))
+        return answer.result()
+
+    @property
+    def paused(self) -> bool:
+        return self._paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._paused = paused
+        self._heard.clear()
+        if self._feed:
+            self._feed.pause(paused)
+
+    def status(self) -> Status:
+        now, memory = time.monotonic(), self.recognizer.memory
+        while self._processed and self._processed[0] < now - FPS_OVER:
+            self._processed.popleft()
+        fps = len(self._processed) / max(0.2, min(FPS_OVER, now - self._began))
+        return Status(
+            fps, now - self._received, len(memory.names), len(memory.learner.centroids), self.recognizer.saving
+        )
+
+    def graph_view(self) -> GraphView:
+        return graph_view(self.recognizer.memory, self.recognizer.namer.last_verdict)
+
+    def confirm(self, track: int, name: str) -> str:
+        return self._at_once(lambda owned: corrections.confirm(owned.store, owned.namer.belief(track), name))
+
+    def reject(self, track: int) -> str:
+        return self._at_once(lambda owned: corrections.reject(owned.store, owned.namer.belief(track)))
+
+    def undo(self) -> str:
+        return self._at_once(lambda owned: corrections.undo(owned.store))
+
+    def _at_once(self, command: Callable[[Recognizer], T]) -> T:
+        """Whatever it changes takes effect on the next frame."""
+        self.recognizer.sync()
+        answer = command(self.recognizer)
+        self.recognizer.sync()
+        return answer
+
+    def _serve(self, wait: float) -> None:
+        """Only those that are waiting now, so that no number of callers can keep frames out."""
+        for _ in range(self._commands.qsize() or bool(wait)):
+            try:
+                command, answer = self._commands.get(timeout=wait)
+            except queue.Empty:
+                return
+            try:
+                answer.set_result(self._at_once(command))
+            except Exception as error:
+                answer.set_exception(error)
+
+    def _fallen_silent(self) -> list[str]:
+        """A source's own time stands still while it is silent, so its visits would never end."""
+        return [
+            source
+            for source, heard in self._heard.items()
+            if time.monotonic() - heard > SILENCE and source in self._live
+        ]

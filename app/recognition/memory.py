@@ -1,0 +1,145 @@
+"""The learner, kept in step with the store, and what each of its nodes looked like."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from app.faces import background
+from app.faces.view import DIMENSIONS, FaceView
+from app.learn.arrays import Mask
+from app.learn.live.centroids import NODE
+from app.learn.live.choice import make_learner
+from app.learn.live.examples import NOBODY, Examples
+from app.learn.live.learner import Samples, Settings, Verdict
+from app.store.graph import Node, Purge
+from app.store.people import Example
+from app.store.store import Store
+
+RESEMBLES = 0.97  # the scaled distance to a reference within which an unnamed face may well be that person
+ALIKE = 0.77  # the same, within which it very likely is
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """All that shows one person."""
+
+    person: int
+    references: list[FaceView]
+    learned: list[FaceView]
+    tracks: set[int]
+
+    def covers(self, views: Sequence[FaceView]) -> Mask:
+        """(views,) those that may show the person."""
+        return np.asarray(self.shows(views) | (background.distances(views, self.references) < RESEMBLES).any(axis=1))
+
+    def shows(self, views: Sequence[FaceView]) -> Mask:
+        """(views,) those that very likely do."""
+        alike = (background.distances(views, self.references + self.learned) < ALIKE).any(axis=1)
+        return np.asarray(alike | np.array([view.track in self.tracks for view in views], bool))
+
+
+class Memory:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store, self.settings = store, settings
+        self.learner = make_learner(settings, DIMENSIONS)
+        self.names: dict[int, str] = {}
+        self.references: list[Example] = []  # in the learner's order
+        self.revision = -1  # of the user's data that the learner has
+        self.erased: list[Likeness] = []  # forgotten people, until whoever else holds faces has dropped theirs
+        self._points = background.raw if self.learner.euclidean else background.scaled
+        self._faces: dict[int, tuple[str, FaceView]] = {}  # by node, with the source
+        self._ids = count(secrets.randbits(52))
+        with store.database.transaction(write=False):
+            self._last_purge = max((purge.id for purge in store.graph.purges(0)), default=0)
+            self.sync()
+            self.load_graph()
+
+    def sync(self) -> None:
+        """Takes in what the user has changed, here or from another process."""
+        store = self.store
+        with store.database.transaction(write=False):
+            if store.database.revision == self.revision:
+                return
+            revision, names = store.database.revision, store.people.names()
+            purges, examples = store.graph.purges(self._last_purge), store.people.examples()
+        for purge in purges:  # while the references that say whose nodes are whose are still here
+            self._repeat(purge, forgotten=purge.target not in names)
+            self._last_purge = purge.id
+        self.revision, self.names = revision, names
+        self.references = [example for example in examples if not example.veto]
+        vetoes = [example for example in examples if example.veto]
+        self.learner.set_examples(self._examples(self.references), self._examples(vetoes))
+
+    def load_graph(self) -> None:
+        with self.store.database.transaction(write=False):
+            nodes, links = self.store.graph.nodes(), self.store.graph.links()
+        self.remove(set(self._faces))
+        self._faces = {node.id: (node.source, node.view) for node in nodes}
+        rows = [(n.id, n.multiplicity, n.used, n.view.track or NOBODY, n.rival or NOBODY, NOBODY) for n in nodes]
+        self.learner.restore(self._points([node.view for node in nodes]), np.array(rows, NODE), links)
+
+    def score(self, views: Sequence[FaceView]) -> list[Verdict]:
+        return self.learner.score(self.samples(views)) if views else []
+
+    def step(self, source: str, views: Sequence[FaceView], learn: Sequence[bool]) -> list[Verdict]:
+        """Scores one frame's views, and learns some of them."""
+        ids = [next(self._ids) if wanted else None for wanted in learn]
+        if len(self._faces) > len(self.learner.centroids) + 64:  # The last to leave may still be shown.
+            self._drop_unused_faces()
+        self._faces |= {node: (source, view) for node, view in zip(ids, views, strict=True) if node is not None}
+        return self.learner.step(self.samples(views), ids) if views else []
+
+    def samples(self, views: Sequence[FaceView]) -> Samples:
+        return Samples(self._points(views), np.array([view.track or NOBODY for view in views], int))
+
+    def view(self, node: int) -> FaceView | None:
+        return self._faces[node][1] if node in self._faces else None
+
+    def nodes(self) -> list[tuple[Node, int | None]]:
+        """In their slots, each with the person whom it scores for."""
+        return [
+            (Node(node, multiplicity, used, _somebody(rival), *self._faces[node]), _somebody(owner))
+            for node, multiplicity, used, _, rival, owner in self.learner.centroids.nodes.tolist()
+        ]
+
+    def remove(self, nodes: set[int]) -> None:
+        if nodes:
+            self.learner.remove(np.isin(self.learner.centroids.nodes["id"], list(nodes)))
+            self._drop_unused_faces()
+
+    def likeness(self, person: int) -> tuple[Likeness, set[int]]:
+        """All that shows a person, and the nodes that score for them, resemble them or share their tracks."""
+        self.learner.survey()
+        nodes = self.nodes()
+        references = [example.view for example in self.references if example.person == person]
+        learned = [node.view for node, owner in nodes if owner == person]
+        tracks = {view.track for view in references + learned if view.track}
+        covered = Likeness(person, references, learned, tracks).covers([node.view for node, _ in nodes])
+        theirs = [
+            node for (node, owner), alike in zip(nodes, covered, strict=True) if alike and owner in (None, person)
+        ]
+        tracks |= {node.view.track for node in theirs if node.view.track}
+        on_tracks = self.learner.centroids.nodes["id"][self.learner.centroids.on_tracks(tracks)]
+        return Likeness(person, references, learned, tracks), {node.id for node in theirs} | set(on_tracks.tolist())
+
+    def _repeat(self, purge: Purge, forgotten: bool) -> None:
+        if purge.kind == "person":
+            likeness, nodes = self.likeness(purge.target)
+            self.erased += [likeness] if forgotten else []
+            self.remove(nodes)
+        else:
+            self.remove({purge.target} if purge.kind == "node" else set(self._faces))
+
+    def _examples(self, examples: list[Example]) -> Examples:
+        samples = self.samples([example.view for example in examples])
+        return Examples(samples.points, np.array([example.person for example in examples], int), samples.tracks)
+
+    def _drop_unused_faces(self) -> None:
+        self._faces = {node: self._faces[node] for node in self.learner.centroids.nodes["id"].tolist()}
+
+
+def _somebody(person: int) -> int | None:
+    return None if person == NOBODY else person

@@ -1,0 +1,135 @@
+"""From the faces of a scene to who each is, learning on the way."""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.errors import NotFoundError
+from app.faces.background import distances
+from app.learn.live.learner import Verdict
+from app.recognition.belief import STRONG, USABLE, Belief
+from app.recognition.memory import Memory
+from app.recognition.scene import Scene, Seen
+
+MOTIONLESS = 60  # seconds after which a face is taken for a portrait
+REMEMBERED = 60  # seconds for which a face can be named after it has left
+MOST_REMEMBERED = 1024  # tracks
+MIRROR = 0.5  # the scaled distance within which two faces in one frame are one face
+CLEAR_LEAD = 0.08  # in distance to the references. With less, the loser of two may be the real one.
+
+
+@dataclass(frozen=True)
+class Named:
+    seen: Seen
+    person: int | None
+    confidence: float
+    suggestion: int | None
+
+
+class Namer:
+    def __init__(self, memory: Memory, learn: bool) -> None:
+        self.last_verdict = Verdict({})
+        self._memory, self._learn = memory, learn
+        self._beliefs: OrderedDict[int, Belief] = OrderedDict()  # by track, the longest unseen first
+        self._portraits: set[int] = set()
+        self._revision = memory.revision
+
+    def belief(self, track: int) -> Belief:
+        self._reconsider()
+        if track not in self._beliefs:
+            raise NotFoundError("That face left more than a minute ago. Wait until it is back.")
+        return self._beliefs[track]
+
+    def name(self, scene: Scene) -> list[Named]:
+        self._reconsider()
+        for track in scene.false_tracks:
+            self._take_back(track)
+        self._remember(scene)
+        fresh = [seen for seen in scene.faces if seen.fresh]
+        verdicts = self._memory.step(scene.source, [seen.view for seen in fresh], [self._teaches(s) for s in fresh])
+        for seen, verdict in zip(fresh, verdicts, strict=True):
+            belief = self._beliefs[seen.track]
+            if belief.is_contradicted_by(verdict):
+                self._take_back(seen.track)
+                (verdict,) = self._memory.score([seen.view])
+            belief.update(seen.view, verdict, self._memory.learner.named_at)
+            self.last_verdict = verdict
+        return self._one_name_each(scene.faces, [self._beliefs[seen.track] for seen in scene.faces])
+
+    def name_alone(self, faces: Sequence[Seen]) -> list[Named]:
+        """The faces of one photo. Nothing is learned or remembered."""
+        beliefs = [Belief(seen.view, 0) for seen in faces]
+        for belief, verdict in zip(beliefs, self._memory.score([seen.view for seen in faces]), strict=True):
+            belief.update(belief.latest, verdict, self._memory.learner.named_at)
+        return self._one_name_each(faces, beliefs)
+
+    def _teaches(self, seen: Seen) -> bool:
+        return self._learn and seen.view.quality >= USABLE and seen.still_for < MOTIONLESS
+
+    def _remember(self, scene: Scene) -> None:
+        for seen in scene.faces:
+            if seen.track not in self._beliefs:
+                self._beliefs[seen.track] = Belief(seen.view, scene.date)
+            self._beliefs[seen.track].seen_at = scene.date
+            self._beliefs.move_to_end(seen.track)
+            if seen.still_for >= MOTIONLESS and not seen.has_moved and seen.track not in self._portraits:
+                self._portraits.add(seen.track)
+                self._unlearn(self._beliefs[seen.track])
+        while self._beliefs:
+            track, oldest = next(iter(self._beliefs.items()))
+            if oldest.seen_at > scene.date - REMEMBERED and len(self._beliefs) <= MOST_REMEMBERED:
+                break
+            del self._beliefs[track]
+            self._portraits.discard(track)
+
+    def _take_back(self, track: int) -> None:
+        if belief := self._beliefs.get(track):
+            self._unlearn(belief)
+            belief.forget()
+            belief.best = belief.latest
+
+    def _unlearn(self, belief: Belief) -> None:
+        if self._learn and belief.latest.track:
+            self._memory.learner.take_back(belief.latest.track)
+
+    def _reconsider(self) -> None:
+        """After the user has changed something, each track must earn its name again."""
+        if self._revision == self._memory.revision:
+            return
+        self._revision = self._memory.revision
+        beliefs = list(self._beliefs.values())
+        views = [[belief.evidence or belief.best, belief.latest] for belief in beliefs]
+        for belief in beliefs:
+            belief.forget()
+        for turn in zip(*views, strict=True):
+            for belief, view, verdict in zip(beliefs, turn, self._memory.score(turn), strict=True):
+                belief.update(view, verdict, self._memory.learner.named_at)
+
+    def _one_name_each(self, faces: Sequence[Seen], beliefs: list[Belief]) -> list[Named]:
+        """Two faces seen together are two people, unless one is a mirror or a portrait."""
+        claims = defaultdict(list)
+        for seen, belief in zip(faces, beliefs, strict=True):
+            if belief.person is not None and seen.still_for < MOTIONLESS:
+                claims[belief.person].append((seen, belief))
+        losers = set()
+        for person, claimants in claims.items():
+            (winner, best), *others = sorted(claimants, key=lambda c: (c[1].match(person), -c[1].confidence))
+            for seen, belief in others:
+                if belief.match(person) > STRONG and distances([seen.view], [winner.view])[0, 0] > MIRROR:
+                    losers.add(seen.track)
+                    if winner.has_moved and best.match(person) + CLEAR_LEAD < belief.match(person):
+                        self._set_apart(belief, person)
+        named = []
+        for seen, belief in zip(faces, beliefs, strict=True):
+            if seen.track in losers:
+                named.append(Named(seen, None, 0, None))
+            else:
+                worth_asking = belief.person is None and belief.suggestion not in claims
+                named.append(Named(seen, belief.person, belief.confidence, belief.suggestion if worth_asking else None))
+        return named
+
+    def _set_apart(self, belief: Belief, person: int) -> None:
+        belief.outranked.add(person)
+        belief.person = belief.evidence = belief.suggestion = None
+        if self._learn and belief.latest.track:
+            self._memory.learner.set_apart(belief.latest.track, person)

@@ -1,0 +1,28 @@
+"""What tracking tells naming. It owes nothing to who is enrolled, so one scene can be judged by several learners."""
+
+from dataclasses import dataclass
+
+from app.faces.view import FaceView
+from app.media.frame import Box
+
+
+@dataclass(frozen=True)
+class Seen:
+    """One face in one frame."""
+
+    track: int  # counts from 1 in each run
+    box: Box
+    view: FaceView  # the track's latest
+    fresh: bool = True  # the view is from this frame
+    certain: bool = True  # the detector has been sure that it is a face
+    still_for: float = 0  # seconds since it moved
+    has_moved: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    source: str
+    time: float  # seconds within the source
+    date: float  # seconds since 1970
+    faces: tuple[Seen, ...] = ()
+    false_tracks: tuple[int, ...] = ()  # those that have just proved to hold two people

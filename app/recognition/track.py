@@ -1,0 +1,114 @@
+"""One face from frame to frame, and whether the next face in its place is the same person."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from app.faces.background import scaled
+from app.faces.detector import Face
+from app.faces.geometry import Rect
+from app.faces.view import FaceView
+from app.learn.arrays import Floats
+from app.learn.live.points import Points
+from app.media.frame import Pixels
+from app.recognition.patch import Patch, upheaval
+from app.recognition.scene import Seen
+
+# Correlations between a face's pixels now and earlier. Higher ones look again more often, and cost more.
+SAME_PIXELS = 0.9  # Different people have reached 0.88, so only above this is a face followed unseen by the detector.
+NEW_LOOK = 0.75  # below this the face is worth another vector soon
+FROZEN = 0.985
+# Seconds between vectors. Shorter names a face sooner as it turns to the camera, and learns more views.
+EAGER, RELAXED, IDLE = 0.2, 1.0, 5.0
+YOUNG = 0.5  # seconds for which a new track is eager
+
+# How far the vector may jump, by how much the head and shoulders changed. Looser follows quicker turns, and some cuts.
+UPHEAVALS, JUMPS = (0.13, 0.15, 0.19, 0.22), (1.25, 1.0, 0.9, 0.6)
+USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
+VOUCHED_GAP = 0.5  # seconds out of sight after which the pixels prove nothing
+# The same pose with another vector is another person, however smoothly one became the other.
+SAME_POSE, OTHER_PERSON = 9.0, 1.0  # chip pixels; scaled distance
+CLEAR = 0.9  # the quality from which a vector can show that
+CERTAIN = 0.8  # the detector's score from which it is no pattern on a shirt
+MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
+
+
+class Track:
+    def __init__(self, number: int, luma: Pixels, time: float, face: Face, view: FaceView) -> None:
+        self.number = number
+        self.box = face.box
+        self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
+        self.started = self.seen_at = self.embedded_at = self._moved_at = time
+        self._certain = False
+        self._upheaval = 0.0  # the most since the last vector
+        self._clear_views: deque[tuple[Floats, Points]] = deque(maxlen=32)  # each with its pose
+        self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
+        self.detected(luma, time, face)
+        self.embedded(time, face, view)
+
+    def follow(self, luma: Pixels) -> tuple[Rect, bool]:
+        """Where its pixels have gone, and whether they are so alike that it is surely the same face."""
+        box, likeness = self._patch.find(luma, self.box)
+        self._frozen = likeness >= FROZEN
+        return box, likeness >= SAME_PIXELS
+
+    def overdue(self, time: float) -> float:
+        """Seconds by which it wants a new vector; negative until then."""
+        if time < self.started + YOUNG or self._new_look:
+            interval = EAGER
+        else:
+            interval = IDLE if self._frozen and self._patch is self._embedded_patch else RELAXED
+        return time + 1e-3 - self.embedded_at - interval
+
+    def flows_into(self, luma: Pixels, face: Face) -> bool:
+        """Whether the face is so like the last frame's that it needs no vector to prove it."""
+        return self.luma is not None and Patch.of(self.luma, self.box).find(luma, face.box)[1] >= SAME_PIXELS
+
+    def allowed_jump(self, luma: Pixels, time: float, face: Face, crowded: bool) -> float:
+        """The scaled distance within which this face continues the track."""
+        if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
+            return JUMPS[-1]
+        step = max(time - self.seen_at, 1 / 30)
+        change = upheaval(self.luma, self.box, luma, face.box) * max(1, math.sqrt(USUAL_STEP / step))
+        return float(np.interp(change, UPHEAVALS, JUMPS))
+
+    def contradicts(self, face: Face, point: Points) -> bool:
+        if point.weights[0] < CLEAR or point.turns[0] > 0.5:
+            return False
+        alike = [known for pose, known in self._clear_views if np.linalg.norm(pose - face.pose) < SAME_POSE]
+        return any(point.distances(known)[0, 0] > OTHER_PERSON for known in alike)
+
+    def moved(self, luma: Pixels, time: float, box: Rect) -> None:
+        self.box, self.luma, self.seen_at = box, luma, time
+
+    def detected(self, luma: Pixels, time: float, face: Face) -> None:
+        self.moved(luma, time, face.box)
+        self._patch, self._frozen = Patch.of(luma, face.box), False
+        self._certain |= face.score >= CERTAIN
+        if time > self.started:
+            self._new_look = self._embedded_patch.find(luma, face.box)[1] < NEW_LOOK
+            self._notice_movement(luma, time)
+
+    def embedded(self, time: float, face: Face, view: FaceView) -> None:
+        """Call `detected` first."""
+        self.view, self.point, self.embedded_at = view, scaled([view]), time
+        self._embedded_patch, self._new_look = self._patch, False
+        new_pose = all(np.linalg.norm(pose - face.pose) > SAME_POSE / 2 for pose, _ in self._clear_views)
+        if view.quality >= CLEAR and view.turn <= 0.5 and new_pose:
+            self._clear_views.append((face.pose, self.point))
+
+    def still_for(self) -> float:
+        return self.seen_at - self._moved_at
+
+    def seen(self, picture: Rect) -> Seen:
+        box = self.box.within(picture).rounded()
+        fresh, has_moved = self.embedded_at == self.seen_at, self._moved_at > self.started
+        return Seen(self.number, box, self.view, fresh, self._certain, self.still_for(), has_moved)
+
+    def _notice_movement(self, luma: Pixels, time: float) -> None:
+        box, likeness = self._rest.find(luma, self._rest_box)
+        if likeness >= SAME_PIXELS and math.dist(box.centre, self._rest_box.centre) < 0.05 * box.size:
+            self._at_rest_at = time
+        elif time >= self._at_rest_at + MOVE_LASTS:
+            self._rest, self._rest_box, self._at_rest_at, self._moved_at = self._patch, self.box, time, time

@@ -1,0 +1,191 @@
+"""Finding, following and embedding the faces of one source, with as little work as is safe."""
+
+import math
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from app.faces.background import scaled
+from app.faces.detector import MAX_FACES, SAME_PLACE, Face
+from app.faces.geometry import Rect
+from app.faces.reader import FaceReader
+from app.faces.view import FaceView
+from app.media.frame import Frame
+from app.recognition.motion import Motion
+from app.recognition.scene import Scene
+from app.recognition.track import VOUCHED_GAP, Track
+
+LINGER = 1.5  # seconds for which a lost track may be taken up again by a close vector
+PORTRAIT_LINGER = 30  # the same for a motionless face, which people walk past
+VECTORS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
+SMALLEST_FACE = 32  # pixels across, unless the user says; in a large picture, a thirtieth of its diagonal
+MOST_SCANNED = 1280 * 720  # pixels, unless the user asks for small faces
+
+
+@dataclass(frozen=True)
+class Watch:
+    """Which faces count."""
+
+    region: Rect | None = None  # their centres lie in it
+    min_face: float | None = None  # pixels across
+
+    def takes(self, box: Rect) -> bool:
+        return box.size >= (self.min_face or 0) and (self.region is None or self.region.contains(box.centre))
+
+
+class TrackNumbers:
+    """Shared by the sources of a run."""
+
+    def __init__(self) -> None:
+        self._numbers = count(1)
+        self._run = secrets.randbits(52)  # JSON holds 53 bits
+
+    def next(self) -> int:
+        return next(self._numbers)
+
+    def stored(self, number: int) -> int:
+        """A track's id in the store, which no other run shares."""
+        return self._run + number
+
+
+class Tracker:
+    def __init__(self, reader: FaceReader, numbers: TrackNumbers, watch: Watch) -> None:
+        self._reader, self._detector, self._numbers, self._watch = reader, reader.detector, numbers, watch
+        self._motion = Motion(self._detector.scan_interval)
+        self._tracks: list[Track] = []
+        self._visible: list[Track] = []
+        self._picture = Rect(0, 0, 0, 0)
+        self._time = -math.inf
+        self._budget = 0.0  # vectors
+
+    def update(self, frame: Frame) -> Scene:
+        self._begin(frame)
+        followed, doubtful = self._follow(frame)
+        faces = self._look(frame, followed, doubtful)
+        self._visible = followed
+        false_tracks = self._identify(frame, self._let_flow(frame, faces, doubtful))
+        self._visible.sort(key=lambda track: track.number)
+        seen = tuple(track.seen(self._picture) for track in self._visible)
+        return Scene(frame.source, frame.time, frame.date, seen, false_tracks)
+
+    def _begin(self, frame: Frame) -> None:
+        picture = Rect.of(frame.picture.luma)
+        if picture != self._picture or frame.time < self._time:
+            self._tracks, self._visible, self._picture = [], [], picture
+        earned = (frame.time - self._time) * VECTORS_A_SECOND
+        self._budget = min(self._budget + max(0, earned), max(1, earned), MAX_FACES)
+        self._time = frame.time
+        lost = [track for track in self._tracks if track not in self._visible]
+        for track in lost:
+            away = frame.time - track.seen_at
+            if away > VOUCHED_GAP:
+                track.luma = None
+            if away > (PORTRAIT_LINGER if track.still_for() > PORTRAIT_LINGER else LINGER):
+                self._tracks.remove(track)
+
+    def _follow(self, frame: Frame) -> tuple[list[Track], dict[Track, Rect]]:
+        """The tracks that their pixels alone have carried on, and the others with where to look for each."""
+        luma, followed, doubtful = frame.picture.luma, [], {}
+        found = {track: track.follow(luma) for track in self._visible}
+        waiting = sorted((track for track in found if track.overdue(frame.time) >= 0), key=lambda t: t.embedded_at)
+        self._due = set(waiting[: int(self._budget + 1e-3)])
+        self._budget -= len(self._due)
+        for track, (box, sure) in found.items():
+            if sure and track not in self._due and self._watch.takes(box):
+                track.moved(luma, frame.time, box)
+                followed.append(track)
+            else:
+                doubtful[track] = box if sure else track.box
+        return followed, doubtful
+
+    def _look(self, frame: Frame, followed: list[Track], doubtful: dict[Track, Rect]) -> list[Face]:
+        """The faces that are not being followed, largest first."""
+        known = [track.box for track in followed]
+        lately_lost = [t.box for t in self._tracks if t.luma is not None and t not in self._visible]
+        faces = self._look_at(frame, [*doubtful.values(), *lately_lost], known)
+        known += [face.box for face in faces]
+        area = self._motion.area_to_scan(frame.picture.luma, frame.time, known)
+        if any(all(box.overlap(other) < 0.25 for other in known) for box in doubtful.values()):
+            area = self._picture  # A face has gone, perhaps to somewhere else.
+        if area and self._watch.region:
+            area = area.within(self._watch.region.grown(self._picture.size / 8))
+        if area and area.within(self._picture).area:
+            boxes = [face.box for face in self._detector.scan(frame.picture.bgr, area, self._scan_scale())]
+            faces += self._look_at(frame, sorted(boxes, key=lambda box: -box.area)[:MAX_FACES], known)
+        return sorted(faces, key=lambda face: -face.box.area)[: MAX_FACES - len(followed)]
+
+    def _look_at(self, frame: Frame, boxes: Sequence[Rect], known: Sequence[Rect]) -> list[Face]:
+        def is_new(box: Rect) -> bool:
+            return all(box.overlap(other) < SAME_PLACE for other in known)
+
+        boxes = [box for box in boxes if is_new(box)]
+        faces = self._detector.look_closer_at_all(frame.picture.bgr, boxes) if boxes else []
+        return [face for face in faces if is_new(face.box) and self._watch.takes(face.box)]
+
+    def _scan_scale(self) -> float:
+        smallest = self._watch.min_face or max(
+            SMALLEST_FACE, math.hypot(self._picture.width, self._picture.height) / 50
+        )
+        scale = min(self._detector.smallest / smallest, max(1, self._detector.smallest / SMALLEST_FACE))
+        return min(scale, math.sqrt((4 if self._watch.min_face else 1) * MOST_SCANNED / self._picture.area))
+
+    def _let_flow(self, frame: Frame, faces: list[Face], doubtful: dict[Track, Rect]) -> list[Face]:
+        """Carries on the tracks whose face has changed only a little. Returns the faces that need a vector."""
+        luma, rest = frame.picture.luma, []
+        for face in faces:
+            near = [track for track in self._tracks if track.box.overlap(face.box) > 0.25]
+            near = [track for track in near if track in doubtful or track in self._visible]
+            if len(near) == 1 and near[0] not in (*self._due, *self._visible) and near[0].flows_into(luma, face):
+                near[0].detected(luma, frame.time, face)
+                self._visible.append(near[0])
+            else:
+                rest.append(face)
+        return rest
+
+    def _identify(self, frame: Frame, faces: list[Face]) -> tuple[int, ...]:
+        """Embeds the faces, and gives each the track that it continues or a new one. Returns the false tracks."""
+        if not faces:
+            return ()
+        luma, time = frame.picture.luma, frame.time
+        views = self._reader.read(frame.picture.bgr, faces)
+        continued = self._continuations(frame, faces, views)
+        false_tracks = []
+        for index, (face, view) in enumerate(zip(faces, views, strict=True)):
+            track = continued.get(index)
+            if track and track.contradicts(face, scaled([view])):
+                false_tracks.append(track.number)
+                self._tracks.remove(track)
+                track = None
+            number = track.number if track else self._numbers.next()
+            view = replace(view, date=frame.date, track=self._numbers.stored(number))
+            if track:
+                track.detected(luma, time, face)
+                track.embedded(time, face, view)
+            else:
+                track = Track(number, luma, time, face, view)
+                self._tracks.append(track)
+            self._visible.append(track)
+        for track in self._tracks:  # Whoever has been replaced can come back only by a close vector.
+            if track not in self._visible and any(track.box.overlap(face.box) > 0.25 for face in faces):
+                track.luma = None
+        return tuple(false_tracks)
+
+    def _continuations(self, frame: Frame, faces: list[Face], views: list[FaceView]) -> dict[int, Track]:
+        """The nearest vectors are paired first, so that two people who cross keep their own tracks."""
+        free = [track for track in self._tracks if track not in self._visible]
+        points, pairs = scaled(views), []
+        for track in free:
+            for index, distance in enumerate(track.point.distances(points)[0].tolist()):
+                box = faces[index].box
+                if math.dist(box.centre, track.box.centre) < 3 * box.size:
+                    others = [other.box for other in self._tracks if other is not track and other.luma is not None]
+                    others += [face.box for face in faces if face.box is not box]
+                    crowded = any(box.overlap(other) > 0.1 for other in others)
+                    if distance < track.allowed_jump(frame.picture.luma, frame.time, faces[index], crowded):
+                        pairs.append((distance, index, track))
+        continued: dict[int, Track] = {}
+        for _, index, track in sorted(pairs, key=lambda pair: pair[0]):
+            if index not in continued and track not in continued.values():
+                continued[index] = track
+        return continued

@@ -1,0 +1,73 @@
+"""One folder that holds all that Familiar knows."""
+
+import math
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+from filelock import BaseFileLock, FileLock
+
+from app.store.database import Database
+from app.store.graph import SavedGraph
+from app.store.history import History
+from app.store.ledger import Ledger
+from app.store.people import People
+from app.store.strangers import Strangers
+
+CONTACT_SHEET = "unknown.jpg"
+DAY = 24 * 3600
+KEEP_STRANGERS, KEEP_HISTORY = 30, 90  # days, until the user says otherwise
+
+
+def default_folder() -> Path:
+    return platformdirs.user_data_path("familiar", appauthor=False)
+
+
+class Store:
+    """For one thread. With no folder it is in memory."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self.database = Database(folder)
+        self.people = People(self.database)
+        self.ledger = Ledger(self.database)
+        self.history = History(self.database)
+        self.strangers = Strangers(self.database)
+        self.graph = SavedGraph(self.database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.database.close()
+
+    @property
+    def keep_strangers(self) -> float:
+        """Days for which strangers' thumbnails and vectors are kept. At 0 none is stored."""
+        return float(self.database.setting("keep_strangers", KEEP_STRANGERS))
+
+    @property
+    def keep_history(self) -> float:
+        return float(self.database.setting("keep_history", KEEP_HISTORY))
+
+    def strangers_expire_before(self, now: float) -> float:
+        return now - self.keep_strangers * DAY if self.keep_strangers else math.inf
+
+    def expire(self, now: float) -> None:
+        """Deletes the visits and unknown groups that are older than the user wants to keep."""
+        self.history.expire(now - self.keep_history * DAY if self.keep_history else math.inf)
+        if self.strangers.expire(self.strangers_expire_before(now)):
+            self.discard_contact_sheet()
+
+    def discard_contact_sheet(self) -> None:
+        """It must not outlive any face on it."""
+        if self.folder:
+            (self.folder / CONTACT_SHEET).unlink(missing_ok=True)
+
+    def lease(self) -> BaseFileLock:
+        """Only its holder may save the graph, or two runs would undo each other. The system frees it if that one dies.
+
+        Entering it raises filelock.Timeout while another process holds it.
+        """
+        assert self.folder
+        return FileLock(self.folder / "graph.lock", timeout=0, mode=0o600)
