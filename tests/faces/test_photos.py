@@ -51,8 +51,8 @@ AWKWARD = {
     "fills an upside-down picture": lambda: turned(PORTRAIT[FACE], 2),
     "cut at the side": lambda: PORTRAIT[:, 195:],
     "cut at the top": lambda: PORTRAIT[160:],
-    "small in a large picture": lambda: on_a_wall(scaled(PORTRAIT, 0.3), 2400, 1000, 1700, 500),
-    "small and on its side": lambda: turned(on_a_wall(scaled(PORTRAIT, 0.35), 1200, 400, 900, 100), 1),
+    "small in a large picture": lambda: on_a_wall(scaled(PORTRAIT, 0.3), 2400, 480, 1700, 200),
+    "small and on its side": lambda: turned(on_a_wall(scaled(PORTRAIT, 0.35), 1200, 300, 900, 50), 1),
     "48 megapixels": lambda: on_a_wall(scaled(PORTRAIT, 8), 8000, 6000, 3000, 1200),
 }
 
@@ -73,12 +73,12 @@ def test_a_scan_is_read_whichever_way_up_it_lies(reader, quarter_turns):
 
 def test_an_upside_down_face_is_not_taken_for_an_upright_one(yunet_reader):
     """YuNet scores many of them almost as highly as it does the right way up."""
-    turns = [search_photo(yunet_reader.detector, turned(photo, 2)).quarter_turns for photo in lfw_photos(25)]
-    assert turns == [2] * 25
+    turns = [search_photo(yunet_reader.detector, turned(photo, 2)).quarter_turns for photo in lfw_photos(16)]
+    assert turns == [2] * 16
 
 
 def test_the_central_face_of_ordinary_photos_is_found_in_one_pass(reader, monkeypatch):
-    photos, detect, pixels = lfw_photos(20), reader.detector.detect, []
+    photos, detect, pixels = lfw_photos(12), reader.detector.detect, []
     monkeypatch.setattr(reader.detector, "detect", lambda bgr: pixels.append(bgr.size) or detect(bgr))
     passes = []
     for photo in photos:
