@@ -10,7 +10,7 @@ from app.faces.detector import Face
 from app.faces.geometry import Rect
 from app.faces.view import FaceView
 from app.learn.arrays import Floats
-from app.learn.live.points import Points
+from app.learn.live.points import BOTH_POOR, Points
 from app.media.frame import Pixels
 from app.recognition.patch import Patch, upheaval
 from app.recognition.scene import Seen
@@ -23,8 +23,8 @@ FROZEN = 0.985
 EAGER, RELAXED, IDLE = 0.2, 1.0, 5.0
 YOUNG = 0.5  # seconds for which a new track is eager
 
-# How far the vector may jump, by how much the head and shoulders changed. Looser follows quicker turns, and some cuts.
-UPHEAVALS, JUMPS = (0.13, 0.15, 0.19, 0.22), (1.25, 1.0, 0.9, 0.6)
+# How far the vector may jump, by how much the pixels changed. Looser follows quicker turns, and some cuts.
+CHANGES, JUMPS = (0.08, 0.14, 0.2, 0.3, 0.4), (1.25, 1.05, 0.9, 0.75, 0.6)
 USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
 VOUCHED_GAP = 0.5  # seconds out of sight after which the pixels prove nothing
 # The same pose with another vector is another person, however smoothly one became the other.
@@ -41,7 +41,6 @@ class Track:
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
         self.started = self.seen_at = self.embedded_at = self._moved_at = time
         self._certain = False
-        self._upheaval = 0.0  # the most since the last vector
         self._clear_views: deque[tuple[Floats, Points]] = deque(maxlen=32)  # each with its pose
         self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
         self.detected(luma, time, face)
@@ -63,15 +62,18 @@ class Track:
 
     def flows_into(self, luma: Pixels, face: Face) -> bool:
         """Whether the face is so like the last frame's that it needs no vector to prove it."""
-        return self.luma is not None and Patch.of(self.luma, self.box).find(luma, face.box)[1] >= SAME_PIXELS
+        return self._likeness(luma, face) >= SAME_PIXELS
 
-    def allowed_jump(self, luma: Pixels, time: float, face: Face, crowded: bool) -> float:
+    def allowed_jump(self, luma: Pixels, time: float, face: Face, view: FaceView, crowded: bool) -> float:
         """The scaled distance within which this face continues the track."""
         if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
             return JUMPS[-1]
         step = max(time - self.seen_at, 1 / 30)
-        change = upheaval(self.luma, self.box, luma, face.box) * max(1, math.sqrt(USUAL_STEP / step))
-        return float(np.interp(change, UPHEAVALS, JUMPS))
+        unlike = 4 * (1 - min(1, self._likeness(luma, face))) * max(1, USUAL_STEP / step)
+        change = upheaval(self.luma, self.box, luma, face.box) * math.sqrt(unlike)
+        # Two poor vectors are far apart from noise alone, so for them the pixels count for more.
+        noise = BOTH_POOR * (1 - max(view.quality, self.view.quality)) if change < CHANGES[-2] else 0
+        return float(np.interp(change, CHANGES, JUMPS)) + noise
 
     def contradicts(self, face: Face, point: Points) -> bool:
         if point.weights[0] < CLEAR or point.turns[0] > 0.5:
@@ -105,6 +107,10 @@ class Track:
         box = self.box.within(picture).rounded()
         fresh, has_moved = self.embedded_at == self.seen_at, self._moved_at > self.started
         return Seen(self.number, box, self.view, fresh, self._certain, self.still_for(), has_moved)
+
+    def _likeness(self, luma: Pixels, face: Face) -> float:
+        """Of a face to this one when it was last seen."""
+        return -1 if self.luma is None else Patch.of(self.luma, self.box).find(luma, face.box)[1]
 
     def _notice_movement(self, luma: Pixels, time: float) -> None:
         box, likeness = self._rest.find(luma, self._rest_box)

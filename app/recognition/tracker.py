@@ -16,6 +16,7 @@ from app.recognition.motion import Motion
 from app.recognition.scene import Scene
 from app.recognition.track import VOUCHED_GAP, Track
 
+NEW_FACE = 0.75  # the detector's score that starts a track. Lower shows dimmer faces, and patterns on shirts.
 LINGER = 1.5  # seconds for which a lost track may be taken up again by a close vector
 PORTRAIT_LINGER = 30  # the same for a motionless face, which people walk past
 VECTORS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
@@ -121,7 +122,11 @@ class Tracker:
 
         boxes = [box for box in boxes if is_new(box)]
         faces = self._detector.look_closer_at_all(frame.picture.bgr, boxes) if boxes else []
-        return [face for face in faces if is_new(face.box) and self._watch.takes(face.box)]
+        return [face for face in faces if is_new(face.box) and self._watch.takes(face.box) and self._is_likely(face)]
+
+    def _is_likely(self, face: Face) -> bool:
+        followed = (track.box for track in self._tracks if track.luma is not None)
+        return face.score >= NEW_FACE or any(box.overlap(face.box) > SAME_PLACE for box in followed)
 
     def _scan_scale(self) -> float:
         smallest = self._watch.min_face or max(
@@ -182,7 +187,9 @@ class Tracker:
                     others = [other.box for other in self._tracks if other is not track and other.luma is not None]
                     others += [face.box for face in faces if face.box is not box]
                     crowded = any(box.overlap(other) > 0.1 for other in others)
-                    if distance < track.allowed_jump(frame.picture.luma, frame.time, faces[index], crowded):
+                    if distance < track.allowed_jump(
+                        frame.picture.luma, frame.time, faces[index], views[index], crowded
+                    ):
                         pairs.append((distance, index, track))
         continued: dict[int, Track] = {}
         for _, index, track in sorted(pairs, key=lambda pair: pair[0]):
