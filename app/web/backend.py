@@ -1,0 +1,49 @@
+"""What the routes reach: the loop, its pictures and events, and a thread for photos."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated, TypeAlias, TypeVar
+
+from fastapi import Depends, Path, Request, UploadFile
+from fastapi.concurrency import run_in_threadpool
+
+from app.faces.reader import FaceReader
+from app.media.frame import Pixels
+from app.media.photos import read_photo
+from app.recognition.loop import Loop
+from app.recognition.recognizer import Recognizer
+from app.web.events import Events
+from app.web.pictures import Pictures
+
+T = TypeVar("T")
+
+LARGEST_ID = 2**53 - 1  # that JavaScript can hold
+
+
+class Backend:
+    def __init__(self, loop: Loop) -> None:
+        self.loop = loop
+        self.pictures, self.events = Pictures(), Events()
+        # One photo at a time: each takes a core from the cameras, and a large one hundreds of megabytes.
+        self._photos = ThreadPoolExecutor(1, "photos")
+
+    async def call(self, command: Callable[[Recognizer], T]) -> T:
+        """The only way to the store and the recognizer. Frames wait meanwhile, so keep it short."""
+        return await run_in_threadpool(self.loop.call, command)
+
+    async def examine(self, photo: UploadFile, look: Callable[[FaceReader, Pixels], T]) -> T:
+        work = self._photos.submit(lambda: look(self.loop.recognizer.reader, read_photo(photo.file.read())))
+        return await asyncio.wrap_future(work)
+
+    def close(self) -> None:
+        self._photos.shutdown()
+
+
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
+
+
+Served: TypeAlias = Annotated[Backend, Depends(_backend)]
+Id: TypeAlias = Annotated[int, Path(ge=0, le=LARGEST_ID)]

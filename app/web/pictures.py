@@ -1,0 +1,111 @@
+"""The newest picture of each source, encoded once for all viewers and only while one is asking.
+
+A viewer asks again when it has shown the last answer. So a slow one skips pictures, nothing queues for a stalled
+one, and no tab holds on to one of the six connections that a browser allows.
+"""
+
+import asyncio
+import json
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+
+from app.media.frame import Frame
+from app.media.photos import encode_jpeg
+from app.outputs.records import face_record
+from app.recognition.results import Result, Sighting
+
+MOST_RATE = 12  # pictures a second from each source
+CORE_SHARE = 0.1  # the most that encoding may take. Many or large pictures come less often instead.
+LONGEST_SIDE, QUALITY = 960, 75
+MOST_SOURCES = 16  # A folder of recordings may bring thousands, one after another.
+SILENCE = 3  # seconds without a frame after which nobody counts as in view
+LONGEST_WAIT = 1  # seconds after which a viewer is told that nothing is new
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    frame: Frame
+    sightings: tuple[Sighting, ...]
+    taken: float
+
+    @property
+    def silent(self) -> bool:
+        return time.monotonic() - self.taken > SILENCE
+
+
+@dataclass(frozen=True)
+class _Encoded:
+    shot: Shot
+    serial: int
+    size: tuple[int, int]  # the frame's width and height, in which boxes are given
+    faces: list[dict[str, Any]]
+    jpeg: bytes
+
+
+class Pictures:
+    """`put` is for the loop's thread, and the rest for the web's event loop."""
+
+    def __init__(self) -> None:
+        self.shots: dict[str, Shot] = {}  # by source; replaced and never changed, so any thread may read it
+        self._encoded: list[_Encoded] = []
+        self._serial = 0
+        self._due = 0.0
+        self._round: asyncio.Task[None] | None = None
+
+    def put(self, result: Result) -> None:
+        if frame := result.frame:
+            shots = self.shots | {frame.source: Shot(frame, result.sightings, time.monotonic())}
+            if len(shots) > MOST_SOURCES:
+                del shots[min(shots, key=lambda source: shots[source].taken)]
+            self.shots = shots
+
+    async def newer_than(self, serial: int) -> bytes:
+        """A line of JSON about every source, then the JPEGs that the viewer lacks, end to end."""
+        deadline = time.monotonic() + LONGEST_WAIT
+        await self._next_round()
+        while serial == self._serial and time.monotonic() < deadline:
+            await self._next_round()
+        jpegs = [each.jpeg if each.serial > serial else b"" for each in self._encoded]
+        cameras = [_describe(each, len(jpeg)) for each, jpeg in zip(self._encoded, jpegs, strict=True)]
+        return b"".join([json.dumps({"serial": self._serial, "cameras": cameras}).encode(), b"\n", *jpegs])
+
+    async def _next_round(self) -> None:
+        if self._round is None or self._round.done():
+            self._round = asyncio.create_task(self._refresh())
+        await asyncio.shield(self._round)
+
+    async def _refresh(self) -> None:
+        await asyncio.sleep(self._due - time.monotonic())
+        began, cost = time.monotonic(), 0.0
+        shots = [shot for _, shot in sorted(self.shots.items())]
+        if shots != [each.shot for each in self._encoded]:
+            self._encoded, cost = await asyncio.to_thread(self._encode_new, shots, self._serial + 1)
+            self._serial += 1
+        self._due = began + max(1 / MOST_RATE, cost / CORE_SHARE)
+
+    def _encode_new(self, shots: list[Shot], serial: int) -> tuple[list[_Encoded], float]:
+        began, done = time.thread_time(), {each.shot: each for each in self._encoded}
+        return [done.get(shot) or _encode(shot, serial) for shot in shots], time.thread_time() - began
+
+
+def _encode(shot: Shot, serial: int) -> _Encoded:
+    pixels = shot.frame.picture.bgr
+    height, width = pixels.shape[:2]
+    if (scale := LONGEST_SIDE / max(width, height)) < 1:
+        pixels = np.asarray(cv2.resize(pixels, (max(1, round(width * scale)), max(1, round(height * scale)))), np.uint8)
+    return _Encoded(shot, serial, (width, height), list(map(face_record, shot.sightings)), encode_jpeg(pixels, QUALITY))
+
+
+def _describe(encoded: _Encoded, length: int) -> dict[str, Any]:
+    silent = encoded.shot.silent
+    return {
+        "source": encoded.shot.frame.source,
+        "size": encoded.size,
+        "silent": silent,
+        "faces": [] if silent else encoded.faces,
+        "length": length,
+    }

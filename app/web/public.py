@@ -1,0 +1,120 @@
+"""The HTTP API. It is small because it is for ever. The routes' docstrings appear in /openapi.json."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, UploadFile
+from fastapi.responses import StreamingResponse
+from fastapi.security import HTTPBearer
+
+from app.errors import FamiliarError
+from app.outputs.records import face_record
+from app.recognition import erasure
+from app.recognition.enrolment import Choice, Enroller, choose_face
+from app.recognition.recognizer import Recognizer, read_faces
+from app.store.names import LONGEST_NAME, clean_name
+from app.web.backend import Id, Served
+from app.web.schemas import Enrolment, Face, Health, Naming, Person, Problem, Recognition
+
+router = APIRouter(
+    prefix="/api",
+    # This only describes the token. The guard checks it.
+    dependencies=[Depends(HTTPBearer(description="FAMILIAR_TOKEN, where that is set.", auto_error=False))],
+    responses={
+        "4XX": {"model": Problem, "description": "The request cannot be met as it is."},
+        503: {"model": Problem, "description": "The store cannot be written, or Familiar is shutting down."},
+    },
+    generate_unique_id_function=lambda route: route.name,
+)
+
+
+class EventStream(StreamingResponse):
+    media_type = "text/event-stream"
+
+
+@router.get("/people")
+async def list_people(backend: Served) -> list[Person]:
+    """Everybody who is enrolled, by name."""
+    return await backend.call(_people)
+
+
+@router.post("/people")
+async def enrol(
+    backend: Served,
+    name: Annotated[str, Form(examples=["Ann"])],
+    photo: UploadFile,
+    face: Annotated[Choice | None, Form(description="Which to take, of faces of similar size.")] = None,
+) -> Enrolment:
+    """Adds the photo's face as a reference. A name that nobody has makes a new person."""
+    name = clean_name(name)
+    view = await backend.examine(photo, lambda reader, bgr: choose_face(reader, bgr, face))
+
+    def add(recognizer: Recognizer) -> Enrolment:
+        done = Enroller(recognizer.store).enrol(name, view)
+        return Enrolment(**dict(_person(recognizer, done.person)), added=done.added, resembles=done.resembles)
+
+    return await backend.call(add)
+
+
+@router.patch("/people/{person}")
+async def rename(backend: Served, person: Id, naming: Naming) -> Person:
+    """Answers 409 if somebody else has that name."""
+
+    def change(recognizer: Recognizer) -> Person:
+        recognizer.store.people.rename(person, naming.name)
+        return _person(recognizer, person)
+
+    return await backend.call(change)
+
+
+@router.delete("/people/{person}", status_code=204)
+async def forget(backend: Served, person: Id) -> None:
+    """Erases the person's references, learned views and visits for good."""
+    await backend.call(lambda recognizer: erasure.forget(recognizer.store, person))
+
+
+@router.post("/recognize")
+async def recognize(
+    backend: Served,
+    photo: UploadFile,
+    camera: Annotated[
+        str | None, Form(description="With a camera's name, each face is also a visit: in events, history and Review.")
+    ] = None,
+) -> Recognition:
+    """Names the faces of a photo, and learns nothing from it."""
+    source = None if camera is None else _camera_name(camera)
+    faces = await backend.examine(photo, read_faces)
+    sightings = await backend.call(lambda recognizer: recognizer.identify(faces, source))
+    return Recognition(faces=[Face(**face_record(sighting)) for sighting in sightings])
+
+
+@router.get("/events", response_class=StreamingResponse, responses={200: {"content": {EventStream.media_type: {}}}})
+async def events(backend: Served) -> EventStream:
+    """Server-sent events from now on. Each one's data is JSON with event_type, visit, source, name, date and duration.
+
+    A visit's `event_type` is `arrived`, then `recognized` or `stranger`, then `left`. `recognized` may follow
+    `stranger`.
+    """
+    return EventStream(backend.events.stream(), headers={"X-Accel-Buffering": "no"})  # or nginx holds them back
+
+
+@router.get("/health")
+async def health(backend: Served) -> Health:
+    """Answered by the thread that recognises, so an answer shows that it runs."""
+    status = await backend.call(lambda _: backend.loop.status())
+    frame_age = round(status.frame_age, 3) if backend.pictures.shots else None
+    return Health(fps=round(status.fps, 1), frame_age=frame_age, saving=status.saving)
+
+
+def _people(recognizer: Recognizer) -> list[Person]:
+    return [Person(**asdict(person)) for person in recognizer.store.people.all()]
+
+
+def _person(recognizer: Recognizer, person: int) -> Person:
+    return Person(**asdict(next(each for each in recognizer.store.people.all() if each.id == person)))
+
+
+def _camera_name(typed: str) -> str:
+    if not (0 < len(name := typed.strip()) <= LONGEST_NAME and name.isprintable()):
+        raise FamiliarError(f"A camera's name needs 1 to {LONGEST_NAME} printable characters, as in door.")
+    return name

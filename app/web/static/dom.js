@@ -1,0 +1,44 @@
+// Building elements. Text goes in as text and never as markup, whatever a name holds.
+
+/** h("p.quiet", {title: "…"}, "text", child): keys are properties, or attributes if they have a hyphen. */
+export function h(kind, ...children) {
+  const [tag, ...classes] = kind.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  const properties = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [key, value] of Object.entries(properties)) {
+    if (key.includes("-") || key === "list") element.setAttribute(key, value);
+    else element[key] = value;
+  }
+  return fill(element, children);
+}
+
+/** Replaces the children. Anything false is left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+/**
+ * Gives `parent` a child for each item. Those that it has stay where they are and new ones go last, so that
+ * nothing moves under the pointer or loses the focus. A child's `update`, if it has one, is given its item.
+ */
+export function reconcile(parent, items, keyOf, make) {
+  const children = new Map([...parent.children].map((child) => [child.key, child]));
+  for (const item of items) {
+    const key = keyOf(item);
+    const child = children.get(key) ?? parent.appendChild(Object.assign(make(item), { key }));
+    children.delete(key);
+    child.update?.(item);
+  }
+  for (const gone of children.values()) gone.remove();
+}
+
+/** Leaves the element alone if it says that already, as a screen reader would read it again. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export const percent = (share) => `${100 * share}%`;
+export const heading = (title, ...controls) => h("div.heading", h("h1", title), h("div.row", controls));
+export const empty = (title, ...advice) => h("div.empty", { hidden: true }, h("h2", title), h("p", advice));

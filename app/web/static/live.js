@@ -1,0 +1,151 @@
+// Each camera's picture with its faces marked, and who is in view.
+
+import { button, closeDialog, corrected, nameForm, openDialog } from "./controls.js";
+import { empty, h, heading, percent, reconcile, setText } from "./dom.js";
+import { post, request } from "./server.js";
+
+const REASONS = { small: "Too far away", dark: "Too dark", turned: "Turned away", "no match": "No match" };
+const PORTRAIT_SECONDS = 1; // between redraws of a face in the list, which would otherwise flicker
+
+const label = (face) => face.name ?? (face.suggestion ? `${face.suggestion}?` : "Unknown");
+const standing = (face) => (face.name ? "named" : face.suggestion ? "suggested" : "unknown");
+const rest = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+
+export function live(_, signal) {
+  const tiles = h("div.cameras");
+  const present = h("ul.present");
+  const nobody = h("p.quiet");
+  const layout = h("div.live", { hidden: true }, tiles, h("section.card", h("h2", "In view"), present, nobody));
+  const noCamera = empty(
+    "No camera is sending pictures",
+    "To watch one here, run ",
+    h("code", "familiar --web 8000"),
+    ". Review, People and History work without.",
+  );
+
+  watch(signal, (cameras) => {
+    reconcile(tiles, cameras, (camera) => camera.source, tile);
+    const canvases = new Map([...tiles.children].map((each) => [each.key, each.querySelector("canvas")]));
+    const faces = cameras.flatMap((camera) => facesOf(camera, canvases.get(camera.source)));
+    reconcile(present, faces, (face) => face.track, entry);
+    setText(nobody, faces.length ? "Choose a face to name or correct it." : "Nobody just now.");
+    layout.hidden = !cameras.length;
+    noCamera.hidden = !layout.hidden;
+  });
+  return { content: [heading("Live"), layout, noCamera], refresh() {} };
+}
+
+/** Asks for the next pictures only when the last are shown, and not at all while the tab is hidden. */
+async function watch(signal, show) {
+  let serial = -1;
+  let cameras = [];
+  while (!signal.aborted) {
+    try {
+      if (!document.hidden) {
+        ({ serial, cameras } = await unpack(await request("GET", `internal/pictures?after=${serial}`, null, signal)));
+        show(cameras);
+        continue;
+      }
+    } catch {
+      // The header tells of the failure. An old picture must not pass for a live one.
+    }
+    serial = -1;
+    show(cameras.map((camera) => ({ ...camera, picture: null, faces: [], silent: true })));
+    await rest(0.5);
+  }
+}
+
+/** A line of JSON, then the new JPEGs end to end. */
+async function unpack(response) {
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  let offset = bytes.indexOf(10) + 1;
+  const answer = JSON.parse(new TextDecoder().decode(bytes.subarray(0, offset)));
+  for (const camera of answer.cameras.filter(({ length }) => length)) {
+    camera.picture = await createImageBitmap(new Blob([bytes.subarray(offset, (offset += camera.length))]));
+  }
+  return answer;
+}
+
+/** With boxes as shares of the picture. */
+function facesOf({ faces, size, source }, canvas) {
+  return faces.map((face) => ({ ...face, box: face.box.map((n, index) => n / size[index % 2]), source, canvas }));
+}
+
+function tile({ source }) {
+  const canvas = h("canvas", { role: "img", "aria-label": `The picture from ${source}` });
+  const marks = h("div", { "aria-hidden": true }); // The list offers the same to a keyboard or a screen reader.
+  const picture = h("div.picture", canvas, marks);
+  const note = h("span.quiet");
+  const figure = h("figure.card", h("div.stage", picture), h("figcaption", h("bdi", source), note));
+  figure.update = (camera) => {
+    if (camera.picture) {
+      Object.assign(canvas, { width: camera.picture.width, height: camera.picture.height });
+      canvas.getContext("2d").drawImage(camera.picture, 0, 0);
+      camera.picture.close();
+    }
+    picture.style.setProperty("--aspect", camera.size[0] / camera.size[1]);
+    figure.classList.toggle("silent", camera.silent);
+    setText(note, camera.silent ? "No picture is coming" : "");
+    reconcile(marks, facesOf(camera, canvas), (face) => face.track, mark);
+  };
+  return figure;
+}
+
+function mark(face) {
+  const text = h("bdi");
+  const box = h("button", { tabIndex: -1, onclick: () => askAbout(face) }, text);
+  box.update = (now) => {
+    face = now;
+    const [left, top, width, height] = face.box.map(percent);
+    Object.assign(box.style, { left, top, width, height });
+    box.className = `mark ${standing(face)}`;
+    box.classList.toggle("high", face.box[1] < 0.15);
+    box.classList.toggle("far", face.box[0] > 0.7);
+    setText(text, label(face));
+  };
+  return box;
+}
+
+function entry(face) {
+  const [canvas, name, detail] = [portrait(face), h("strong"), h("small")];
+  const item = h("li", h("button", { onclick: () => askAbout(face) }, canvas, h("span", name, detail)));
+  let drawn = Date.now();
+  item.update = (now) => {
+    face = now;
+    item.className = standing(face);
+    setText(name, label(face));
+    const remark = face.name ? `Confidence ${face.confidence.toFixed(2)}` : REASONS[face.reason];
+    setText(detail, `${face.suggestion ? "Not sure" : remark} · ${face.source}`);
+    if (Date.now() - drawn > 1000 * PORTRAIT_SECONDS) {
+      drawn = Date.now();
+      portrait(face, canvas);
+    }
+  };
+  return item;
+}
+
+function portrait({ canvas, box: [x, y, width, height] }, target = h("canvas.face")) {
+  const side = 1.4 * Math.max(width * canvas.width, height * canvas.height);
+  const [left, top] = [(x + width / 2) * canvas.width - side / 2, (y + height / 2) * canvas.height - side / 2];
+  target.width = target.height = 224;
+  target.getContext("2d").drawImage(canvas, left, top, side, side, 0, 0, target.width, target.height);
+  return target;
+}
+
+/** The dialog holds the face still, and the answer goes to that face wherever it has moved. */
+function askAbout(face) {
+  const shown = face.name ?? face.suggestion;
+  async function answer(verb, name) {
+    corrected(await post(`internal/tracks/${face.track}/${verb}`, { name }));
+    closeDialog();
+  }
+  const naming = nameForm(shown ? "Somebody else’s name" : "Name", (name) => answer("name", name));
+  const choices = h(
+    "div.row.even",
+    shown && button(`Yes, ${shown}`, () => answer("name", shown), face.name ? "" : "primary"),
+    shown && button(`Not ${shown}`, () => answer("reject", shown)),
+  );
+  const why = face.name && h("a.centred", { href: `#why/tracks/${face.track}` }, "Why this name?");
+  openDialog(face.name ?? (shown ? `Is this ${shown}?` : "Who is this?"), portrait(face), shown && choices, naming, why);
+  if (!shown) naming.elements[0].focus();
+}
