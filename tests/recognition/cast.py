@@ -1,0 +1,70 @@
+"""Made-up vectors at chosen distances from each other, and a household that watches them."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from app.faces.background import FILE
+from app.faces.view import FaceView
+from app.learn.live.learner import Settings
+from app.recognition.enrolment import Enroller
+from app.recognition.memory import Memory
+from app.recognition.namer import Namer
+from app.recognition.scene import Scene, Seen
+from app.store.store import Store
+
+MEAN = np.load(FILE)[0]
+_crops = itertools.count()
+
+
+def face(person, distance=0.0, towards=0, quality=1.0):
+    """A view at `distance` from a person's photo, along one of their many directions. People are about 1.4 apart."""
+    centre = np.random.default_rng([person]).normal(size=128)
+    centre /= np.linalg.norm(centre)
+    aside = np.random.default_rng([person, 1 + towards]).normal(size=128)
+    aside -= (aside @ centre) * centre
+    angle = 2 * np.arcsin(distance / 2)
+    unit = np.cos(angle) * centre + np.sin(angle) * aside / np.linalg.norm(aside)
+    return FaceView((MEAN + 0.6 * unit).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
+
+
+def turning(person, towards=0):
+    """From the photo's pose to one that the photo alone could never name."""
+    return [face(person, distance, towards) for distance in (0.3, 0.6, 0.85, 1.05, 1.2)]
+
+
+class Household:
+    """Ann is person 1 and Bob person 2."""
+
+    def __init__(self, folder=None, learn=True, **settings):
+        self.store = Store(folder)
+        for number, name in enumerate(["Ann", "Bob"], start=1):
+            if self.store.people.find(name) is None:
+                Enroller(self.store).enrol(name, face(number))
+        self.memory = Memory(self.store, Settings(**settings))
+        self.namer = Namer(self.memory, learn)
+        self.track, self._time = 0, 0.0
+
+    def show(self, views_by_track, false_tracks=()):
+        self.memory.sync()
+        self._time += 0.2
+        faces = [
+            Seen(track, (100 * place, 0, 80, 80), replace(view, track=track), has_moved=True)
+            for place, (track, view) in enumerate(views_by_track.items())
+        ]
+        return self.namer.name(Scene("door", self._time, self._time, tuple(faces), false_tracks))
+
+    def visit(self, *views):
+        """The name on each view of a new track."""
+        self.track += 1
+        return self.stay(*views)
+
+    def stay(self, *views):
+        people = [self.show({self.track: view})[0].person for view in views]
+        return [self.memory.names.get(person) for person in people]
+
+    def glance(self, view):
+        """The name that a view would get, with nothing learned from it."""
+        self.memory.sync()
+        return self.memory.names.get(self.namer.name_alone([Seen(0, (0, 0, 80, 80), view)])[0].person)

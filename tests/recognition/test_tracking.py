@@ -1,0 +1,125 @@
+"""From pixels to names, with the real networks."""
+
+import cv2
+import numpy as np
+import pytest
+
+from app.faces.geometry import Rect
+from app.recognition.enrolment import Enroller, UnfitPhotoError, choose_face
+from app.recognition.tracker import Watch
+from tests.recognition.stage import EILEEN, GRACE, Stage, at_night, picture, reader, swaying
+
+
+@pytest.mark.parametrize(("enrolled_with", "detector"), [("yunet", "yunet"), ("yunet", "dlib"), ("dlib", "yunet")])
+def test_a_clear_match_is_named_from_its_first_frame_on_one_track(enrolled_with, detector):
+    frames = [picture((EILEEN, 150 + 3 * step), (GRACE, 480 - 2 * step)) for step in range(10)]
+    seen = Stage(detector=detector, enrolled_with=enrolled_with).play(frames)
+    assert {(known.name, other.name, other.reason) for known, other in seen} == {("Eileen", None, "no match")}
+    assert len({(known.track, other.track) for known, other in seen}) == 1
+    assert seen[-1][0].box[0] - seen[0][0].box[0] == pytest.approx(27, abs=10)
+
+
+@pytest.mark.parametrize("detector", ["yunet", "dlib"])
+@pytest.mark.parametrize("fps", [5, 30])
+def test_no_name_lingers_after_a_cut(fps, detector):
+    stage = Stage(fps, detector)
+    before, after, back = (stage.play(swaying(portrait, 5)) for portrait in (EILEEN, GRACE, EILEEN))
+    assert [[face.name for (face,) in part] for part in (before, after, back)] == [
+        ["Eileen"] * 5,
+        [None] * 5,
+        ["Eileen"] * 5,
+    ]
+    assert before[-1][0].track != after[0][0].track
+
+
+def test_no_name_passes_behind_a_hand():
+    def covered(portrait):
+        return [cv2.ellipse(picture((portrait, 320)), (320, 175), (70, 90), 0, 0, 360, (130, 160, 210), -1)] * 2
+
+    stage = Stage()
+    stage.play(swaying(EILEEN, 6) + covered(EILEEN) + covered(GRACE))
+    assert stage.names(swaying(GRACE, 6)) == [[None]] * 6
+
+
+def test_a_track_that_dissolves_into_somebody_else_teaches_nothing():
+    stage = Stage(fps=25)
+    stage.play(swaying(EILEEN, 10))
+    stage.play(picture((cv2.addWeighted(EILEEN, 1 - mix, GRACE, mix, 0), 320)) for mix in np.linspace(0, 1, 60))
+    assert stage.names(swaying(GRACE, 30))[-5:] == [[None]] * 5
+    stage.play([picture()] * 50)
+    assert stage.names(swaying(GRACE, 5)) == [[None]] * 5
+
+
+@pytest.mark.parametrize("in_front", ["Eileen", "Grace"])
+def test_two_people_who_cross_keep_their_own_names(in_front):
+    places = range(140, 510, 12)
+    actors = [[(GRACE, 640 - x), (EILEEN, x)] for x in places]
+    seen = Stage(fps=25).play(picture(*(pair if in_front == "Eileen" else pair[::-1])) for pair in actors)
+    for x, frame in zip(places, seen, strict=True):
+        named = [face for face in frame if face.name]
+        assert all(abs(Rect(*face.box).centre[0] - x) < 45 for face in named)
+        assert not named or in_front == "Eileen" or abs(2 * x - 640) > 60
+    assert [face.name for face in seen[-1]] == [None, "Eileen"]
+
+
+def test_a_face_and_its_mirror_image_are_both_named():
+    mirrored = np.ascontiguousarray(EILEEN[:, ::-1])
+    frames = [picture((EILEEN, 150 + step), (mirrored, 490 - step)) for step in range(4)]
+    assert Stage().names(frames) == [["Eileen", "Eileen"]] * 4
+
+
+def test_a_portrait_keeps_its_name_but_is_no_visit_and_is_not_learned():
+    stage = Stage(fps=1)
+    assert stage.names([picture((EILEEN, 320))] * 70) == [["Eileen"]] * 70
+    assert [(event.kind, event.visit.void) for event in stage.events][-1] == ("left", True)
+    assert len(stage.recognizer.memory.learner.centroids) == 0
+
+
+@pytest.mark.parametrize("watch", [Watch(region=Rect(0, 0, 320, 360)), Watch(min_face=75)])
+def test_faces_outside_the_region_or_too_small_are_left_out(watch):
+    frames = [picture((EILEEN, 150), (GRACE, 480, 0.5))] * 2
+    assert Stage().names(frames) == [["Eileen", None]] * 2
+    assert Stage(watch=watch).names(frames) == [["Eileen"]] * 2
+
+
+def test_a_still_picture_is_not_scanned_yet_a_newcomer_is_found_at_once(monkeypatch):
+    stage, detector, looks = Stage(fps=30), reader("yunet").detector, []
+    stage.play([picture()])
+    detect = detector.detect
+    monkeypatch.setattr(detector, "detect", lambda pixels: looks.append(1) or detect(pixels))
+    stage.play([picture()] * 61)
+    assert not looks
+    assert stage.names([picture((EILEEN, 320))]) == [["Eileen"]]
+
+
+def test_an_unnamed_face_says_why():
+    (small,), (dark,) = (
+        Stage().play([frame])[0] for frame in (picture((GRACE, 320, 0.3)), at_night(swaying(GRACE, 1)[0]))
+    )
+    assert (small.name, small.reason, dark.name, dark.reason) == (None, "small", None, "dark")
+
+
+def test_night_names_no_stranger_after_a_night_of_learning():
+    stage = Stage()
+    frames = [picture((EILEEN, 150 + step), (GRACE, 480 - step)) for step in range(12)]
+    names = stage.names(at_night(frame, seed) for seed, frame in enumerate(frames))
+    assert names[-1] == ["Eileen", None]
+    assert not any(stranger for _, stranger in names)
+
+
+def test_a_night_picture_is_refused_as_a_reference():
+    view = choose_face(reader("yunet"), at_night(picture((GRACE, 320, 0.6))), None)
+    with pytest.raises(UnfitPhotoError, match="too dark"):
+        Enroller(Stage().store).enrol("Grace", view)
+
+
+def test_a_replay_gives_the_same_result_each_time():
+    frames = swaying(EILEEN, 6) + swaying(GRACE, 6)
+    assert Stage().play(frames) == Stage().play(frames)
+
+
+def test_cameras_share_the_learner_but_no_track():
+    stage = Stage()
+    (door,), (hall,) = (stage.play(swaying(EILEEN, 1), source)[0] for source in ("door", "hall"))
+    assert door.track != hall.track
+    assert {node.source for node, _ in stage.recognizer.memory.nodes()} == {"door", "hall"}
