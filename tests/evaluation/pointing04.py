@@ -1,0 +1,41 @@
+"""The results that the learners are held to. `python -m tests.evaluation.pointing04` writes them again.
+
+They are from the first series of the first eight people of Pointing'04 (Gourier, Hall and Crowley, INRIA, 2004).
+"""
+
+import csv
+from dataclasses import replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from app.evaluation.footage import find_footage
+from app.evaluation.scoring import score
+from app.evaluation.subjects import track_everybody
+from app.faces.reader import FaceReader
+from app.learn.live.learner import Settings
+from tests.material import shared
+
+TABLE = Path(__file__).with_suffix(".csv")
+COLUMNS = "recall", "wrong", "strangers"
+LEARNERS = "graph", "nearest"  # The plain one is a fixed method, and would take longer than all the rest.
+PEOPLE, SERIES = 8, 93
+
+
+def measure():
+    footage = list(find_footage(shared("data/pointing04")).items())[:PEOPLE]
+    subset = {name: [replace(photos, paths=photos.paths[:SERIES])] for name, (photos,) in footage}
+    with threadpool_limits(1):
+        subjects = track_everybody(subset, FaceReader.load("yunet"))
+        return {learner: score(subjects, Settings(learner)) for learner in LEARNERS}
+
+
+def committed():
+    rows = csv.DictReader(TABLE.read_text().splitlines())
+    return {row["learner"]: {column: float(row[column]) for column in COLUMNS} for row in rows}
+
+
+if __name__ == "__main__":
+    rows = [(name, *(f"{getattr(result, column):.3f}" for column in COLUMNS)) for name, result in measure().items()]
+    TABLE.write_text("".join(",".join(row) + "\n" for row in [("learner", *COLUMNS), *rows]))
+    print(TABLE.read_text(), end="")
