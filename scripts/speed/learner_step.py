@@ -32,7 +32,7 @@ def directions(random: np.random.Generator, number: int) -> Floats:
 
 
 def views(faces: Floats, track: int | None) -> list[FaceView]:
-    vectors = np.load(background.FILE)[0] + RADIUS * faces
+    vectors = background.load_background().mean + RADIUS * faces
     return [FaceView(vector, 0.1, 1, b"", track=track) for vector in vectors.astype(np.float32)]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.faces.background import FILE
+from app.faces.background import RADIUS, load_background
 from app.faces.view import FaceView
 from app.learn.live.learner import Settings
 from app.recognition.enrolment import Enroller
@@ -14,7 +14,7 @@ from app.recognition.namer import Namer
 from app.recognition.scene import Scene, Seen
 from app.store.store import Store
 
-MEAN = np.load(FILE)[0]
+MEAN, UNDAMP = load_background().mean, np.linalg.inv(load_background().damping)
 _crops = itertools.count()
 
 
@@ -24,9 +24,9 @@ def face(person, distance=0.0, towards=0, quality=1.0):
     centre /= np.linalg.norm(centre)
     aside = np.random.default_rng([person, 1 + towards]).normal(size=128)
     aside -= (aside @ centre) * centre
-    angle = 2 * np.arcsin(distance / 2)
+    angle = 2 * np.arcsin(distance / 2 / RADIUS)
     unit = np.cos(angle) * centre + np.sin(angle) * aside / np.linalg.norm(aside)
-    return FaceView((MEAN + 0.6 * unit).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
+    return FaceView((MEAN + 0.35 * unit @ UNDAMP).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
 
 
 def turning(person, towards=0):

@@ -10,12 +10,12 @@ from tests.recognition.cast import face
 ANN, STRANGER, OTHER = face(1), face(8), face(9)
 
 
-def watch(*spells):
+def watch(*spells, apart=300):
     """Each spell is (from, to, track, view, person). Returns (time, kind, stay) for 30 seconds at 5 frames a second."""
     visits, happened = Visits(stranger_wait=5), []
     for time in (step / 5 for step in range(150)):
         faces = [
-            Named(Seen(track, (300 * track, 0, 80, 80), view), person, 1, None)
+            Named(Seen(track, (apart * track, 0, 80, 80), view), person, 1, None)
             for start, end, track, view, person in spells
             if start <= time < end
         ]
@@ -50,6 +50,11 @@ def test_a_stranger_who_follows_somebody_known_is_not_hidden_by_their_visit():
     happened = watch((1, 4, 1, ANN, 1), (4, 15, 2, STRANGER, None))
     assert kinds(happened) == ["arrived", "recognized", "arrived", "left", "stranger", "left"]
     assert happened[2][0] <= 5
+
+
+def test_half_a_face_at_the_edge_and_the_whole_face_after_it_are_one_visit():
+    happened = watch((1, 1.3, 1, OTHER, None), (1.3, 9, 2, STRANGER, None), apart=10)
+    assert kinds(happened) == ["arrived", "stranger", "left"]
 
 
 def test_a_stranger_who_hurries_past_is_still_announced():
