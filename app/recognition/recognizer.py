@@ -118,8 +118,8 @@ class Recognizer:
         now = time.monotonic()
         if now >= self._sync_due:
             self.sync()
-            if now >= self._save_due or (self._keeper and self._keeper.saving and self._keeper.finished):
-                self.save()
+        if now >= self._save_due or (self._keeper and self._keeper.saving and self._keeper.finished):
+            self.save()
 
     def _drop(self, forgotten: Likeness) -> None:
         """Nothing that was seen of a forgotten person may reach the store later."""

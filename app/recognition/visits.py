@@ -133,7 +133,7 @@ class Visits:
         place, present = Rect(*face.seen.box).square(1.5), {seen.track for seen in scene.faces}
         just_left = (s for s in self.stays if scene.time - s.end <= HANDOVER and not s.tracks & present)
         before = next((stay for stay in just_left if stay.place.overlap(place) > 0), None)
-        if before and before.person is None and not before.clear:
+        if before and before.person is None and (not before.clear or before.end - before.start < HESITATION):
             stay = before
         else:
             stay = Stay(scene.source, scene.time, scene.time, follows=before)
