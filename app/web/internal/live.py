@@ -47,7 +47,7 @@ async def reject_track(backend: Served, track: Id, shown: Naming) -> str:
     def reject(recognizer: Recognizer) -> str:
         belief = recognizer.namer.belief(track)
         if recognizer.memory.names.get(belief.person or belief.suggestion or 0) != shown.name:
-            raise FamiliarError(f"That face is no longer taken for {shown.name}. Choose it again.")
+            raise FamiliarError("That face's name has changed. Choose it again.")
         return backend.loop.reject(track)
 
     return await backend.call(reject)

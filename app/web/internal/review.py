@@ -4,7 +4,9 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from app.errors import FamiliarError
 from app.recognition import corrections
+from app.recognition.recognizer import Recognizer
 from app.web.backend import Id, Served
 from app.web.internal.thumbnail import thumbnail
 from app.web.schemas import Naming
@@ -16,8 +18,18 @@ router = APIRouter()
 
 @router.get("/groups")
 async def groups(backend: Served) -> dict[str, Any]:
-    found, days = await backend.call(lambda r: (r.store.strangers.groups(), r.store.keep_strangers))
-    return {"groups": found[:SHOWN_GROUPS], "more": len(found[SHOWN_GROUPS:]), "keep_strangers": days}
+    def read(recognizer: Recognizer) -> dict[str, Any]:
+        found, memory = recognizer.store.strangers.groups(), recognizer.memory
+        portraits = {memory.names[example.person]: example.id for example in reversed(memory.references)}
+        return {
+            "groups": [
+                vars(each) | {"reference": portraits.get(each.suggestion or "")} for each in found[:SHOWN_GROUPS]
+            ],
+            "more": len(found[SHOWN_GROUPS:]),
+            "keep_strangers": recognizer.store.keep_strangers,
+        }
+
+    return await backend.call(read)
 
 
 @router.get("/strangers/{face}")
@@ -31,8 +43,15 @@ async def name_group(backend: Served, group: Id, naming: Naming) -> None:
 
 
 @router.post("/groups/{group}/reject", status_code=204)
-async def reject_group(backend: Served, group: Id) -> None:
-    await backend.call(lambda r: corrections.reject_group(r.store, group))
+async def reject_group(backend: Served, group: Id, shown: Naming) -> None:
+    """Another visit may have changed the suggestion since it was shown, and then the wrong name would be barred."""
+
+    def reject(recognizer: Recognizer) -> None:
+        if recognizer.store.strangers.group(group).suggestion != shown.name:
+            raise FamiliarError("That card has changed. Look at it again.")
+        corrections.reject_group(recognizer.store, group)
+
+    await backend.call(reject)
 
 
 @router.post("/groups/{group}/ignore", status_code=204)

@@ -34,25 +34,27 @@ function whyEmpty(saving, days) {
 
 function card({ id }) {
   const [faces, title, detail, controls] = [h("div.faces"), h("h2"), h("p.quiet"), h("div.stack")];
-  const article = h("article.card.stack", { tabIndex: -1 }, h("div", title, detail), faces, controls);
+  const portrait = h("span");
+  const article = h("article.card.stack", { tabIndex: -1 }, h("div.question", portrait, h("div", title, detail)), faces, controls);
   async function answer(verb, message, body) {
     await post(`internal/groups/${id}/${verb}`, body);
     corrected(message);
   }
   const name = (name) => answer("name", `That is ${name}.`, { name });
 
-  article.update = ({ faces: ids, suggestion, visits, last_seen }) => {
+  article.update = ({ faces: ids, suggestion, reference, visits, last_seen }) => {
     reconcile(faces, ids, String, (face) => thumbnail(`internal/strangers/${face}`));
     setText(detail, `${counted(visits, "visit")} · last seen ${moment(last_seen)}`);
     const question = suggestion ? `Is this ${suggestion}?` : "Who is this?";
     if (title.textContent === question) return;
     title.textContent = question;
+    fill(portrait, reference && thumbnail(`internal/references/${reference}`));
     const ignore = button("Ignore", () => answer("ignore", "Ignored."), "plain");
-    const reject = () => answer("reject", `That is not ${suggestion}.`);
+    const reject = () => answer("reject", `That is not ${suggestion}.`, { name: suggestion });
     fill(
       controls,
       suggestion && h("div.row.even", button("Yes", () => name(suggestion), "primary"), button("No", reject)),
-      h("div.joined", nameForm(suggestion ? "Somebody else" : "Name", name), ignore),
+      h("div.joined", nameForm(suggestion ? "Other name" : "Name", name), ignore),
     );
   };
   return article;

@@ -4,7 +4,7 @@ import { empty, fill, h, heading } from "./dom.js";
 import { get } from "./server.js";
 import { counted, moment } from "./words.js";
 
-const KINDS = { reference: "Reference", learned: "Learned view", face: "This face" };
+const KINDS = { reference: "Reference", learned: "Learned", face: "This face" };
 const MOST_CHAINS = 12;
 
 /** Of the track or learned view that the address names, or else of everybody who is named while this is open. */
@@ -41,7 +41,7 @@ export function why([kind, id]) {
 function chain({ person, name, steps }) {
   const between = steps.length - 2;
   const summary = between
-    ? `The name passed from a reference through ${counted(between, "learned view")}, each tied to the next by likeness or by one continuous sighting.`
+    ? `The name passed from a reference through ${counted(between, "learned view")}. Each link is a close likeness, or one unbroken sighting.`
     : "The face matches a reference directly.";
   return h(
     "article.card.stack",

@@ -1,9 +1,10 @@
 // Numbers, dates and names as people read them.
 
 const date = (seconds) => new Date(1000 * seconds);
+const unbroken = (text) => text.replaceAll(" ", "\u00a0");
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-export const clock = (seconds) => date(seconds).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+export const clock = (seconds) => unbroken(date(seconds).toLocaleTimeString([], { timeStyle: "short" }));
 export const day = (seconds) => date(seconds).toLocaleDateString([], { dateStyle: "medium" });
 
 export function moment(seconds) {
