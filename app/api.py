@@ -1,9 +1,11 @@
 """Familiar from a program of your own. docs/python.md has an example."""
 
+import math
 import os
 import time
+from itertools import count
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -29,7 +31,8 @@ class Familiar:
         reader = FaceReader.load()
         self._store = Store(default_folder() if store is None else Path(store))
         self._recognizer = Recognizer(self._store, reader, Options(save=save))
-        self._frames = 0
+        self._indices = count()
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -37,25 +40,31 @@ class Familiar:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def enroll(self, name: str, photo: Photo) -> None:
-        """Adds a photo of one face, as a path or as BGR pixels, to a person's references."""
-        Enroller(self._store).enrol(name, choose_face(self._recognizer.reader, _pixels(photo), None))
+    def enroll(self, name: str, photo: Photo, *, face: Literal["largest", "central"] | None = None) -> None:
+        """Adds a photo, as a path or as BGR pixels, to a person's references. `face` picks one of several."""
+        if face not in (None, "largest", "central"):
+            raise FamiliarError(f'`face` must be "largest", "central" or None, not {face!r}.')
+        Enroller(self._store).enrol(name, choose_face(self._recognizer.reader, _pixels(photo), face))
         self._recognizer.sync()
 
     def process(self, frame: Pixels, seconds: float | None = None, *, source: str = "camera") -> list[Sighting]:
         """Names the faces in the next frame of a video, and learns. Give `seconds` unless the video is live."""
+        if seconds is not None and not math.isfinite(seconds):
+            raise FamiliarError(f"`seconds` must be the frame's time within its video, not {seconds}.")
         picture = ArrayPicture(_pixels(frame).copy())  # The caller may draw on it, or read the next frame into it.
-        self._frames += 1
         moment = time.monotonic() if seconds is None else seconds
-        return list(self._recognizer.process(Frame(source, self._frames, moment, picture)).sightings)
+        return list(self._recognizer.process(Frame(source, next(self._indices), moment, picture)).sightings)
 
     def identify(self, photo: Photo) -> list[Sighting]:
         """Names the faces in a photo, largest first, and learns nothing."""
         return list(self._recognizer.identify(read_faces(self._recognizer.reader, _pixels(photo))))
 
     def close(self) -> None:
-        with self._store:
-            self._recognizer.close()
+        """Ends the visits, saves if asked to, and frees the store."""
+        if not self._closed:
+            self._closed = True
+            with self._store:
+                self._recognizer.close()
 
 
 def _pixels(photo: Photo) -> Pixels:

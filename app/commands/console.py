@@ -1,14 +1,26 @@
 """Messages, tables and progress bars. All but results go to standard error."""
 
 import logging
+import os
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
 
 
 def say(message: str) -> None:
-    print(_harmless(message), file=sys.stderr, flush=True)
+    try:
+        print(_harmless(message), file=sys.stderr, flush=True)
+    except OSError:  # The work matters more than the messages, as after `2>&1 | head` or on a full disk.
+        abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """Python would otherwise try what is buffered again at exit, and complain."""
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 class Messages(logging.Handler):

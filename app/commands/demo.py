@@ -3,8 +3,10 @@
 import argparse
 import math
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 
 import cv2
@@ -13,20 +15,23 @@ import numpy as np
 from app.commands import options
 from app.commands.console import say
 from app.errors import UsageError
-from app.media.frame import Pixels
+from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
+from app.media.playback import Pacer, Playback
+from app.media.sources import Source, SourceOptions, open_sources
 from app.recognition.enrolment import Enroller, choose_face
 from app.store.store import Store
 
 PORTRAITS = Path(__file__).parents[1] / "portraits"
 ENROLLED, STRANGER = PORTRAITS / "eileen-collins.jpg", PORTRAITS / "grace-hopper.jpg"
 WIDTH, HEIGHT, FPS, SECONDS = 800, 450, 25, 8
+ROUND = 18  # seconds from one of the stranger's visits to the next
 OUTPUT = Path("familiar-demo.mp4")
 
 
 @contextmanager
-def prepare_demo(given: argparse.Namespace, windowed: bool) -> Iterator[None]:
-    """Points the options at the clip and the store."""
+def prepare_demo(given: argparse.Namespace, playing: SourceOptions, windowed: bool) -> Iterator[list[Source]]:
+    """Gives the clip as a source, and points the options at the store."""
     if given.source or given.store:
         raise UsageError("--demo brings its own clip and store. Leave out --source and --store.")
     with tempfile.TemporaryDirectory() as folder:
@@ -34,14 +39,29 @@ def prepare_demo(given: argparse.Namespace, windowed: bool) -> Iterator[None]:
         reader = options.face_reader(given)
         with Store(given.store) as store:
             Enroller(store).enrol("Eileen Collins", choose_face(reader, read_photo(ENROLLED), "largest"))
-        _write_clip(clip)
         say("Eileen Collins is enrolled from one photo. Grace Hopper is not, so she should stay unknown.")
-        given.source, given.detector = [f"demo={clip}"], reader.detector.name
-        given.realtime |= windowed or bool(given.web)
+        given.detector = reader.detector.name
         if not (windowed or given.output or given.jsonl or given.web):
             given.output = [OUTPUT]
             say(f"The result goes to {OUTPUT.resolve()}")
-        yield
+        if given.web and playing == SourceOptions():
+            say("It repeats until Ctrl-C.")
+            yield [_Doorway("demo", playing)]
+        else:
+            _write_clip(clip)
+            yield open_sources([f"demo={clip}"], replace(playing, realtime=True) if windowed or given.web else playing)
+
+
+class _Doorway(Source):
+    """The clip as a camera, so that the page has something to show whenever it is opened."""
+
+    honours = frozenset()
+
+    def frames(self, playback: Playback) -> Generator[Frame, None, None]:
+        self.fps, pacer = FPS, Pacer(playback)
+        for index, pixels in enumerate(_frames()):
+            pacer.wait_for(index / FPS)
+            yield Frame(self.name, index, index / FPS, ArrayPicture(pixels))
 
 
 def _write_clip(path: Path) -> None:
@@ -50,19 +70,20 @@ def _write_clip(path: Path) -> None:
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=FPS, options={"crf": "18", "preset": "ultrafast"})
         stream.width, stream.height = WIDTH, HEIGHT
-        for pixels in _frames():
+        for pixels in islice(_frames(), FPS * SECONDS):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="bgr24")))
         container.mux(stream.encode())
 
 
 def _frames() -> Iterator[Pixels]:
-    """Both portraits sway and tilt, and the stranger's slides in after a second."""
+    """Both portraits sway and tilt, and the stranger's slides in after a second, and later comes and goes."""
     collins, hopper = read_photo(ENROLLED)[:340, 60:400], read_photo(STRANGER)[:512]
     wall = np.linspace((70, 55, 45), (30, 24, 20), HEIGHT).astype(np.uint8)[:, None].repeat(WIDTH, axis=1)
-    for time in np.arange(FPS * SECONDS) / FPS:
-        frame = wall.copy()
+    for index in count():
+        frame, time = wall.copy(), index / FPS
+        away = max(0, 2 - time % ROUND, time % ROUND - SECONDS)
         _hang(frame, collins, 205 + 20 * math.sin(1.3 * time), 330 + 20 * math.sin(time), 6 * math.sin(1.1 * time))
-        _hang(frame, hopper, 600 + 400 * max(0, 2 - time) ** 2, 320 + 15 * math.cos(time), -5 * math.sin(0.9 * time))
+        _hang(frame, hopper, 600 + 400 * away**2, 320 + 15 * math.cos(time), -5 * math.sin(0.9 * time))
         yield frame
 
 

@@ -99,11 +99,15 @@ def enrol_photos(
 
 def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
     reader = options.face_reader(given)
-    sources = open_sources([given.source], SourceOptions(start=given.at))
-    if sources[0].live:
-        say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
-    with Feed(sources[:1]) as feed:
-        views = watch_face(reader, _frames(feed, until=(given.at or 0) + WAIT_FOR_A_FACE), given.face)
+    try:
+        sources = open_sources([given.source], SourceOptions(start=given.at))
+        if sources[0].live:
+            say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
+        with Feed(sources[:1]) as feed:
+            views = watch_face(reader, _frames(feed, until=(given.at or 0) + WAIT_FOR_A_FACE), given.face)
+    except FamiliarError as error:
+        error.args = (str(error).replace("--start", "--at"),)  # what that option is called here
+        raise
     with Store(options.store_folder(given)) as store, store.database.transaction():
         enroller = Enroller(store)
         results = [enroller.enrol(name, view) for view in views]

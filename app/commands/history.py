@@ -4,12 +4,9 @@ import argparse
 import math
 import sys
 import time
-from contextlib import suppress
 
 from app.commands import options
 from app.outputs.history import write_history
-from app.recognition import erasure
-from app.store.database import CannotWriteError
 from app.store.store import DAY
 
 
@@ -22,6 +19,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     with options.existing_store(given) as store:
         options.set_retention(given, store)
-        with suppress(CannotWriteError):
-            erasure.expire(store, time.time())
+        options.expire(store)
         write_history(sys.stdout, reversed(store.history.visits(since=time.time() - given.days * DAY)))

@@ -1,5 +1,6 @@
 """Finding the command, and turning whatever goes wrong into one message and an exit status."""
 
+import errno
 import importlib
 import io
 import logging
@@ -7,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from app.commands.console import Messages, say
+from app.commands.console import Messages, abandon, say
 from app.commands.parser import Parser
 from app.errors import FamiliarError, UsageError
 
@@ -32,9 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     _prepare_process()
     try:
-        return _run(arguments)
+        return _run([argument for argument in arguments if argument != "--debug"])
     except BrokenPipeError:  # The reader has all that it wanted.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon(sys.stdout)
         return 0
     except KeyboardInterrupt:
         say("Stopped.")
@@ -43,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if "--debug" in arguments:
             raise
         say(_explain(error))
+        _flush_results()
         return 2 if isinstance(error, UsageError) else 1
 
 
@@ -73,6 +75,13 @@ def _prepare_process() -> None:
     logging.getLogger("app").setLevel(logging.INFO)
 
 
+def _flush_results() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        abandon(sys.stdout)
+
+
 def _explain(error: Exception) -> str:
     if isinstance(error, FamiliarError):
         return str(error)
@@ -80,6 +89,8 @@ def _explain(error: Exception) -> str:
         return "OpenCV needs libGL. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
     if isinstance(error, OSError) and error.filename:
         return f"Cannot use {error.filename}: {error.strerror}. Check the path and its permissions."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+        return f"Cannot write: {error.strerror}. Free some space, or write to another disk."
     if isinstance(error, MemoryError):
         return "There is not enough memory. Close other programs, or use smaller pictures."
     return f"Familiar has a fault ({type(error).__name__}). Run it again with --debug, and report what that prints."

@@ -2,12 +2,14 @@
 
 import argparse
 import math
-import os
 import re
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from app.commands.console import DownloadBar
+from app.commands.parser import path as path
 from app.errors import UsageError
 from app.faces.model_files import ModelFinder
 from app.faces.reader import DETECTORS, FaceReader
@@ -15,16 +17,13 @@ from app.faces.view import DIMENSIONS
 from app.learn.live.choice import LEARNERS, make_learner
 from app.learn.live.learner import Settings
 from app.media.times import parse_time
-from app.store.database import FILE_NAME
+from app.recognition import erasure
+from app.store.database import FILE_NAME, CannotWriteError
 from app.store.store import KEEP_HISTORY, KEEP_STRANGERS, Store, default_folder
 
 Action = Callable[[Store, argparse.Namespace], None]
 
-
-def path(text: str) -> Path:
-    if not text:
-        raise argparse.ArgumentTypeError("the path is empty")
-    return Path(os.path.expanduser(text))  # noqa: PTH111  Path's own raises on ~nobody.
+_RETENTION = "keep_strangers", "keep_history"
 
 
 def amount(text: str) -> float:
@@ -56,7 +55,8 @@ def store_folder(given: argparse.Namespace) -> Path:
 def existing_store(given: argparse.Namespace) -> Store:
     """Where there is none, an empty one in memory, so that only adding something makes a folder."""
     folder = store_folder(given)
-    return Store(folder if folder.is_file() or (folder / FILE_NAME).exists() else None)
+    to_remember = any(getattr(given, key, None) is not None for key in _RETENTION)
+    return Store(folder if to_remember or folder.is_file() or (folder / FILE_NAME).exists() else None)
 
 
 def add_retention(parser: argparse.ArgumentParser) -> None:
@@ -66,9 +66,15 @@ def add_retention(parser: argparse.ArgumentParser) -> None:
 
 
 def set_retention(given: argparse.Namespace, store: Store) -> None:
-    for key in "keep_strangers", "keep_history":
+    for key in _RETENTION:
         if getattr(given, key) not in (None, store.database.setting(key, None)):
             store.database.set(key, getattr(given, key))
+
+
+def expire(store: Store) -> None:
+    """Before showing what was watched. On a read-only disk that is still shown."""
+    with suppress(CannotWriteError):
+        erasure.expire(store, time.time())
 
 
 def add_models(parser: argparse.ArgumentParser) -> None:

@@ -5,14 +5,25 @@ import difflib
 import os
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
 from app.errors import FamiliarError, UsageError
-from app.media.urls import redact
+from app.media.urls import redact, scheme_of
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+_ADDRESS = re.compile(r"://.*", re.DOTALL)
 _WINDOWS_PATHS = "Put a Windows path in single quotes, as in 'C:\\Videos'."
+
+
+def path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    if scheme_of(text):  # As a path it would be shown, with any password in it.
+        raise argparse.ArgumentTypeError("it must be a file or a folder. Only --source takes an address")
+    return Path(os.path.expanduser(text))  # noqa: PTH111  Path's own raises on ~nobody.
 
 
 class Parser(argparse.ArgumentParser):
@@ -21,21 +32,24 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--debug", action="store_true", help="show a traceback with any error")
 
     def error(self, message: str) -> NoReturn:
-        message = re.sub(r"\S+://\S+", lambda address: redact(address[0]), message)
         raise UsageError(f"{message[0].upper()}{message[1:].rstrip('.')}. See `{self.prog} --help`.")
 
     def add_config(self) -> None:
-        self.add_argument("--config", type=Path, metavar="FILE", help="read any of these options from a TOML file")
+        self.add_argument("--config", type=path, metavar="FILE", help="read any of these options from a TOML file")
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
-        given = self.parse_args(arguments) if self._subparsers else self.parse_intermixed_args(arguments)
-        if path := getattr(given, "config", None):
+        with _without_passwords(arguments):
+            if self._subparsers or "--" in arguments:  # parse_intermixed_args mishandles both
+                given = self.parse_args(arguments)
+            else:
+                given = self.parse_intermixed_args(arguments)
+        if config := getattr(given, "config", None):
             typed = {self._option_string_actions.get(argument.partition("=")[0]) for argument in arguments}
-            for key, value in _read_config(path).items():
+            for key, value in _read_config(config).items():
                 try:
                     self._apply(key, value, given, typed)
                 except UsageError as error:
-                    raise UsageError(f"{path}, key {key}: {error}") from None
+                    raise UsageError(f"{config}, key {key}: {error}") from None
         return given
 
     def _apply(self, key: str, value: object, given: argparse.Namespace, typed: set[argparse.Action | None]) -> None:
@@ -56,9 +70,22 @@ class Parser(argparse.ArgumentParser):
             opposite = [other for other in action.option_strings if other != flag]
             self.parse_args([flag] if value else opposite, given)
         else:
-            self.parse_args(
-                [f"{flag}={_text(each)}" for each in (value if isinstance(value, list) else [value])], given
-            )
+            arguments = [f"{flag}={_text(each)}" for each in (value if isinstance(value, list) else [value])]
+            with _without_passwords(arguments):
+                self.parse_args(arguments, given)
+
+
+@contextmanager
+def _without_passwords(arguments: list[str]) -> Iterator[None]:
+    """argparse repeats what it refuses, bare or quoted."""
+    try:
+        yield
+    except UsageError as error:
+        message = str(error)
+        for address in filter(None, map(_ADDRESS.search, arguments)):
+            for shown in address[0], repr(address[0])[1:-1]:
+                message = message.replace(shown, redact(address[0]))
+        raise UsageError(message) from None
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -3,13 +3,14 @@
 import argparse
 import json
 import sys
+import zipfile
+from pathlib import Path
 
 from app.commands import options
 from app.commands.console import counted, say, table
 from app.errors import FamiliarError, UsageError
 from app.recognition import erasure
 from app.store.archive import export_store, import_store
-from app.store.database import FILE_NAME
 from app.store.names import clean_name
 from app.store.store import Store
 
@@ -80,10 +81,15 @@ def _reset(store: Store, given: argparse.Namespace) -> None:
 def _export(store: Store, given: argparse.Namespace) -> None:
     if store.folder is None:
         raise FamiliarError(f"There is no store in {options.store_folder(given)}. Give its folder with --store.")
-    if given.file.exists() and given.file.samefile(store.folder / FILE_NAME):
-        raise UsageError(f"{given.file} is the store itself. Choose another name.")
+    if not _is_replaceable(given.file):
+        raise UsageError(f"{given.file} exists, and is no earlier export. Choose another name.")
+    options.expire(store)
     export_store(store, given.file)
     say(f"Exported {counted(len(store.people.names()), 'person', 'people')} to {given.file}. It holds their faces.")
+
+
+def _is_replaceable(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and (not path.stat().st_size or zipfile.is_zipfile(path)))
 
 
 def _import(store: Store, given: argparse.Namespace) -> None:

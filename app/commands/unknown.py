@@ -2,17 +2,16 @@
 
 import argparse
 import json
-import time
-from contextlib import suppress
+from pathlib import Path
 
 from app.commands import options
 from app.commands.console import say, table
 from app.media.photos import encode_jpeg
 from app.outputs.contact_sheet import contact_sheet
 from app.outputs.history import local_time
-from app.recognition import corrections, erasure
-from app.store.database import CannotWriteError
+from app.recognition import corrections
 from app.store.store import CONTACT_SHEET, Store
+from app.store.strangers import Group
 
 MOST_ON_THE_SHEET = 100
 
@@ -31,8 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> None:
     with options.existing_store(given) as store:
-        with suppress(CannotWriteError):
-            erasure.expire(store, time.time())
+        options.expire(store)
         given.action(store, given)
 
 
@@ -44,15 +42,20 @@ def _list(store: Store, given: argparse.Namespace) -> None:
         print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], ensure_ascii=False))
     elif groups and store.folder:
         print(table([title.replace("_", " ") for title in header], [(*row[:-1], row[-1] or "") for row in rows]))
-        crops = {
-            g.id: [crop for crop in map(store.strangers.crop, g.faces) if crop] for g in groups[:MOST_ON_THE_SHEET]
-        }
-        sheet = store.folder / CONTACT_SHEET
-        sheet.touch(mode=0o600)
-        sheet.write_bytes(encode_jpeg(contact_sheet(crops)))
-        say(f"Their faces are in {sheet}")
+        _write_sheet(store, groups[:MOST_ON_THE_SHEET], store.folder / CONTACT_SHEET)
     else:
         say("No unknown face is waiting. They are gathered from cameras and streams, and from files with --save.")
+
+
+def _write_sheet(store: Store, groups: list[Group], sheet: Path) -> None:
+    crops = {group.id: [crop for crop in map(store.strangers.crop, group.faces) if crop] for group in groups}
+    try:
+        sheet.touch(mode=0o600)
+        sheet.write_bytes(encode_jpeg(contact_sheet(crops)))
+    except OSError as error:
+        say(f"Cannot write their faces to {sheet}: {error.strerror}. Free some space, or check its permissions.")
+    else:
+        say(f"Their faces are in {sheet}")
 
 
 def _name(store: Store, given: argparse.Namespace) -> None:

@@ -79,8 +79,9 @@ def run(given: argparse.Namespace) -> None:
         if given.demo:
             from app.commands.demo import prepare_demo
 
-            stack.enter_context(prepare_demo(given, windowed))
-        sources = open_sources(given.source or ["0"], _source_options(given))
+            sources = stack.enter_context(prepare_demo(given, _source_options(given), windowed))
+        else:
+            sources = open_sources(given.source or ["0"], _source_options(given))
         videos = check_destinations(given, sources)
         save = _saves(given, sources, settings)
         store = stack.enter_context(_open_store(given, may_write=save or windowed or bool(given.web)))

@@ -49,7 +49,7 @@ def remove_reference(store: Store, reference: int) -> None:
 
 
 def expire(store: Store, now: float) -> None:
-    """For when no app is running to do it."""
+    """Deletes what is older than the user wants to keep, without holding the graph's lease."""
     with store.database.transaction():
         store.expire(now)
         before = store.strangers_expire_before(now)

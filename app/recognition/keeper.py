@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from filelock import BaseFileLock, Timeout
 
+from app.recognition import erasure
 from app.recognition.grouping import file_stranger
 from app.recognition.memory import Memory
 from app.recognition.visits import Stay
@@ -15,6 +16,7 @@ from app.store.store import Store
 log = logging.getLogger(__name__)
 
 MOST_WAITING = 200  # finished visits that are kept for when the disk can be written again
+EXPIRE_EVERY = 3600  # seconds, in a run that does not save the graph and so must load it for this
 
 
 class Keeper:
@@ -23,7 +25,9 @@ class Keeper:
         self.finished: deque[Stay] = deque(maxlen=MOST_WAITING)
         self._memory, self._store = memory, memory.store
         self._saved = {node.id for node, _ in memory.nodes()}  # nodes that were in the store when last seen
-        self._saved_state: tuple[int, ...] = self._graph_state()
+        self._saved_state = self._graph_state()
+        self._written: set[int] | None = None  # the nodes of a save that has yet to be committed
+        self._expiry_due = 0.0
         self._lease = _take_lease(self._store) if self._store.folder and keep_graph else None
 
     def save(self, ongoing: Iterable[Stay], now: float) -> None:
@@ -34,11 +38,14 @@ class Keeper:
         store.expire(now)
         if self._lease:
             self._save_graph(now)
+        elif now >= self._expiry_due:
+            erasure.expire(store, now)
+            self._expiry_due = now + EXPIRE_EVERY
 
     def succeeded(self) -> None:
         self.finished.clear()
-        if self._lease and self._saved_state != self._graph_state():
-            self._saved, self._saved_state = self._store.graph.ids(), self._graph_state()
+        if self._written is not None:
+            self._saved, self._saved_state, self._written = self._written, self._graph_state(), None
         if not self.saving:
             log.warning("Saving again.")
         self.saving = True
@@ -46,7 +53,7 @@ class Keeper:
     def failed(self, error: CannotWriteError) -> None:
         if self.saving:
             log.warning("Not saving, but recognition carries on. %s", error)
-        self.saving = False
+        self.saving, self._written = False, None
 
     def close(self) -> None:
         if self._lease:
@@ -76,7 +83,7 @@ class Keeper:
             memory.remove(expired)
         if self._graph_state() != self._saved_state or expired & self._saved:
             store.graph.save([node for node, _ in nodes if node.id not in expired], memory.learner.centroids.links())
-            self._saved_state = ()
+            self._written = store.graph.ids()
 
 
 def _take_lease(store: Store) -> BaseFileLock | None:

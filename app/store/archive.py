@@ -3,10 +3,13 @@
 import io
 import json
 import math
+import os
 import tempfile
+import warnings
 import zipfile
 import zlib
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +18,10 @@ from filelock import Timeout
 
 from app.errors import FamiliarError
 from app.faces.view import DIMENSIONS, EMBEDDER_VERSION
+from app.learn.live.learner import MOST_CENTROIDS
+from app.store.database import Database
 from app.store.names import BadNameError, clean_name, name_key
+from app.store.schema import LARGEST_COMPONENT
 from app.store.store import Store
 
 FORMAT = 1
@@ -29,7 +35,7 @@ _VIEW = {"vector": "vector", "turn": "share", "quality": "share", "track": "whol
 TABLES = {
     "people": {"id": "serial", "name": "name"},
     "corrections": {"id": "serial", "kind": "kind", "person": "people?", "date": "date"},
-    "examples": {"id": "serial", "person": "people", "veto": "whole", "correction": "corrections?", **_VIEW},
+    "examples": {"id": "serial", "person": "people", "veto": "flag", "correction": "corrections?", **_VIEW},
     "strangers": {"id": "serial", "first_seen": "date", "last_seen": "date", "visits": "whole"}
     | {"suggestion": "people?", "settled": "corrections?"},
     "stranger_faces": {"id": "serial", "stranger": "strangers", **_VIEW},
@@ -49,27 +55,33 @@ _SAME = {
     "links": ["a", "b"],
 }
 _SETTINGS = ("keep_strangers", "keep_history")
-_RANGES = {"whole": (0, 2**53), "serial": (0, 2**53), "count": (1, 2**53)}
-_RANGES |= {"share": (0, 1), "date": (0, 10**11), "weight": (0, 10**6)}
+_WHOLE_NUMBERS = {"whole": (0, 2**53), "serial": (0, 2**53), "count": (1, 2**53), "flag": (0, 1)}
+_NUMBERS = {"share": (0, 1), "date": (0, 10**11), "weight": (0, 10**6), "days": (0, 10**308)}
 
 
 def export_store(store: Store, path: Path) -> None:
     """The file appears whole or not at all, and only its owner may read it."""
-    database = store.database
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch, database.transaction(write=False):
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
             draft = Path(scratch, "draft")
             draft.touch(mode=0o600)
-            with zipfile.ZipFile(draft, "w") as archive:
-                manifest: dict[str, Any] = {"format": FORMAT, "embedder": database.setting("embedder", None)}
-                manifest["settings"] = {key: database.setting(key, None) for key in _SETTINGS}
-                for table, columns in TABLES.items():
-                    rows = database.rows(f"SELECT {', '.join(columns)} FROM {table} ORDER BY rowid")
-                    manifest[table] = [_packed(archive, table, dict(zip(columns, row, strict=True))) for row in rows]
-                archive.writestr(MANIFEST, json.dumps(manifest, ensure_ascii=False), zipfile.ZIP_DEFLATED)
+            with draft.open("wb") as file:
+                with zipfile.ZipFile(file, "w") as archive, store.database.transaction(write=False):
+                    _write(store.database, archive)
+                file.flush()
+                os.fsync(file.fileno())  # It may be about to replace the only backup.
             draft.replace(path)
     except OSError as error:
         raise FamiliarError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def _write(database: Database, archive: zipfile.ZipFile) -> None:
+    manifest: dict[str, Any] = {"format": FORMAT, "embedder": database.setting("embedder", None)}
+    manifest["settings"] = {key: database.setting(key, None) for key in _SETTINGS}
+    for table, columns in TABLES.items():
+        rows = database.rows(f"SELECT {', '.join(columns)} FROM {table} ORDER BY rowid")
+        manifest[table] = [_packed(archive, table, dict(zip(columns, row, strict=True))) for row in rows]
+    archive.writestr(MANIFEST, json.dumps(manifest, ensure_ascii=False), zipfile.ZIP_DEFLATED)
 
 
 def _packed(archive: zipfile.ZipFile, table: str, row: dict[str, Any]) -> dict[str, Any]:
@@ -85,7 +97,9 @@ def import_store(store: Store, path: Path) -> int:
         with zipfile.ZipFile(path) as archive, store.lease(), store.database.change():
             if sum(member.file_size for member in archive.infolist()) > MOST_INFLATED * path.stat().st_size:
                 raise ValueError("it unpacks to far more than a real one does")
-            return _Import(store, archive).run()
+            people = _Import(store, archive).run()
+            store.graph.trim(MOST_CENTROIDS)
+            return people
     except Timeout:
         raise FamiliarError("Familiar is running on this store. Stop it, and import again.") from None
     except OSError as error:
@@ -106,18 +120,20 @@ class _Import:
 
     def run(self) -> int:
         manifest = json.loads(self._read(MANIFEST, LARGEST_MANIFEST).decode("utf-8-sig"))
-        if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+        if not isinstance(manifest, dict) or not {"format", "embedder"} <= manifest.keys():
             raise ValueError("it states no format")
-        if manifest["format"] > FORMAT or manifest.get("embedder") != EMBEDDER_VERSION:
+        if self._checked("format", "count", manifest["format"]) > FORMAT or manifest["embedder"] != EMBEDDER_VERSION:
             raise FamiliarError("That export is from a newer Familiar. Upgrade Familiar to import it.")
+        # Another household's shorter periods must not erase this one's history.
+        is_new = not any(self._database.value(f"SELECT 1 FROM {table} LIMIT 1") for table in TABLES)
         for table in TABLES:
             if not isinstance(rows := manifest.get(table), list) or not all(isinstance(row, dict) for row in rows):
                 raise ValueError(f"it has no list of {table}")
             self._add(table, rows)
         for key in _SETTINGS:
             days = manifest["settings"].get(key) if isinstance(manifest.get("settings"), dict) else None
-            if days is not None and self._database.setting(key, None) is None:
-                self._database.set(key, self._checked(key, "weight", days))
+            if is_new and days is not None and self._database.setting(key, None) is None:
+                self._database.set(key, float(self._checked(key, "days", days)))
         return len(manifest["people"])
 
     def _add(self, table: str, rows: list[dict[str, Any]]) -> None:
@@ -144,11 +160,11 @@ class _Import:
         kind = kind.rstrip("?")
         if kind in TABLES and isinstance(value, int) and value in self._ids[kind]:
             return self._ids[kind][value]
-        if kind in _RANGES and isinstance(value, int if _RANGES[kind][1] == 2**53 else int | float):
-            if _RANGES[kind][0] <= value <= _RANGES[kind][1]:
+        if limits := _NUMBERS.get(kind) or _WHOLE_NUMBERS.get(kind):
+            if isinstance(value, int | float if kind in _NUMBERS else int) and limits[0] <= value <= limits[1]:
                 return value
         elif kind == "vector" and isinstance(value, list) and len(value) == DIMENSIONS:
-            if all(isinstance(number, int | float) and abs(number) < 10 for number in value):
+            if all(isinstance(number, int | float) and abs(number) <= LARGEST_COMPONENT for number in value):
                 return np.array(value, "<f4").tobytes()
         elif isinstance(value, str) and len(value.encode()) <= 4096:
             if kind == "text" or (kind == "kind" and value in ("confirm", "reject", "ignore")):
@@ -158,16 +174,14 @@ class _Import:
         raise ValueError(f"it has a bad value for {where}")
 
     def _crop(self, name: str) -> bytes:
-        from PIL import Image, UnidentifiedImageError
+        from PIL import Image
 
         content = self._read(name, LARGEST_CROP)
-        try:
-            size = Image.open(io.BytesIO(content), formats=["JPEG"]).size
-        except (UnidentifiedImageError, Image.DecompressionBombError):
-            size = 0, 0
-        if not 0 < max(size) <= WIDEST_CROP:
-            raise ValueError(f"{name!r} is not a small JPEG")
-        return content
+        with suppress(OSError, Image.DecompressionBombError), warnings.catch_warnings(action="ignore"):
+            if max((image := Image.open(io.BytesIO(content), formats=["JPEG"])).size) <= WIDEST_CROP:
+                image.load()
+                return content
+        raise ValueError(f"{name!r} is not a small, whole JPEG")
 
     def _read(self, name: str, limit: int) -> bytes:
         """Each member once, so that no small archive can fill the disk."""

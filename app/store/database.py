@@ -8,6 +8,7 @@ from typing import Any
 
 from app.errors import FamiliarError
 from app.faces.view import EMBEDDER_VERSION
+from app.store.schema import SCHEMA, find_damage
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Faml")
@@ -106,14 +107,17 @@ class Database:
                 f"{self.path} was written by a newer Familiar (format {found}; this one reads {FORMAT}). "
                 "Upgrade Familiar to open it."
             )
-        if self.value("PRAGMA quick_check(1)") != "ok":
-            raise self._damaged("its pages do not add up")
+        with self.transaction(write=False):
+            if damage := find_damage(self.rows):
+                raise self._damaged(damage)
+        if self.setting("embedder", None) != EMBEDDER_VERSION:
+            raise FamiliarError(f"{self.path} holds faces from another model. Upgrade Familiar to open it.")
 
     def _create(self) -> None:
         with self.transaction():
             if self.value("PRAGMA user_version"):
                 return  # Another process was quicker.
-            for statement in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").split(";\n"):
+            for statement in SCHEMA.split(";\n"):
                 self.rows(statement)
             self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
             self.rows(f"PRAGMA user_version = {FORMAT}")
@@ -129,12 +133,16 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the garbled bytes.
+            raise self._damaged("its tables are garbled") from error
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _CANNOT_WRITE:
                 raise _cannot_write(self.path, error) from error
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._damaged(error) from error
+            if isinstance(error, sqlite3.OperationalError) and not code:  # Python could not decode a column.
+                raise self._damaged("some text is garbled") from error
             raise
 
 

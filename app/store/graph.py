@@ -71,6 +71,12 @@ class SavedGraph:
     def delete(self, nodes: Iterable[int]) -> None:
         self._database.run_for_each("DELETE FROM nodes WHERE id = ?", zip(nodes))
 
+    def trim(self, most: int) -> None:
+        """Those that were used last stay."""
+        self._database.rows(
+            "DELETE FROM nodes WHERE id IN (SELECT id FROM nodes ORDER BY used DESC LIMIT -1 OFFSET ?)", most
+        )
+
     def purge(self, kind: PurgeKind, target: int, nodes: Iterable[int]) -> None:
         """Deletes these nodes, and tells running apps to do likewise with what they have not saved."""
         with self._database.change():

@@ -85,3 +85,5 @@ CREATE TABLE links (  -- track edges
     weight REAL NOT NULL,
     track INTEGER NOT NULL
 );
+CREATE INDEX links_by_a ON links (a, b);
+CREATE INDEX links_by_b ON links (b);

@@ -56,13 +56,20 @@ class Store:
     def expire(self, now: float) -> None:
         """Deletes the visits and unknown groups that are older than the user wants to keep."""
         self.history.expire(now - self.keep_history * DAY if self.keep_history else math.inf)
-        if self.strangers.expire(self.strangers_expire_before(now)):
+        # The sheet may show a face that newer ones have since pushed out of its group.
+        if self.strangers.expire(self.strangers_expire_before(now)) or self._contact_sheet_date() < now - DAY:
             self.discard_contact_sheet()
 
     def discard_contact_sheet(self) -> None:
         """It must not outlive any face on it."""
         if self.folder:
             (self.folder / CONTACT_SHEET).unlink(missing_ok=True)
+
+    def _contact_sheet_date(self) -> float:
+        try:
+            return (self.folder / CONTACT_SHEET).stat().st_mtime if self.folder else math.inf
+        except FileNotFoundError:
+            return math.inf
 
     def lease(self) -> BaseFileLock:
         """Only its holder may save the graph, or two runs would undo each other. The system frees it if that one dies.

@@ -7,8 +7,6 @@ import csv
 from dataclasses import replace
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from app.evaluation.footage import find_footage
 from app.evaluation.scoring import score
 from app.evaluation.subjects import track_everybody
@@ -18,16 +16,17 @@ from tests.material import shared
 
 TABLE = Path(__file__).with_suffix(".csv")
 COLUMNS = "recall", "wrong", "strangers"
-LEARNERS = "graph", "nearest"  # The plain one is a fixed method, and would take longer than all the rest.
+# At the default strictness these people are far from being confused, so only the loosest shows errors creeping up.
+# The plain learner is a fixed method, and would take longer than all the rest.
+LEARNERS = {"graph": Settings(), "graph at strictness 0": Settings(strictness=0), "nearest": Settings("nearest")}
 PEOPLE, SERIES = 8, 93
 
 
 def measure():
     footage = list(find_footage(shared("data/pointing04")).items())[:PEOPLE]
     subset = {name: [replace(photos, paths=photos.paths[:SERIES])] for name, (photos,) in footage}
-    with threadpool_limits(1):
-        subjects = track_everybody(subset, FaceReader.load("yunet"))
-        return {learner: score(subjects, Settings(learner)) for learner in LEARNERS}
+    subjects = track_everybody(subset, FaceReader.load("yunet"))
+    return {name: score(subjects, settings) for name, settings in LEARNERS.items()}
 
 
 def committed():

@@ -13,7 +13,7 @@ from app.faces.view import DIMENSIONS, FaceView
 from app.learn.live.learner import Settings
 from app.recognition.scene import Scene, Seen
 
-MEAN = np.load(background.FILE)[0]
+MEAN = background.load_background().mean
 ANN, BOB, OTHER = np.eye(DIMENSIONS, dtype=np.float32)[:3]
 NEAREST = Settings("nearest")
 TRACKS = count(1)

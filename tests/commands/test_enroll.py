@@ -1,0 +1,140 @@
+import shutil
+import subprocess
+import sys
+import unicodedata
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.clips import write_clip
+from tests.commands.household import clip_of, frames, portrait, start
+from tests.material import COLLINS, HOPPER, ROOT
+
+
+def people(familiar):
+    return {person["name"]: person["references"] for person in familiar("people", "list", "--json").json}
+
+
+def put(photo, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(".jpg", portrait(photo))[1].tobytes())
+
+
+def test_the_script_works_from_any_folder_and_makes_a_private_store(familiar, store):
+    subprocess.run([sys.executable, ROOT / "scripts" / "enroll.py", "Eileen", COLLINS, "--store", store], check=True)
+    assert people(familiar) == {"Eileen": 1}
+    assert [path.stat().st_mode & 0o077 for path in (store, store / "familiar.db")] == [0, 0]
+
+
+def test_the_same_photo_twice_is_stored_once(familiar, enrolled):
+    again = familiar("enroll", "Eileen", shutil.copy(COLLINS, "copy.JPG"))
+    assert (again.status, again.err) == (0, "Eileen has copy.JPG already.\n")
+    assert people(familiar) == {"Eileen": 1}
+
+
+def test_a_face_that_matches_somebody_else_is_enrolled_with_a_warning(familiar, enrolled, tmp_path):
+    put(COLLINS, tmp_path / "twin.jpg")
+    assert "closely matches Eileen" in familiar("enroll", "Twin", "twin.jpg").err
+    assert "matches" not in familiar("enroll", "Grace", HOPPER).err
+    assert people(familiar) == {"Eileen": 1, "Grace": 1, "Twin": 1}
+
+
+def test_two_faces_need_a_choice(familiar):
+    cv2.imwrite("two.png", np.pad(next(frames(HOPPER, COLLINS)), ((0, 0), (0, 240), (0, 0))))
+    assert familiar("enroll", "Eileen", "two.png").refused(1, "two.png", "--face")
+    assert familiar("enroll", "Eileen", "two.png", "--face", "central").status == 0
+    assert ",Eileen," in familiar("identify", COLLINS).out
+
+
+def test_a_refused_photo_fails_the_command_but_the_others_enrol(familiar):
+    cv2.imwrite("wall.png", np.full((90, 90, 3), 200, np.uint8))
+    ran = familiar("enroll", "Eileen", "wall.png", "missing.jpg", COLLINS)
+    assert ran.status == 1
+    assert "wall.png: No face was found" in ran.err
+    assert "missing.jpg: No such file" in ran.err
+    assert people(familiar) == {"Eileen": 1}
+
+
+def test_a_messy_folder_enrols_all_that_it_can(familiar, tmp_path):
+    folder = tmp_path / "my 100% 'family'"
+    put(COLLINS, folder / "Zoë O'Neil" / "holiday" / "IMG 1.JPEG")
+    put(COLLINS, folder / unicodedata.normalize("NFD", " zoë o'neil .png"))
+    put(HOPPER, folder / "G. 格蕾丝")
+    for litter in ".DS_Store", "._Ann.jpg", "Thumbs.db", "notes.txt":
+        (folder / litter).write_text("not a photo")
+    (folder / "Cut.jpg").write_bytes(HOPPER.read_bytes()[:900])
+    (folder / "Nobody").mkdir()
+    (folder / "Loop").symlink_to(folder)
+    put(HOPPER, folder / "Bell\x07.jpg")
+    ran = familiar("enroll", "--folder", folder)
+    assert ran.status == 0
+    assert {name.casefold(): count for name, count in people(familiar).items()} == {"g. 格蕾丝": 1, "zoë o'neil": 1}
+    skipped = [line for line in ran.err.splitlines() if line.startswith("Skipped")]
+    assert len(skipped) == 5
+    assert all(name in "".join(skipped) for name in ("notes.txt", "Cut.jpg", "Nobody", "Loop", "Bell?.jpg"))
+
+
+def test_a_folder_that_enrols_nobody_fails(familiar, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert familiar("enroll", "--folder", "empty").status == 1
+    assert familiar("enroll", "--folder", "missing").refused(1, "no folder missing")
+
+
+def test_enrolment_carries_on_when_nobody_reads_its_messages(familiar, store, tmp_path):
+    put(COLLINS, tmp_path / "all" / "Eileen.jpg")
+    put(HOPPER, tmp_path / "all" / "Grace.jpg")
+    with start("--folder", "all", "--store", store, module="app.enroll") as process:
+        process.stderr.close()
+    assert process.returncode == 0
+    assert people(familiar) == {"Eileen": 1, "Grace": 1}
+
+
+@pytest.mark.parametrize("name", ["-x", "<b>Ann</b>", "../x", "100% 'Ann\"; --", "n" * 200])
+def test_a_name_stays_as_it_was_typed(familiar, enrolled, name):
+    assert familiar("people", "rename", "--", "eileen", name).status == 0
+    assert people(familiar) == {name: 1}
+
+
+def test_a_name_may_start_with_a_dash(familiar):
+    assert familiar("enroll", "--", "-x", COLLINS).status == 0
+    assert people(familiar) == {"-x": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("", "empty"),
+        (" \u200b ", "empty"),
+        ("Ann\nBob", "U+000A"),
+        ("Ann\u202e", "U+202E"),
+        ("Ren\udce9", "not valid Unicode"),
+        ("n" * 201, "Shorten it to 200"),
+        ("Unknown", "another name"),
+    ],
+)
+def test_a_bad_name_is_refused_before_anything_is_made(familiar, store, name, cause):
+    assert familiar("enroll", name, COLLINS).refused(1, cause)
+    assert not store.exists()
+
+
+def test_a_moment_of_a_video_is_enrolled(familiar, tmp_path):
+    one, other = frames(COLLINS), frames(HOPPER)
+    write_clip("two.mp4", [next(one) for _ in range(5)] + [next(other) for _ in range(3)], fps=5)
+    assert familiar("enroll", "Eileen", "--source", "two.mp4").status == 0
+    assert familiar("enroll", "Grace", "--source", "two.mp4", "--at", "0:01").status == 0
+    assert [row.split(",")[1] for row in familiar("identify", COLLINS, HOPPER).out.split()[1:]] == ["Eileen", "Grace"]
+    assert familiar("enroll", "Grace", "--source", "two.mp4", "--at", "1:00").refused(1, "before --at")
+
+
+def test_a_video_of_two_people_needs_a_choice(familiar, store):
+    assert familiar("enroll", "Ann", "--source", clip_of("two.mp4", HOPPER, HOPPER)).refused(1, "--face")
+    assert not store.exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [[], ["Ann"], ["Ann", "--folder", "x"], ["Ann", "a.jpg", "--source", "0"], ["Ann", "a.jpg", "--at", "3"]],
+)
+def test_forms_that_do_not_go_together_are_wrong_usage(familiar, arguments):
+    assert familiar("enroll", *arguments).refused(2)

@@ -1,0 +1,214 @@
+"""`people`, `unknown`, `undo` and `history`."""
+
+import csv
+import io
+import os
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+
+import cv2
+import pytest
+
+from app.store.store import DAY, Store
+from tests.commands.household import json_lines, names_in, on_disk
+from tests.material import HOPPER
+
+
+def people(familiar):
+    return [person["name"] for person in familiar("people", "list", "--json").json]
+
+
+def visitors(familiar, *options):
+    return sorted(row["name"] for row in csv.DictReader(familiar("history", *options).out.splitlines()))
+
+
+def groups(familiar):
+    return [group["id"] for group in familiar("unknown", "list", "--json").json]
+
+
+def replay(familiar, clip, *options):
+    return names_in(json_lines(familiar("--source", clip, "--headless", "--jsonl", "-", *options).out)[-1])
+
+
+def scraps(store):
+    """Pieces of each stored vector and picture, for Eileen and for the stranger."""
+    with closing(sqlite3.connect(store / "familiar.db")) as database:
+        tracks = {track for (track,) in database.execute("SELECT track FROM stranger_faces")}
+        found = {False: [], True: []}
+        for table in "examples", "node_faces", "stranger_faces":
+            for track, vector, crop in database.execute(f"SELECT track, vector, crop FROM {table}"):
+                found[track in tracks] += [vector[:24], crop[-40:]]
+    assert min(map(len, found.values())) >= 4
+    return found[False], found[True]
+
+
+def after(monkeypatch, days):
+    later = time.time() + days * DAY
+    monkeypatch.setattr(time, "time", lambda: later)
+
+
+def test_looking_at_no_store_makes_none(familiar, store):
+    assert people(familiar) == groups(familiar) == visitors(familiar) == []
+    assert "Nobody is enrolled" in familiar("people", "list").err
+    assert familiar("undo").refused(1, "no correction")
+    assert not store.exists()
+
+
+def test_a_new_name_reaches_past_visits(familiar, watched):
+    assert familiar("people", "rename", " EILEEN", "Colonel Collins").status == 0
+    assert familiar("people", "list").out == "name             references\nColonel Collins  1\n"
+    assert visitors(familiar) == ["Colonel Collins", "unknown"]
+    assert familiar("people", "rename", "Eileen", "Ann").refused(1, "Nobody called Eileen")
+
+
+def test_two_people_become_one_only_by_merging(familiar, enrolled):
+    familiar("enroll", "Grace", HOPPER)
+    assert familiar("people", "rename", "Grace", "eileen").refused(1, "merge")
+    assert familiar("people", "merge", "Grace", "grace").refused(1, "one person already")
+    assert familiar("people", "merge", "Grace", "Eileen").status == 0
+    assert familiar("people", "list", "--json").json == [{"id": 1, "name": "Eileen", "references": 2}]
+
+
+@pytest.mark.parametrize(("answer", "left"), [("y\n", []), ("\n", ["Eileen"]), ("", ["Eileen"])])
+def test_forgetting_asks_first(familiar, enrolled, monkeypatch, answer, left):
+    monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+    assert familiar("people", "forget", "Eileen").status == len(left)
+    assert people(familiar) == left
+
+
+def test_a_forgotten_person_is_gone_from_the_bytes_on_disk(familiar, watched, clip):
+    hers, strangers = scraps(watched)
+    familiar("people", "rename", "Eileen", "Colonel")
+    familiar("unknown", "list")
+    assert all(scrap in on_disk(watched) for scrap in hers[::2])
+    assert familiar("people", "forget", "colonel", "--yes").status == 0
+    assert not [scrap for scrap in [*hers, b"Eileen", b"eileen", b"Colonel", b"colonel"] if scrap in on_disk(watched)]
+    assert not (watched / "unknown.jpg").exists()
+    assert all(scrap in on_disk(watched) for scrap in strangers[::2])
+    assert visitors(familiar) == ["unknown"]
+    assert replay(familiar, clip) == [None, None]
+
+
+def test_forgetting_takes_what_was_seen_before_the_person_had_a_name(familiar, watched):
+    _, hers = scraps(watched)
+    familiar("enroll", "Grace", HOPPER)
+    familiar("people", "forget", "Grace", "--yes")
+    assert not [scrap for scrap in hers if scrap in on_disk(watched)]
+    assert (visitors(familiar), groups(familiar)) == (["Eileen"], [])
+
+
+def test_reset_learning_goes_back_to_the_references(familiar, watched, clip):
+    (reference, _, *learned), strangers = scraps(watched)
+    assert familiar("people", "reset-learning", "Eileen").status == 0
+    assert not [scrap for scrap in learned if scrap in on_disk(watched)]
+    assert all(scrap in on_disk(watched) for scrap in [reference, *strangers[::2]])
+    familiar("people", "reset-learning")
+    with Store(watched) as store:
+        assert not store.graph.ids()
+    assert replay(familiar, clip) == ["Eileen", None]
+
+
+def test_a_returning_stranger_is_one_group_with_a_sheet_of_faces(familiar, watched, clip, monkeypatch):
+    after(monkeypatch, days=0.1)
+    replay(familiar, clip, "--save")
+    (group,) = familiar("unknown", "list", "--json").json
+    assert (group["id"], group["visits"], group["suggestion"]) == (1, 2, None)
+    assert group["first_seen"] < group["last_seen"]
+    assert "unknown.jpg" in familiar("unknown", "list").err
+    assert cv2.imread(str(watched / "unknown.jpg"))[:, 100:].std() > 20
+    assert not (watched / "unknown.jpg").stat().st_mode & 0o077
+
+
+def test_naming_a_group_names_its_visits_and_its_face_until_it_is_undone(familiar, watched, clip):
+    assert familiar("unknown", "name", "1", "Grace").err == "Group 1 is Grace.\n"
+    assert (visitors(familiar), groups(familiar)) == (["Eileen", "Grace"], [])
+    assert replay(familiar, clip) == ["Eileen", "Grace"]
+    assert familiar("undo").err == "Undone: that is Grace.\n"
+    assert (people(familiar), visitors(familiar), groups(familiar)) == (["Eileen"], ["Eileen", "unknown"], [1])
+    assert replay(familiar, clip) == ["Eileen", None]
+
+
+def test_an_ignored_group_stays_ignored_when_it_returns(familiar, watched, clip, monkeypatch):
+    assert familiar("unknown", "ignore", "1").status == 0
+    after(monkeypatch, days=0.1)
+    replay(familiar, clip, "--save")
+    assert groups(familiar) == []
+    familiar("undo")
+    assert groups(familiar) == [1]
+
+
+def test_a_suggestion_can_be_rejected(familiar, watched):
+    assert familiar("unknown", "reject", "1").refused(1, "no suggestion")
+    with Store(watched) as store:
+        store.strangers.count_visit(1, time.time(), [], suggestion=store.people.named("Eileen"))
+    assert familiar("unknown", "reject", "1").err == "Group 1 is not Eileen.\n"
+    assert familiar("unknown", "list", "--json").json[0]["suggestion"] is None
+    familiar("undo")
+    assert familiar("unknown", "list", "--json").json[0]["suggestion"] == "Eileen"
+
+
+def test_a_bad_group_or_name_changes_nothing(familiar, watched):
+    before = on_disk(watched)
+    assert familiar("unknown", "name", 10**30, "Grace").refused(1, "no unknown group")
+    assert familiar("unknown", "name", "1", " ").refused(1, "empty")
+    assert on_disk(watched) == before
+
+
+@pytest.mark.parametrize("command", [["unknown", "list"], ["history"], ["people", "export", "all.zip"]])
+def test_strangers_faces_expire_after_30_days_and_eileens_do_not(familiar, watched, monkeypatch, command):
+    hers, strangers = scraps(watched)
+    familiar("unknown", "list")
+    after(monkeypatch, days=29)
+    assert groups(familiar) == [1]
+    after(monkeypatch, days=2)
+    assert familiar(*command).status == 0
+    assert not [scrap for scrap in strangers if scrap in on_disk(watched)]
+    assert not (watched / "unknown.jpg").exists()
+    assert all(scrap in on_disk(watched) for scrap in hers[::2])
+
+
+def test_the_sheet_of_faces_lasts_a_day(familiar, watched):
+    familiar("unknown", "list")
+    os.utime(watched / "unknown.jpg", (time.time() - 2 * DAY,) * 2)
+    familiar("history")
+    assert not (watched / "unknown.jpg").exists()
+
+
+def test_visits_are_kept_as_long_as_the_user_sets(familiar, watched, monkeypatch):
+    after(monkeypatch, days=89)
+    assert visitors(familiar, "--days", "88") == []
+    assert visitors(familiar, "--keep-history", "100") == ["Eileen", "unknown"]
+    after(monkeypatch, days=10)
+    assert visitors(familiar) == ["Eileen", "unknown"]
+    after(monkeypatch, days=2)
+    assert visitors(familiar) == []
+
+
+def test_at_zero_days_nothing_of_a_stranger_is_stored_even_if_set_before_the_store_was(familiar, store, clip):
+    familiar("history", "--keep-strangers", "0", "--keep-history", "0")
+    assert replay(familiar, clip, "--save") == [None, None]
+    assert b"JFIF" not in on_disk(store)
+    assert visitors(familiar) == []
+
+
+def test_an_export_moves_everything(familiar, watched, clip, tmp_path):
+    familiar("unknown", "name", "1", "Grace")
+    history = familiar("history", "--keep-history", "1e9").out
+    assert familiar("people", "export", "all.zip").status == 0
+    assert not (tmp_path / "all.zip").stat().st_mode & 0o077
+    shutil.rmtree(watched)
+    assert familiar("people", "import", "all.zip").err == "Imported 2 people.\n"
+    assert familiar("history").out == history
+    assert replay(familiar, clip) == ["Eileen", "Grace"]
+    assert familiar("undo").err == "Undone: that is Grace.\n"
+
+
+def test_an_export_replaces_only_an_export(familiar, enrolled, tmp_path):
+    shutil.copy(HOPPER, "photo.jpg")
+    for precious in "photo.jpg", enrolled / "familiar.db", enrolled:
+        assert familiar("people", "export", precious).refused(2, "another name")
+    assert familiar("people", "export", "missing/all.zip").refused(1, "Cannot write")
+    assert [familiar("people", "export", "all.zip").status for _ in range(2)] == [0, 0]
+    assert (tmp_path / "photo.jpg").read_bytes() == HOPPER.read_bytes()

@@ -1,0 +1,116 @@
+"""What a running recognizer saves while others use the same store."""
+
+import time
+from contextlib import ExitStack
+from itertools import islice
+
+import pytest
+
+from app.media.frame import ArrayPicture, Frame
+from app.recognition import erasure
+from app.recognition.recognizer import Options, Recognizer
+from app.store.store import DAY, Store
+from tests.commands.household import FPS, frames, on_disk
+from tests.material import COLLINS, HOPPER
+from tests.store.test_database import full_disk
+
+
+@pytest.fixture
+def connect(sample):
+    """Each connection stands for a process. Eileen Collins is enrolled, and nothing else is known."""
+    with ExitStack() as stack:
+        first = stack.enter_context(Store(sample))
+        erasure.forget(first, first.people.named("Grace Hopper"))
+        erasure.reset_learning(first, None)
+        first.database.rows("DELETE FROM settings WHERE key LIKE 'keep_%'")
+        first.expire(time.time() + 1000 * DAY)
+        yield lambda: stack.enter_context(Store(sample))
+
+
+@pytest.fixture
+def run(connect, loaded_reader, monkeypatch):
+    """Starts a recognizer that, after its first frame, syncs and saves only when it is told to."""
+    for period in "SYNC_EVERY", "SAVE_EVERY":
+        monkeypatch.setattr(f"app.recognition.recognizer.{period}", 1000)
+    return lambda calendar=time.time, **given: Recognizer(
+        connect(), loaded_reader, Options(save=True, **given), calendar
+    )
+
+
+def watch(recognizer, *photos, source="door"):
+    for index, pixels in enumerate(islice(frames(*photos), 3)):
+        result = recognizer.process(Frame(source, index, index / FPS, ArrayPicture(pixels)))
+    return [face.name for face in result.sightings]
+
+
+def test_what_was_learned_today_is_there_tomorrow(run):
+    today = run()
+    watch(today, COLLINS, HOPPER)
+    today.close()
+    learned = [
+        sorted((node.id, node.multiplicity, owner or 0, node.view.crop) for node, owner in each.memory.nodes())
+        for each in (today, run())
+    ]
+    assert learned[0] == learned[1] != []
+
+
+def test_what_was_seen_of_somebody_but_not_yet_saved_is_forgotten_too(run, connect, sample):
+    running, terminal = run(), connect()
+    assert set(watch(running, COLLINS, HOPPER)) == {"Eileen Collins", None}
+    hers = [node.view.crop[-40:] for node, owner in running.memory.nodes() if owner]
+    assert hers
+    assert not terminal.graph.ids()
+    erasure.forget(terminal, terminal.people.named("Eileen Collins"))
+    running.close()
+    assert not [scrap for scrap in [b"Eileen", *hers] if scrap in on_disk(sample)]
+    assert [visit.name for visit in terminal.history.visits()] == [None]
+    assert terminal.graph.ids()
+
+
+def test_a_running_app_does_not_undo_reset_learning(run, connect):
+    running, terminal = run(), connect()
+    watch(running, COLLINS)
+    running.save()
+    watch(running, HOPPER, source="hall")
+    erasure.reset_learning(terminal, None)
+    running.close()
+    assert not terminal.graph.ids()
+
+
+def test_a_second_run_saves_its_visits_and_says_that_the_graph_is_the_firsts(run, connect, caplog):
+    first, second = run(), run()
+    assert "Another run is learning" in caplog.text
+    watch(first, COLLINS, source="door")
+    watch(second, HOPPER, source="hall")
+    first.close()
+    second.close()
+    store = connect()
+    assert {node.source for node in store.graph.nodes()} == {"door"}
+    assert {visit.source for visit in store.history.visits()} == {"door", "hall"}
+    caplog.clear()
+    run().close()
+    assert not caplog.text
+
+
+def test_what_a_full_disk_held_back_is_saved_once_there_is_room(run, connect, caplog):
+    running, store = run(), connect()
+    watch(running, COLLINS, HOPPER)
+    with full_disk():
+        running.save()
+        running.save()
+    assert (running.saving, caplog.text.count("Not saving"), store.history.visits()) == (False, 1, [])
+    running.close()
+    assert "Saving again" in caplog.text
+    assert (len(store.history.visits()), [group.visits for group in store.strangers.groups()]) == (2, [1])
+    assert store.graph.ids() == {node.id for node, _ in running.memory.nodes()}
+
+
+@pytest.mark.parametrize("learn", [True, False])
+def test_a_running_app_lets_strangers_expire_even_with_a_frozen_graph(run, sample, learn):
+    first = run()
+    watch(first, COLLINS, HOPPER)
+    first.close()
+    vectors = {node.view.vector.astype("<f4").tobytes()[:24]: bool(owner) for node, owner in first.memory.nodes()}
+    assert set(vectors.values()) == {True, False}
+    run(calendar=lambda: time.time() + 31 * DAY, learn=learn).close()
+    assert {vector: vector in on_disk(sample) for vector in vectors} == vectors
