@@ -17,6 +17,7 @@ from app.recognition.scene import Scene
 from app.recognition.track import VOUCHED_GAP, Track
 
 NEW_FACE = 0.75  # the detector's score that starts a track. Lower shows dimmer faces, and patterns on shirts.
+HELD_FACE = 0.88  # the same in front of somebody's chest, where a print is likelier than a child
 LINGER = 1.5  # seconds for which a lost track may be taken up again by a close vector
 PORTRAIT_LINGER = 30  # the same for a motionless face, which people walk past
 VECTORS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
@@ -122,11 +123,14 @@ class Tracker:
 
         boxes = [box for box in boxes if is_new(box)]
         faces = self._detector.look_closer_at_all(frame.picture.bgr, boxes) if boxes else []
-        return [face for face in faces if is_new(face.box) and self._watch.takes(face.box) and self._is_likely(face)]
+        others = [*known, *(face.box for face in faces)]
+        return [f for f in faces if is_new(f.box) and self._watch.takes(f.box) and self._is_likely(f, others)]
 
-    def _is_likely(self, face: Face) -> bool:
-        followed = (track.box for track in self._tracks if track.luma is not None)
-        return face.score >= NEW_FACE or any(box.overlap(face.box) > SAME_PLACE for box in followed)
+    def _is_likely(self, face: Face, others: Sequence[Rect]) -> bool:
+        if any(track.box.overlap(face.box) > SAME_PLACE for track in self._tracks if track.luma is not None):
+            return True
+        on_a_chest = any(box.square(2.5).moved(0, 2.25 * box.size).contains(face.box.centre) for box in others)
+        return face.score >= (HELD_FACE if on_a_chest else NEW_FACE)
 
     def _scan_scale(self) -> float:
         smallest = self._watch.min_face or max(

@@ -45,7 +45,7 @@ def passers_by(photos: Sequence[Path], at_once: int) -> Iterator[Pixels]:
         frame, time = np.full((480, 640, 3), 50, np.uint8), index / FPS
         for place, (left, top) in enumerate(PLACES[:at_once]):
             if index % (FPS * (5 + place)) == 0:
-                photo = read_photo(photos[generator.integers(len(photos))])
+                photo = read_photo(photos[int(generator.integers(len(photos)))])
                 shown[place] = cv2.resize(photo, (220, 220), interpolation=cv2.INTER_AREA)
             matrix = cv2.getRotationMatrix2D((110, 110), 6 * math.sin(1.3 * time + place), 1)
             matrix[:, 2] += np.array([left + 50 + 30 * math.sin(time + place), top + 10])
