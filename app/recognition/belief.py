@@ -11,6 +11,7 @@ from app.recognition.memory import RESEMBLES
 FIRST_SIGHT = 0.855
 CLEAN = 0.9  # quality
 SUGGESTED_AT = 0.15  # score
+SUGGESTED_WITHIN = 0.94  # distance to a reference. Farther asks about more known people, and far more strangers.
 USABLE = 0.3  # the quality below which a face is neither learned nor given a new name or suggestion
 STRONG = 0.7  # the distance to a reference at which no look-alike has been seen
 CLEARLY_NEARER = 0.15
@@ -70,7 +71,7 @@ class Belief:
         if verdict.best is not None and verdict.best not in barred and verdict.scores[verdict.best] >= SUGGESTED_AT:
             self.suggestion = verdict.best if view.quality >= USABLE else None
         else:
-            self.suggestion = nearest if distance < RESEMBLES else None
+            self.suggestion = nearest if distance < SUGGESTED_WITHIN else None
 
 
 def clarity(view: FaceView) -> float:

@@ -123,7 +123,8 @@ def test_the_plain_learner_names_the_near_and_keeps_k_centroids_beside_the_refer
 
 
 def test_the_hard_solution_cannot_reject_a_stranger():
-    assert Household(learner="plain", sigma=0.5, gamma=0).visit(face(1, 0.5), face(1, 1.1))[-1] == "Ann"
+    assert Household(learner="plain").visit(face(1, 1.1)) == [None]
+    assert Household(learner="plain", gamma=0).visit(face(1, 1.1)) == ["Ann"]
 
 
 @pytest.mark.parametrize(("learner", "option"), [("graph", "sigma"), ("nearest", "gamma"), ("nearest", "centroids")])

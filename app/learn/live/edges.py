@@ -4,13 +4,13 @@ import numpy as np
 
 from app.learn.arrays import Floats, Integers, Mask
 
-# The scaled distances at which an edge weighs 1. Farther reaches name more faces, and from about 0.05 more, strangers.
-REFERENCE_REACH = 0.81
-CENTROID_REACH = 0.77
+# The scaled distances at which an edge weighs 1. Farther reaches name more faces, and from about 0.02 more, strangers.
+REFERENCE_REACH = 0.84
+CENTROID_REACH = 0.78
 TRACK_REACH = 1.4  # between successive faces that the pixels vouch for; it carries a name round to the profile
 # Where a face is already well known, its owner comes close and only a look-alike needs the full reach. So a reach ends
 # this far beyond the nearest that any other visit has come, though it never shrinks by more than SHRINK.
-SLACK, SHRINK = 0.25, 0.08
+SLACK, SHRINK = 0.35, 0.06
 
 WIDTH = 0.03  # the distance over which a weight falls by e
 TRACK_WIDTH = 0.1
