@@ -13,7 +13,8 @@ from app.media.frame import Pixels
 # Each pair is (worthless, as good as any). Stricter ones learn less; looser ones let different people look alike.
 SIZE = (20, 44)  # pixels across
 SCORE = (0.75, 0.88)  # the detector's, which falls for blurred and half-hidden faces
-GRAIN = (0.6, 0.1)  # noise over contrast, as if the face were 100 px. Not brightness, which would judge skin.
+# Noise over contrast, as if the face were 100 px, and the quality at each. Not brightness, which would judge skin.
+GRAINS, GRAIN_QUALITIES = (0.1, 0.3, 1.0), (1, 0.6, 0)
 COLOURLESS = 0.7  # the most that a grey picture gets, since an infrared camera may have smoothed its grain away
 FRONTAL, PROFILE = 0.1, 0.2  # the detector's turn
 
@@ -34,7 +35,8 @@ def assess(bgr: Pixels, face: Face) -> Assessment:
     noise = 1.25 * float(np.abs(cv2.filter2D(green, -1, _NOISE_MASK)).mean())
     grain = noise / max(1, float(green.std())) * 100 / face.box.size
     colourless = cv2.absdiff(middle[..., 0], middle[..., 2]).mean() < 3
-    size, light = _ramp(face.box.size, *SIZE), min(_ramp(grain, *GRAIN), COLOURLESS if colourless else 1)
+    size = _ramp(face.box.size, *SIZE)
+    light = min(float(np.interp(grain, GRAINS, GRAIN_QUALITIES)), COLOURLESS if colourless else 1)
     turn = _ramp(face.turn, FRONTAL, PROFILE)
     flaw: Flaw | None = "small" if size < 0.7 else "dark" if light <= COLOURLESS else "turned" if turn > 0.3 else None
     return Assessment(min(size, light, _ramp(face.score, *SCORE)), turn, grain, flaw)
@@ -42,7 +44,7 @@ def assess(bgr: Pixels, face: Face) -> Assessment:
 
 def restore(chip: Pixels, assessment: Assessment) -> Pixels:
     """Smooth and brighten a night face. The network reads grain as features, and the same ones in everybody."""
-    if assessment.flaw != "dark" or assessment.grain < GRAIN[1]:
+    if assessment.flaw != "dark" or assessment.grain < GRAINS[0]:
         return chip
     smooth = cv2.GaussianBlur(chip, (0, 0), min(3, 3.5 * assessment.grain**0.5))
     return np.asarray(cv2.convertScaleAbs(smooth, alpha=130 / max(30, chip[30:125, 30:120].mean())), np.uint8)
