@@ -10,6 +10,7 @@ from app.media.frame import Pixels
 CHANGED = 9  # grey levels in a cell. Lower mistakes noise and flicker for movement, higher misses dim newcomers.
 SUDDEN_CELLS = 16  # about a small face. So many cells that wake in one frame cannot wait for the next scan.
 ASLEEP_AFTER = 0.5  # seconds
+STRIDE = 3  # cells that a moving thing covers in a frame. More scans less, and finds a face beside it later.
 FULL_SCAN_EVERY = 10  # seconds, for a face that crept in or was missed
 
 
@@ -30,7 +31,7 @@ class Motion:
             self._scanned_at = self._fully_scanned_at = time
             return Rect.of(luma)
         stirred = _changed(now, previous, followed, cell)
-        sudden = np.count_nonzero(self._stirred_at[stirred] < time - ASLEEP_AFTER) >= SUDDEN_CELLS
+        sudden = np.count_nonzero(stirred) >= SUDDEN_CELLS and self._woken(stirred, time) >= SUDDEN_CELLS
         self._stirred_at[stirred] = time
         if not sudden and time < self._scanned_at + self._interval - 1e-3:
             return None
@@ -41,6 +42,11 @@ class Motion:
         area = Rect(*cv2.boundingRect(changed.view(np.uint8))).scaled(cell)
         # A head that has only just turned to the camera has changed in its middle alone.
         return area.grown(min(luma.shape) / 10)
+
+    def _woken(self, stirred: Mask, time: float) -> int:
+        """How many cells have changed away from anything that was moving already, such as a hand."""
+        awake = (self._stirred_at >= time - ASLEEP_AFTER).view(np.uint8)
+        return int(np.count_nonzero(stirred & (cv2.dilate(awake, np.ones((2 * STRIDE + 1,) * 2, np.uint8)) == 0)))
 
 
 def _cells(luma: Pixels, cell: int) -> Pixels:
