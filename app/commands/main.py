@@ -1,12 +1,14 @@
 """Finding the command, and turning whatever goes wrong into one message and an exit status."""
 
 import errno
+import gc
 import importlib
 import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 
 from app.commands.console import Messages, abandon, say
 from app.commands.parser import Parser
@@ -57,12 +59,22 @@ def _run(arguments: list[str]) -> int:
     name = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "webcam"
     if name not in COMMANDS:
         raise UsageError(f"That is not a command. The commands are: {', '.join(COMMANDS)}.")
-    command = importlib.import_module(f"app.commands.{name}")
+    command = _load(name)
     parser = Parser(prog=f"familiar {name}", description=command.__doc__)
     command.add_arguments(parser)
     status = command.run(parser.parse(arguments))
     sys.stdout.flush()
     return int(status or 0)
+
+
+def _load(name: str) -> ModuleType:
+    # What imports make lives for ever. Searching it for garbage would slow the start, and now and then drop a frame.
+    gc.disable()
+    try:
+        return importlib.import_module(f"app.commands.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _prepare_process() -> None:

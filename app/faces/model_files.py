@@ -7,7 +7,6 @@ import logging
 import os
 import tempfile
 import time
-import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -81,17 +80,19 @@ class ModelFinder:
             )
         return path
 
-    def converted(self, source: Path, convert: Callable[[Path], bytes], version: int) -> bytes:
-        """`convert(source)`, done once. The cached copy is named by its checksum, so a damaged one is made again."""
+    def converted(self, source: Path, convert: Callable[[Path], bytes], version: int) -> Path | bytes:
+        """`convert(source)`, or the file in which that was cached: a network loads sooner from a file.
+
+        The file is named by its checksum, so a damaged one is made again.
+        """
         stem = f"{source.stem}.v{version}"
         with suppress(OSError):
             for path in self.cache.glob(f"{stem}.*.onnx"):
-                model = path.read_bytes()
-                if path.name == _cache_name(stem, model):
-                    return model
+                if path.name == f"{stem}.{_checksum(path)}.onnx":
+                    return path
         model = convert(source)
         with suppress(OSError):  # Without a cache every start converts again, which is slower but right.
-            self._put(_cache_name(stem, model), model)
+            self._put(f"{stem}.{hashlib.sha256(model).hexdigest()}.onnx", model)
         return model
 
     def _folders(self) -> list[Path]:
@@ -146,16 +147,16 @@ class ModelFinder:
             return draft.replace(self.cache / name)
 
 
-def _cache_name(stem: str, model: bytes) -> str:
-    return f"{stem}.{zlib.crc32(model):08x}.onnx"
+def _checksum(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def _first_good(file: ModelFile, folders: Iterable[Path]) -> Path | None:
     for path in (folder / file.name for folder in folders):
         try:
-            with path.open("rb") as content:
-                if hashlib.file_digest(content, "sha256").hexdigest() == file.sha256:
-                    return path
+            if _checksum(path) == file.sha256:
+                return path
             log.warning("%s has the wrong checksum and is not used. Delete it, or fetch it again.", path)
         except (FileNotFoundError, NotADirectoryError):
             pass

@@ -1,5 +1,6 @@
 """Running an ONNX graph."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ onnxruntime.disable_telemetry_events()
 
 
 class Network:
-    def __init__(self, model: bytes) -> None:
+    def __init__(self, model: Path | bytes) -> None:
         options = onnxruntime.SessionOptions()
         # These networks are too small to gain from a second thread, and decoding needs the other core.
         options.intra_op_num_threads = 1

@@ -42,9 +42,10 @@ def closest_pair(distances: Floats, taboo: Mask | None = None) -> tuple[int, int
 
     `distances` (n, n) is symmetric with inf on the diagonal, and `taboo` is (n,).
     """
-    if taboo is not None:
-        distances = np.where(taboo[:, None] & taboo, np.inf, distances)
-    return divmod(int(distances.argmin()), len(distances))
+    nearest = distances.min(axis=1)
+    one = int((nearest if taboo is None else np.where(taboo, np.inf, nearest)).argmin())
+    other = int(distances[one].argmin())
+    return min(one, other), max(one, other)
 
 
 def survivor_first(

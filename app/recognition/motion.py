@@ -10,7 +10,8 @@ from app.media.frame import Pixels
 CHANGED = 9  # grey levels in a cell. Lower mistakes noise and flicker for movement, higher misses dim newcomers.
 SUDDEN_CELLS = 16  # about a small face. So many cells that wake in one frame cannot wait for the next scan.
 ASLEEP_AFTER = 0.5  # seconds
-STRIDE = 3  # cells that a moving thing covers in a frame. More scans less, and finds a face beside it later.
+# The cells that a moving thing covers from one frame to the next. More scans less, and finds a face beside it later.
+FRAME_PERIODS, STRIDES = (1 / 30, 1 / 5), (3, 7)
 FULL_SCAN_EVERY = 10  # seconds, for a face that crept in or was missed
 
 
@@ -19,7 +20,7 @@ class Motion:
         self._interval = scan_interval
         self._previous = self._scanned = np.zeros((0, 0), np.uint8)
         self._stirred_at: Floats = np.zeros((0, 0))
-        self._scanned_at = self._fully_scanned_at = -np.inf
+        self._time = self._scanned_at = self._fully_scanned_at = -np.inf
 
     def area_to_scan(self, luma: Pixels, time: float, followed: list[Rect]) -> Rect | None:
         """Call it once for each frame. Changes within `followed` are accounted for."""
@@ -28,12 +29,13 @@ class Motion:
         self._previous = now
         if now.shape != previous.shape or time >= self._fully_scanned_at + FULL_SCAN_EVERY:
             self._scanned, self._stirred_at = now, np.full(now.shape, -np.inf)
-            self._scanned_at = self._fully_scanned_at = time
+            self._time = self._scanned_at = self._fully_scanned_at = time
             return Rect.of(luma)
         stirred = _changed(now, previous, followed, cell)
         sudden = np.count_nonzero(stirred) >= SUDDEN_CELLS and self._woken(stirred, time) >= SUDDEN_CELLS
-        self._stirred_at[stirred] = time
-        if not sudden and time < self._scanned_at + self._interval - 1e-3:
+        self._stirred_at[stirred] = self._time = time
+        # With a face in view, most of what goes on changing is the body below it.
+        if not sudden and time < self._scanned_at + self._interval * (2 if followed else 1) - 1e-3:
             return None
         changed = _changed(now, self._scanned, followed, cell)
         if np.count_nonzero(changed) < 3:
@@ -46,7 +48,8 @@ class Motion:
     def _woken(self, stirred: Mask, time: float) -> int:
         """How many cells have changed away from anything that was moving already, such as a hand."""
         awake = (self._stirred_at >= time - ASLEEP_AFTER).view(np.uint8)
-        return int(np.count_nonzero(stirred & (cv2.dilate(awake, np.ones((2 * STRIDE + 1,) * 2, np.uint8)) == 0)))
+        stride = round(np.interp(time - self._time, FRAME_PERIODS, STRIDES))
+        return int(np.count_nonzero(stirred & (cv2.dilate(awake, np.ones((2 * stride + 1,) * 2, np.uint8)) == 0)))
 
 
 def _cells(luma: Pixels, cell: int) -> Pixels:

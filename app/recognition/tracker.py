@@ -21,7 +21,7 @@ HELD_FACE = 0.88  # the same in front of somebody's chest, where a print is like
 LINGER = 1.5  # seconds for which a lost track may be taken up again by a close vector
 PORTRAIT_LINGER = 30  # the same for a motionless face, which people walk past
 VECTORS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
-SMALLEST_FACE = 32  # pixels across, unless the user says; in a large picture, a thirtieth of its diagonal
+SMALLEST_FACE = 32  # pixels across, unless the user says; in a large picture, a fiftieth of its diagonal
 MOST_SCANNED = 1280 * 720  # pixels, unless the user asks for small faces
 
 

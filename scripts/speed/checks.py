@@ -82,8 +82,9 @@ def age(bench: Bench) -> Iterator[Finding]:
 def overload(bench: Bench) -> Iterator[Finding]:
     sources = 3 * (os.cpu_count() or 1)
     app = bench.app(sources * [bench.clip(1280, 720, faces=8)], "--realtime", window=bench.has_display)
-    third = app["frames"] // 3  # The first is left out: every face is new then.
-    middle, last = _percentile_99(app["ages"][third:-third]), _percentile_99(app["ages"][-third:])
+    ages = app["ages"][:-sources]  # A clip's last frame waits its turn with no newer one to replace it.
+    third = len(ages) // 3  # The first is left out: every face is new then.
+    middle, last = _percentile_99(ages[third:-third]), _percentile_99(ages[-third:])
     detail = (
         f"{FPS * middle:.1f} then {FPS * last:.1f} periods; {sources} sources, {_dropped(app, sources):.0%} dropped"
     )
@@ -105,7 +106,7 @@ def startup(bench: Bench) -> Iterator[Finding]:
             _seconds_until(_has_name, *replay, "--jsonl", "-"),
             _seconds_until(bool, "-c", f"import {DEPENDENCIES}; print(flush=True)"),
         )
-        for _ in range(5)
+        for _ in range(15)
     ]
     app, bare = map(statistics.median, zip(*rounds, strict=True))
     yield Finding("start to first name / bare import", app / bare, 1.5, f"{app:.2f} s and {bare:.2f} s")

@@ -200,8 +200,8 @@ def test_a_wrong_or_unreadable_file_is_named_and_not_used(finder, model, caplog,
 
 def test_a_conversion_is_done_again_only_for_a_new_version_or_a_damaged_copy(finder):
     convert = Mock(return_value=CONTENT)
-    for _ in range(2):
-        assert finder.converted(Path("model.dat"), convert, 1) == CONTENT
+    assert finder.converted(Path("model.dat"), convert, 1) == CONTENT
+    assert finder.converted(Path("model.dat"), convert, 1).read_bytes() == CONTENT
     assert convert.call_count == 1
 
     (copy,) = finder.cache.iterdir()

@@ -80,16 +80,17 @@ class GraphLearner(Learner):
         neighbours, apart = edges.nearest_neighbours(distances, _same_track(samples.tracks, nodes["track"]))
         neighbours = np.concatenate([self._neighbours[:known], neighbours])
         apart = np.concatenate([self._neighbour_distances[:known], apart])
-        counts = np.r_[np.minimum(nodes["multiplicity"], edges.MULTIPLICITY_CAP), np.ones(total - known)]
-        v = counts * np.r_[_worth(centroids.points), _worth(samples.points)]
+        counts = np.minimum(nodes["multiplicity"], edges.MULTIPLICITY_CAP)
+        v = np.concatenate([counts * _worth(centroids.points), _worth(samples.points)])
 
         reach = edges.local_reach(apart.min(axis=1), edges.CENTROID_REACH)
         similar = edges.falloff(apart + self._margin, np.minimum(reach[:, None], reach[neighbours]))
         rows, ranks = np.nonzero(similar)
         columns = neighbours[rows, ranks]
         weights = np.zeros((total, total), np.float32)
-        weights[rows, columns] = weights[columns, rows] = v[rows] * similar[rows, ranks] * v[columns]
-        weights[:known, :known] += centroids.link_weights
+        weights[:known, :known] = centroids.link_weights
+        summed = weights[rows, columns] + v[rows] * similar[rows, ranks] * v[columns]
+        weights[rows, columns] = weights[columns, rows] = summed
         for row, track in enumerate(samples.tracks.tolist()):
             if (previous := centroids.latest(track)) is not None:
                 weight = weights[known + row, previous] + edges.track_weight(distances[row, previous])
@@ -98,7 +99,7 @@ class GraphLearner(Learner):
         matches = self._matches.then(matches)
         reach = edges.local_reach(matches.closest_of_each_person(), edges.REFERENCE_REACH)
         pulls = v[:, None] * edges.falloff(matches.distances + self._margin, reach)
-        owners = np.r_[nodes["owner"], np.full(total - known, NOBODY)]
+        owners = np.concatenate([nodes["owner"], np.full(total - known, NOBODY)])
         for person, barred in matches.barred.items():
             # Cut off, not held at zero: a barred face must neither take the name nor drain it.
             theirs = ~barred & ((owners == person) | ((matches.people == person) & (pulls > 1)).any(axis=1))
