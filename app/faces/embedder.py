@@ -1,7 +1,6 @@
 """dlib's face ResNet, under onnxruntime."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -17,16 +16,13 @@ BATCH = 8  # Larger batches are no faster for each face, and take more memory.
 
 class Embedder:
     def __init__(self, models: ModelFinder) -> None:
-        model = models.converted(models.find(RESNET), _convert, version=1)
-        # It loads while the source opens and the first frame is searched.
-        self._loading = ThreadPoolExecutor(1).submit(Network, model)
+        self._network = Network(models.converted(models.find(RESNET), _convert, version=1))
 
     def embed(self, chips: Sequence[Pixels]) -> Floats:
         """(n, 128) raw vectors of n aligned 150x150 BGR chips."""
         vectors = np.empty((len(chips), DIMENSIONS), np.float32)
         for start in range(0, len(chips), BATCH):
-            rgb = np.stack(chips[start : start + BATCH])[..., ::-1]
-            (vectors[start : start + BATCH],) = self._loading.result().run(rgb)
+            (vectors[start : start + BATCH],) = self._network.run(np.stack(chips[start : start + BATCH])[..., ::-1])
         return vectors
 
 

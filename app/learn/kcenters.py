@@ -42,10 +42,10 @@ def closest_pair(distances: Floats, taboo: Mask | None = None) -> tuple[int, int
 
     `distances` (n, n) is symmetric with inf on the diagonal, and `taboo` is (n,).
     """
-    nearest = distances.min(axis=1)
-    one = int((nearest if taboo is None else np.where(taboo, np.inf, nearest)).argmin())
-    other = int(distances[one].argmin())
-    return min(one, other), max(one, other)
+    free = np.arange(len(distances)) if taboo is None else np.flatnonzero(~taboo)
+    nearest = distances.min(axis=1)[free]
+    pairs = ((node, int(distances[node].argmin())) for node in free[nearest == nearest.min()].tolist())
+    return min((min(pair), max(pair)) for pair in pairs)
 
 
 def survivor_first(
