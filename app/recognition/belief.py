@@ -8,7 +8,7 @@ from app.recognition.memory import RESEMBLES
 
 # A clean face of somebody known from photos alone is named from farther off than the graph reaches. That name is
 # neither held nor taught. Farther names more people on their first visit, and from 0.88 one stranger in a hundred.
-FIRST_SIGHT = 0.855
+FIRST_SIGHT = 0.84
 CLEAN = 0.9  # quality
 SUGGESTED_AT = 0.15  # score
 SUGGESTED_WITHIN = 0.94  # distance to a reference. Farther asks about more known people, and far more strangers.

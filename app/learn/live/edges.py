@@ -5,7 +5,7 @@ import numpy as np
 from app.learn.arrays import Floats, Integers, Mask
 
 # The scaled distances at which an edge weighs 1. Farther reaches name more faces, and from about 0.02 more, strangers.
-REFERENCE_REACH = 0.84
+REFERENCE_REACH = 0.82
 CENTROID_REACH = 0.78
 TRACK_REACH = 1.4  # between successive faces that the pixels vouch for; it carries a name round to the profile
 # Where a face is already well known, its owner comes close and only a look-alike needs the full reach. So a reach ends

@@ -8,8 +8,8 @@ from app.learn.arrays import Floats, Integers, Mask
 from app.learn.live.points import Points
 
 NOBODY = -1  # in arrays of people or tracks
-# A person's n references give a stranger n chances, which adding 0.03 ln n to the distance takes away again.
-MANY_REFERENCES = 0.03
+# A person's n references give a stranger n chances, which adding 0.04 ln n to the distance takes away again.
+MANY_REFERENCES = 0.04
 VETO_REACH = 0.8  # Farther would bar more of the look-alike's views, and more of the real person's.
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from app.learn.arrays import Floats, Integers, Mask
 
 # Two points that share a flaw look alike because of it. Higher penalties link fewer of them, rightly or wrongly.
-BOTH_TURNED = 0.05
+BOTH_TURNED = 0.035
 BOTH_POOR = 0.3
 
 
