@@ -1,0 +1,63 @@
+"""Draw the graph that the default learner builds from footage: FOOTAGE PICTURE.
+
+The footage is a folder as for `evaluate`. Of its first six people, four are enrolled.
+"""
+
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from sklearn.manifold import TSNE
+
+from app.evaluation.footage import find_footage
+from app.evaluation.subjects import track_everybody
+from app.faces.background import distances
+from app.faces.reader import FaceReader
+from app.learn.live.learner import Settings
+from app.recognition.enrolment import Enroller
+from app.recognition.memory import Memory
+from app.recognition.namer import Namer
+from app.store.store import Store
+
+SHOWN, ENROLLED = 6, 4
+
+
+def watch(footage: Path) -> Memory:
+    subjects = track_everybody(dict(list(find_footage(footage).items())[:SHOWN]), FaceReader.load("yunet"))
+    store = Store(None)
+    for subject in subjects[:ENROLLED]:
+        if subject.reference:
+            Enroller(store).enrol(subject.name, subject.reference)
+    memory, visits = Memory(store, Settings()), [scenes for subject in subjects for scenes in subject.visits]
+    namer = Namer(memory, learn=True)
+    for scenes in random.Random(0).sample(visits, len(visits)):
+        for scene in scenes:
+            namer.name(scene)
+    memory.learner.survey()
+    return memory
+
+
+def draw(memory: Memory) -> Figure:
+    nodes, owners = zip(*memory.nodes(), strict=True)
+    views = [each.view for each in (*nodes, *memory.references)]
+    places = TSNE(metric="precomputed", init="random", random_state=0).fit_transform(distances(views, views))
+    rows = {node.id: row for row, node in enumerate(nodes)}
+    figure = Figure(figsize=(9, 5.5), layout="constrained")
+    axes = figure.subplots()
+    for link in memory.learner.centroids.links():
+        axes.plot(*places[[rows[link.a], rows[link.b]]].T, color="0.8", linewidth=0.5, zorder=0)
+    sizes = np.array([10 + 5 * node.multiplicity for node in nodes])
+    for person, name in (*memory.names.items(), (None, "unknown")):
+        theirs = np.flatnonzero([owner == person for owner in owners])
+        axes.scatter(*places[theirs].T, s=sizes[theirs], c=f"C{person - 1}" if person else "0.55", label=name)
+    colours = [f"C{reference.person - 1}" for reference in memory.references]
+    axes.scatter(*places[len(nodes) :].T, s=320, c=colours, marker="*", edgecolors="black", label="reference")
+    axes.set_axis_off()
+    figure.legend(loc="outside right center", frameon=False)
+    return figure
+
+
+if __name__ == "__main__":
+    draw(watch(Path(sys.argv[1]))).savefig(sys.argv[2], dpi=100)
