@@ -42,18 +42,19 @@ def watch(footage: Path) -> Memory:
 def draw(memory: Memory) -> Figure:
     nodes, owners = zip(*memory.nodes(), strict=True)
     views = [each.view for each in (*nodes, *memory.references)]
-    places = TSNE(metric="precomputed", init="random", random_state=0).fit_transform(distances(views, views))
+    x, y = TSNE(metric="precomputed", init="random", random_state=0).fit_transform(distances(views, views)).T
     rows = {node.id: row for row, node in enumerate(nodes)}
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()
     for link in memory.learner.centroids.links():
-        axes.plot(*places[[rows[link.a], rows[link.b]]].T, color="0.8", linewidth=0.5, zorder=0)
+        ends = [rows[link.a], rows[link.b]]
+        axes.plot(x[ends], y[ends], color="0.8", linewidth=0.5, zorder=0)
     sizes = np.array([10 + 5 * node.multiplicity for node in nodes])
     for person, name in (*memory.names.items(), (None, "unknown")):
         theirs = np.flatnonzero([owner == person for owner in owners])
-        axes.scatter(*places[theirs].T, s=sizes[theirs], c=f"C{person - 1}" if person else "0.55", label=name)
+        axes.scatter(x[theirs], y[theirs], s=sizes[theirs], c=f"C{person - 1}" if person else "0.55", label=name)
     colours = [f"C{reference.person - 1}" for reference in memory.references]
-    axes.scatter(*places[len(nodes) :].T, s=320, c=colours, marker="*", edgecolors="black", label="reference")
+    axes.scatter(x[len(nodes) :], y[len(nodes) :], s=320, c=colours, marker="*", edgecolors="black", label="reference")
     axes.set_axis_off()
     figure.legend(loc="outside right center", frameon=False)
     return figure
