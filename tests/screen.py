@@ -45,12 +45,19 @@ class Screen:
 
     def screenshot(self):
         """(height, width, 3) BGR pixels of the window."""
-        dump = subprocess.check_output([program("xwd"), "-silent", "-id", self.window()], env=self.env)
+        dump = wait_for(self._dump, "a screenshot")
         header = struct.unpack(">25I", dump[:100])
         width, height, row_bytes = header[4], header[5], header[12]
         rows = np.frombuffer(dump[-height * row_bytes :], np.uint8).reshape(height, row_bytes)
         step = header[11] // 8
         return rows[:, : width * step].reshape(height, width, step)[..., :3].copy()
+
+    def _dump(self):
+        """None if the window changed its size meanwhile."""
+        done = subprocess.run(
+            [program("xwd"), "-silent", "-id", self.window()], env=self.env, check=False, capture_output=True
+        )
+        return None if done.returncode else done.stdout
 
     def _focus(self):
         self._xdotool("windowactivate", "--sync", self.window())

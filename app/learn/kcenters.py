@@ -43,8 +43,9 @@ def closest_pair(distances: Floats, taboo: Mask | None = None) -> tuple[int, int
     `distances` (n, n) is symmetric with inf on the diagonal, and `taboo` is (n,).
     """
     free = np.arange(len(distances)) if taboo is None else np.flatnonzero(~taboo)
-    nearest = distances.min(axis=1)[free]
-    pairs = ((node, int(distances[node].argmin())) for node in free[nearest == nearest.min()].tolist())
+    partners = distances.argmin(axis=1)
+    nearest = distances[free, partners[free]]
+    pairs = ((node, int(partners[node])) for node in free[nearest == nearest.min()].tolist())
     return min((min(pair), max(pair)) for pair in pairs)
 
 

@@ -25,7 +25,7 @@ def falloff(distances: Floats, reach: float | Floats, width: float = WIDTH, stro
 
 
 def local_reach(nearest: Floats, reach: float) -> Floats:
-    return np.asarray(np.clip(nearest + SLACK, reach - SHRINK, reach))
+    return np.asarray((nearest + SLACK).clip(reach - SHRINK, reach))
 
 
 def track_weight(distance: Floats) -> float:
@@ -39,5 +39,5 @@ def nearest_neighbours(distances: Floats, same_track: Mask) -> tuple[Integers, F
     """
     padded = np.full((len(distances), distances.shape[1] + NEIGHBOURS), np.inf, np.float32)
     np.copyto(padded[:, :-NEIGHBOURS], distances, where=~same_track)
-    columns = np.argpartition(padded, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
-    return np.minimum(columns, max(0, distances.shape[1] - 1)), np.take_along_axis(padded, columns, axis=1)
+    columns = padded.argpartition(NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
+    return np.minimum(columns, max(0, distances.shape[1] - 1)), padded[np.arange(len(padded))[:, None], columns]

@@ -57,7 +57,8 @@ class Matches:
 
     def rows(self, which: Integers) -> "Matches":
         barred = {person: mask[which] for person, mask in self.barred.items()}
-        return Matches(self.references[which], self.people[which], self.distances[which], barred)
+        references, people, distances = (each.take(which, 0) for each in (self.references, self.people, self.distances))
+        return Matches(references, people, distances, barred)
 
 
 class Labels:

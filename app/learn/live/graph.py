@@ -139,7 +139,7 @@ class GraphLearner(Learner):
         stays, leaves = survivor_first(pair, nodes["multiplicity"], taboo)
         if self.centroids.distances[pair] > MERGE_LIMIT:
             leaves = int(np.flatnonzero(~taboo)[nodes["used"][~taboo].argmin()])
-        elif nodes[["owner", "rival"]][stays] == nodes[["owner", "rival"]][leaves]:
+        elif all(nodes[field][stays] == nodes[field][leaves] for field in ("owner", "rival")):
             self.last_merge = Merge(
                 int(nodes["id"][stays]), int(nodes["id"][leaves]), int(nodes["multiplicity"][leaves])
             )
@@ -153,10 +153,10 @@ class GraphLearner(Learner):
 
         They are taboo for this step, so neither passers-by nor one person who stays for hours can push them out.
         """
-        owners = self.centroids.nodes["owner"]
-        people, person, counts = np.unique(owners, return_inverse=True, return_counts=True)
-        share = len(owners) // (np.count_nonzero(people != NOBODY) + 1)
-        return np.asarray((owners != NOBODY) & (counts[person] <= share))
+        owners = self.centroids.nodes["owner"] - NOBODY  # 0 for the unknown
+        counts = np.bincount(owners)
+        share = len(owners) // (np.count_nonzero(counts[1:]) + 1)
+        return np.asarray((owners > 0) & (counts[owners] <= share))
 
 
 def _worth(points: Points) -> Floats:

@@ -25,11 +25,12 @@ class Network:
         """The harmonic solution on whole components: the people who touch them, and the (nodes, people) scores."""
         pulls = self.pulls[nodes]
         rows, ranks = np.nonzero(pulls)
-        people, columns = np.unique(self.matches.people[nodes[rows], ranks], return_inverse=True)
+        pulling = self.matches.people[nodes[rows], ranks]
+        people = np.flatnonzero(np.bincount(pulling))
         pull = np.zeros((len(nodes), len(people)))
         if not len(people):
             return people, pull
-        pull[rows, columns] = pulls[rows, ranks]
+        pull[rows, people.searchsorted(pulling)] = pulls[rows, ranks]
         weights = self.weights.take(nodes, axis=0).take(nodes, axis=1)
         scores = solve_grounded(weights, pulls.sum(axis=1) + self.sinks[nodes], pull)
         for person, barred in self.matches.barred.items():

@@ -33,15 +33,15 @@ class Points:
         return Points(self.vectors[which], self.scales[which], self.turns[which], self.weights[which])
 
     def __setitem__(self, which: Integers | list[int], points: "Points") -> None:
-        for field in fields(self):
-            getattr(self, field.name)[which] = getattr(points, field.name)
+        for name, values in vars(points).items():
+            getattr(self, name)[which] = values
 
     def distances(self, others: "Points") -> Floats:
         """(n, m): ||a - b|| / sqrt(scale_a scale_b), plus the penalties."""
-        own, theirs = (np.einsum("nd,nd->n", points.vectors, points.vectors) for points in (self, others))
+        own, theirs = (np.vecdot(points.vectors, points.vectors) for points in (self, others))
         squares = np.maximum(0, own[:, None] + theirs - 2 * (self.vectors @ others.vectors.T))
         return np.asarray(
-            np.sqrt(squares / np.outer(self.scales, others.scales))
+            np.sqrt(squares / (self.scales[:, None] * others.scales))
             + BOTH_TURNED * np.minimum.outer(self.turns, others.turns)
             + BOTH_POOR * (1 - np.maximum.outer(self.weights, others.weights))
         )
