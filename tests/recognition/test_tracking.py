@@ -1,5 +1,6 @@
 """From pixels to names, with the real networks."""
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from app.faces.geometry import Rect
 from app.recognition.enrolment import Enroller, UnfitPhotoError, choose_face
 from app.recognition.tracker import Watch
+from tests.material import shared
 from tests.recognition.stage import EILEEN, GRACE, Stage, at_night, picture, reader, swaying
 
 
@@ -90,6 +92,22 @@ def test_a_still_picture_is_not_scanned_yet_a_newcomer_is_found_at_once(monkeypa
     stage.play([picture()] * 61)
     assert not looks
     assert stage.names([picture((EILEEN, 320))]) == [["Eileen"]]
+
+
+def test_a_newcomer_is_found_at_once_beside_somebody_who_is_moving():
+    stage = Stage(fps=30)
+    stage.play(swaying(GRACE, 20, x=150))
+    assert stage.names([picture((GRACE, 152), (EILEEN, 490))]) == [[None, "Eileen"]]
+
+
+def test_a_print_on_a_shirt_gets_no_box_but_a_face_in_the_same_place_does():
+    for clip in sorted(shared("data/signers/skull").iterdir()):
+        with av.open(str(clip)) as video:
+            frames = [frame.to_ndarray(format="bgr24") for frame in video.decode(video=0)][::3]
+        out_of_focus = [cv2.GaussianBlur(frame, (0, 0), 2) for frame in frames]  # The skull then passes for a face.
+        assert all(face.box[1] < 160 for faces in Stage(fps=10).play(out_of_focus) for face in faces), clip.name
+    frames[0][170:290, 220:340] = cv2.resize(EILEEN, (120, 120), interpolation=cv2.INTER_AREA)
+    assert "Eileen" in Stage().names(frames[:1])[0]
 
 
 def test_an_unnamed_face_says_why():
