@@ -57,8 +57,9 @@ class Matches:
 
     def rows(self, which: Integers) -> "Matches":
         barred = {person: mask[which] for person, mask in self.barred.items()}
-        references, people, distances = (each.take(which, 0) for each in (self.references, self.people, self.distances))
-        return Matches(references, people, distances, barred)
+        return Matches(
+            self.references.take(which, 0), self.people.take(which, 0), self.distances.take(which, 0), barred
+        )
 
 
 class Labels:
