@@ -5,7 +5,7 @@ import os
 import time
 from itertools import count
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self, get_args
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from app.errors import FamiliarError
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
-from app.recognition.enrolment import Enroller, choose_face
+from app.recognition.enrolment import Choice, Enroller, choose_face
 from app.recognition.recognizer import Options, Recognizer, read_faces
 from app.recognition.results import Sighting
 from app.store.store import Store, default_folder
@@ -40,9 +40,9 @@ class Familiar:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def enroll(self, name: str, photo: Photo, *, face: Literal["largest", "central"] | None = None) -> None:
+    def enroll(self, name: str, photo: Photo, *, face: Choice | None = None) -> None:
         """Adds a photo, as a path or as BGR pixels, to a person's references. `face` picks one of several."""
-        if face not in (None, "largest", "central"):
+        if face not in (None, *get_args(Choice)):
             raise FamiliarError(f'`face` must be "largest", "central" or None, not {face!r}.')
         Enroller(self._store).enrol(name, choose_face(self._recognizer.reader, _pixels(photo), face))
         self._recognizer.sync()

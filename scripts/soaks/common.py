@@ -12,14 +12,14 @@ from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
+from speed import children
 
 from app.media.frame import Pixels
 from app.media.photos import read_photo
 
 Outcome: TypeAlias = tuple[dict[str, Any], bool]
 
-ROOT = Path(__file__).resolve().parents[2]
-PORTRAITS = sorted((ROOT / "app" / "portraits").glob("*.jpg"))
+PORTRAITS = children.ENROLLED, children.STRANGER
 FPS = 25
 PLACES = [(0, 0), (320, 0), (0, 240), (320, 240)]  # in a frame of 640x480
 
@@ -54,8 +54,7 @@ def passers_by(photos: Sequence[Path], at_once: int) -> Iterator[Pixels]:
 
 
 def start(*arguments: object) -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-m", "app", *map(str, arguments)]
-    return subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    return children.start("-m", "app", *arguments, stderr=subprocess.DEVNULL)
 
 
 def cost_of(*arguments: object) -> tuple[float, float]:

@@ -1,6 +1,5 @@
 """From pixels to names, with the real networks."""
 
-import av
 import cv2
 import numpy as np
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from app.faces.geometry import Rect
 from app.recognition.enrolment import Enroller, UnfitPhotoError, choose_face
 from app.recognition.tracker import Watch
+from tests.clips import read_clip
 from tests.material import shared
 from tests.recognition.stage import EILEEN, GRACE, Stage, at_night, picture, reader, swaying
 
@@ -102,8 +102,7 @@ def test_a_newcomer_is_found_at_once_beside_somebody_who_is_moving():
 
 def test_a_print_on_a_shirt_gets_no_box_but_a_face_in_the_same_place_does():
     for clip in sorted(shared("data/signers/skull").iterdir()):
-        with av.open(str(clip)) as video:
-            frames = [frame.to_ndarray(format="bgr24") for frame in video.decode(video=0)][::3]
+        frames = read_clip(clip)[::3]
         out_of_focus = [cv2.GaussianBlur(frame, (0, 0), 2) for frame in frames]  # The skull then passes for a face.
         assert all(face.box[1] < 160 for faces in Stage(fps=10).play(out_of_focus) for face in faces), clip.name
     frames[0][170:290, 220:340] = cv2.resize(EILEEN, (120, 120), interpolation=cv2.INTER_AREA)
