@@ -151,7 +151,8 @@ class _Import:
             here = database.value(query, newest, *(row[column] for column in same))
             if here is None:
                 statement = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-                here = database.value(f"{statement} RETURNING {identity}", *row.values())
+                added = database.insert(statement, *row.values())
+                here = row.get("id", added)
             self._ids[table][given.get("id") if "id" in columns else None] = here
 
     def _checked(self, where: str, kind: str, value: Any) -> Any:

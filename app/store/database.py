@@ -55,6 +55,11 @@ class Database:
         rows = self.rows(statement, *parameters)
         return rows[0][0] if rows else None
 
+    def insert(self, statement: str, *parameters: object) -> int:
+        """Returns the new row's id."""
+        self.rows(statement, *parameters)
+        return int(self.value("SELECT last_insert_rowid()"))
+
     def run_for_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         with self._explained():
             self._connection.executemany(statement, rows)
@@ -152,10 +157,10 @@ def _make_private(path: Path) -> None:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.touch(mode=0o600)
     except (FileExistsError, NotADirectoryError) as error:
-        raise FamiliarError(f"{path.parent} is a file. Give --store a folder.") from error
+        raise FamiliarError(f"{path.parent} is a file.", "Choose a folder.", code="store-is-a-file") from error
     except OSError as error:
         raise _cannot_write(path, error.strerror) from error
 
 
 def _cannot_write(path: Path | None, cause: object) -> CannotWriteError:
-    return CannotWriteError(f"Cannot write to {path}: {cause}. Free some space, or choose another folder with --store.")
+    return CannotWriteError(f"Cannot write to {path}: {cause}.", "Free some space.", code="cannot-write")

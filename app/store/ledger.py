@@ -13,9 +13,9 @@ class Ledger:
         self._database = database
 
     def add(self, kind: Kind, person: int | None, date: float) -> int:
-        statement = "INSERT INTO corrections (kind, person, date) VALUES (?, ?, ?) RETURNING id"
+        statement = "INSERT INTO corrections (kind, person, date) VALUES (?, ?, ?)"
         with self._database.change():
-            return int(self._database.value(statement, kind, person, date))
+            return self._database.insert(statement, kind, person, date)
 
     def undo_last(self) -> tuple[Kind, str | None]:
         """Returns its kind, and the name that it was about."""

@@ -53,15 +53,14 @@ class People:
 
     def named(self, name: str) -> int:
         if (person := self.find(name)) is None:
-            raise NotFoundError(f"Nobody called {name} is enrolled. `python -m app people list` shows who is.")
+            raise NotFoundError(f"Nobody called {name} is enrolled.", "Check the spelling.", code="not-enrolled")
         return person
 
     def find_or_add(self, name: str) -> int:
         name = clean_name(name)
         with self._database.change():
-            return self.find(name) or int(
-                self._database.value("INSERT INTO people (name, key) VALUES (?, ?) RETURNING id", name, name_key(name))
-            )
+            statement = "INSERT INTO people (name, key) VALUES (?, ?)"
+            return self.find(name) or self._database.insert(statement, name, name_key(name))
 
     def rename(self, person: int, name: str) -> None:
         name = clean_name(name)

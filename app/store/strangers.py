@@ -43,7 +43,7 @@ class Strangers:
     def group(self, group: int) -> Group:
         if found := [each for each in self.groups() if each.id == group]:
             return found[0]
-        raise NotFoundError(f"There is no unknown group {group}. `python -m app unknown list` shows the groups.")
+        raise NotFoundError(f"There is no unknown group {group}.", "It may have been answered.", code="no-such-group")
 
     def views(self, group: int) -> list[FaceView]:
         rows = self._database.rows(f"SELECT {VIEW} FROM stranger_faces WHERE stranger = ? ORDER BY id DESC", group)
@@ -73,8 +73,8 @@ class Strangers:
             "(SELECT id FROM strangers ORDER BY min(visits, 2) DESC, last_seen DESC LIMIT -1 OFFSET ?)",
             MOST_GROUPS - 1,
         )
-        statement = "INSERT INTO strangers (first_seen, last_seen, visits) VALUES (?, ?, ?) RETURNING id"
-        return int(self._database.value(statement, first_seen, last_seen, visits))
+        statement = "INSERT INTO strangers (first_seen, last_seen, visits) VALUES (?, ?, ?)"
+        return self._database.insert(statement, first_seen, last_seen, visits)
 
     def count_visit(self, group: int, end: float, views: Iterable[FaceView], suggestion: int | None) -> None:
         database = self._database
@@ -101,6 +101,7 @@ class Strangers:
 
     def expire(self, before: float) -> bool:
         """Returns whether any face went."""
-        if gone := self._database.rows("DELETE FROM stranger_faces WHERE date < ? RETURNING id", before):
+        if gone := self._database.value("SELECT 1 FROM stranger_faces WHERE date < ? LIMIT 1", before):
+            self._database.rows("DELETE FROM stranger_faces WHERE date < ?", before)
             self._database.rows("DELETE FROM strangers WHERE id NOT IN (SELECT stranger FROM stranger_faces)")
         return bool(gone)
