@@ -4,7 +4,15 @@ __all__ = ["FamiliarError"]
 
 
 class FamiliarError(Exception):
-    """Shown as one message with no traceback; the exit status is 1."""
+    """Shown as one message with no traceback; the exit status is 1.
+
+    Where the cure depends on the front (a flag, a button, an argument), give it apart, in words that suit anyone,
+    with a `code`. A front that knows the code says its own cure in place of that one.
+    """
+
+    def __init__(self, cause: str = "", cure: str = "", *, code: str | None = None) -> None:
+        super().__init__(f"{cause} {cure}" if cure else cause)
+        self.cause, self.code = cause, code
 
 
 class UsageError(FamiliarError):

@@ -9,6 +9,7 @@ from functools import partial
 
 from app.commands import options
 from app.commands.console import counted
+from app.commands.cures import worded
 from app.commands.demo import ENROLLED
 from app.errors import FamiliarError
 from app.faces.geometry import Rect
@@ -43,7 +44,7 @@ def _check(subject: str, look: Callable[[], object]) -> bool:
     try:
         print(f"ok       {subject}: {look()}", flush=True)
     except FamiliarError as error:
-        print(f"problem  {subject}: {error}", flush=True)
+        print(f"problem  {subject}: {worded(error)}", flush=True)
         return False
     return True
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.commands import options
 from app.commands.console import counted, progress, say
+from app.commands.cures import worded
 from app.errors import FamiliarError, UsageError
 from app.faces.reader import FaceReader
 from app.media.frame import Frame
@@ -86,7 +87,7 @@ def enrol_photos(
             except CannotWriteError:
                 raise
             except FamiliarError as error:
-                say(f"Skipped: {error}" if str(photo) in str(error) else f"Skipped {photo}: {error}")
+                say(f"Skipped: {worded(error)}" if str(photo) in str(error) else f"Skipped {photo}: {worded(error)}")
                 refused.add(photo)
                 continue
             people.add(enrolled.person)

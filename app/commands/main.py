@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from app.commands.console import Messages, abandon, say
+from app.commands.cures import worded
 from app.commands.parser import Parser
 from app.errors import FamiliarError, UsageError
 
@@ -96,7 +97,7 @@ def _flush_results() -> None:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, FamiliarError):
-        return str(error)
+        return worded(error)
     if isinstance(error, ImportError) and ("libGL" in str(error) or "libgthread" in str(error)):
         return "OpenCV needs libGL. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
     if isinstance(error, OSError) and error.filename:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from app.commands import options, serving
 from app.commands.console import say
+from app.commands.cures import worded
 from app.commands.destinations import check_destinations
 from app.commands.parser import Parser
 from app.commands.report import Report
@@ -161,5 +162,5 @@ def _open_store(given: argparse.Namespace, may_write: bool) -> Store:
         store = Store(options.store_folder(given)) if may_write else options.existing_store(given)
         options.set_retention(given, store)
     except CannotWriteError as error:
-        say(f"Not saving, but recognition carries on. {error}")
+        say(f"Not saving, but recognition carries on. {worded(error)}")
     return store or Store(None)

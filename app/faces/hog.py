@@ -20,8 +20,9 @@ def check_dlib() -> None:
     """In another process, since on an x86 processor without AVX the import kills the one that tries it."""
     if subprocess.run([sys.executable, "-c", "import dlib"], capture_output=True, check=False).returncode:
         raise FamiliarError(
-            "dlib does not run here; its wheel needs a processor with AVX. "
-            "Use the YuNet detector: `python -m app models fetch` gets its file."
+            "dlib does not run here; its wheel needs a processor with AVX.",
+            "Use the YuNet detector.",
+            code="dlib-cannot-run",
         )
 
 

@@ -49,6 +49,7 @@ class JsonLines:
 
     def _refusal(self, error: OSError) -> FamiliarError:
         return FamiliarError(
-            f"Cannot write JSON lines to {self._path or 'standard output'}: {error.strerror}. "
-            "Give --jsonl a file in a folder that exists, is writable and has room."
+            f"Cannot write JSON lines to {self._path or 'standard output'}: {error.strerror}.",
+            "Choose another file.",
+            code="cannot-write-jsonl",
         )

@@ -69,6 +69,5 @@ class VisitTable:
 
     def _refusal(self, cause: str | None) -> FamiliarError:
         return FamiliarError(
-            f"Cannot write the visits to {self._path}: {cause}. "
-            "Give --visits a file in a folder that exists, is writable and has room."
+            f"Cannot write the visits to {self._path}: {cause}.", "Choose another file.", code="cannot-write-visits"
         )

@@ -63,7 +63,9 @@ def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | Non
         if frame.time >= until:
             break
     if not views:
-        raise UnfitPhotoError("No face was found. Face the camera, or choose another moment with --at.")
+        raise UnfitPhotoError(
+            "No face was found.", "Face the camera, or choose another moment.", code="no-face-in-video"
+        )
     if chosen := varied_views(views, VIEWS_FROM_VIDEO):
         return chosen
     raise UnfitPhotoError(unfitness(max(views, key=clarity)))
@@ -74,7 +76,7 @@ def _meant(boxes: list[Rect], picture: Rect, choice: Choice | None) -> int:
         return int(np.argmin([math.dist(box.centre, picture.centre) for box in boxes]))
     sizes = [box.size for box in boxes]
     if choice is None and sum(size >= SIMILAR_SIZE * max(sizes) for size in sizes) > 1:
-        raise UnfitPhotoError("Two faces are of similar size. Crop it, or choose with --face largest or central.")
+        raise UnfitPhotoError("Two faces are of similar size.", "Crop it, or say which is meant.", code="several-faces")
     return int(np.argmax(sizes))
 
 

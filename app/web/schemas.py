@@ -7,6 +7,7 @@ from app.recognition.results import Reason
 
 class Problem(BaseModel):
     detail: str = Field(description="The cause and the cure, for a person to read. The wording may change.")
+    code: str | None = Field(None, description="Names the kind of problem, where a program can do something about it.")
 
 
 class Naming(BaseModel):

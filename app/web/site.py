@@ -41,7 +41,7 @@ async def _page() -> FileResponse:
 
 async def _explain(request: Request, error: FamiliarError) -> JSONResponse:
     status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
-    return JSONResponse({"detail": str(error)}, status)
+    return JSONResponse({"detail": str(error), "code": error.code}, status)
 
 
 async def _explain_invalid(request: Request, error: RequestValidationError) -> JSONResponse:

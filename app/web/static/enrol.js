@@ -39,7 +39,7 @@ async function enrol(line, name, photo, face) {
     say(h("span", done.added ? `Added to ${done.name}.${twin}` : `${done.name} has this photo already.`));
   } catch (error) {
     const retry = (choice) => button(`Take the ${choice} face`, () => enrol(line, name, photo, choice));
-    if (!error.message.startsWith("Two faces")) say(h("span.problem", error.message));
+    if (error.code !== "several-faces") say(h("span.problem", error.message));
     else say(h("span.problem", "It shows several faces of similar size."), retry("largest"), retry("central"));
   }
   dispatchEvent(new Event("changed"));

@@ -16,7 +16,7 @@ export async function request(method, path, body, signal) {
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({ detail: `Familiar answered ${response.status}.` }));
-  throw Object.assign(new Error(problem.detail), { status: response.status });
+  throw Object.assign(new Error(problem.detail), { status: response.status, code: problem.code });
 }
 
 export async function send(method, path, body) {

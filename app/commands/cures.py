@@ -1,0 +1,19 @@
+"""The command line's wording of the cures for errors from the lower layers, which know no flags."""
+
+from app.errors import FamiliarError
+
+CURES = {
+    "cannot-write": "Free some space, or choose another folder with --store.",
+    "store-is-a-file": "Give --store a folder.",
+    "not-enrolled": "`python -m app people list` shows who is.",
+    "no-such-group": "`python -m app unknown list` shows the groups.",
+    "several-faces": "Crop it, or choose with --face largest or central.",
+    "no-face-in-video": "Face the camera, or choose another moment with --at.",
+    "dlib-cannot-run": "Use the YuNet detector: `python -m app models fetch` gets its file.",
+    "cannot-write-visits": "Give --visits a file in a folder that exists, is writable and has room.",
+    "cannot-write-jsonl": "Give --jsonl a file in a folder that exists, is writable and has room.",
+}
+
+
+def worded(error: FamiliarError) -> str:
+    return f"{error.cause} {CURES[error.code]}" if error.code in CURES else str(error)
