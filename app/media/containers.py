@@ -23,12 +23,14 @@ from app.media.times import parse_time
 
 DECODER_LIMITS = {"max_pixels": str(MAX_FRAME_PIXELS)}  # FFmpeg refuses a larger frame before it takes any memory.
 _TEXT_CODECS = {"ansi", "bintext", "xbin", "idf"}  # FFmpeg will play a text file as a video.
+# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise. PyAV 19 reads it, and has no such argument.
+_LENIENT_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 def open_container(address: str, protocols: str, timeout: float | None, options: dict[str, str]) -> InputContainer:
     """Whatever the content refers to, as a playlist does, FFmpeg uses no protocol but those listed."""
     options = options | DECODER_LIMITS | {"protocol_whitelist": protocols}
-    return av.open(address, "r", options=options, timeout=timeout, metadata_errors="replace")
+    return av.open(address, "r", options=options, timeout=timeout, **_LENIENT_METADATA)
 
 
 def open_file(path: Path) -> InputContainer:
@@ -61,12 +63,20 @@ def video_stream(container: InputContainer, label: str) -> VideoStream:
     ]
     if not streams:
         raise FamiliarError(f"{label} has no video that can be decoded. Use H.264, HEVC, VP9, AV1 or MJPEG.")
-    return max(streams, key=lambda stream: stream.width * stream.height)
+    return max(streams, key=pixel_count)
+
+
+def pixel_count(stream: VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height
 
 
 def sound_stream(container: InputContainer) -> AudioStream | None:
     """The first that can be decoded. Phones add a spatial track that cannot."""
-    usable = (stream for stream in container.streams.audio if stream.codec_context is not None and stream.sample_rate)
+    usable = (
+        stream
+        for stream in container.streams.audio
+        if stream.codec_context is not None and stream.codec_context.sample_rate
+    )
     return next(usable, None)
 
 

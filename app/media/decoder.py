@@ -8,7 +8,7 @@ from dataclasses import replace
 import av
 from av.video.stream import VideoStream
 
-from app.media.containers import DECODER_LIMITS, frame_rate
+from app.media.containers import DECODER_LIMITS, frame_rate, pixel_count
 from app.media.frame import Frame
 from app.media.packets import Backlog, Timed, jump_to_keyframes, mark_unwanted
 from app.media.source import Source
@@ -36,14 +36,14 @@ class Decoder:
         self._backlog = Backlog(self.period)
         self._converter = Converter()
         self._geometry: Geometry | None = None
-        self._size = stream.width, stream.height
+        self._size = stream.codec_context.width, stream.codec_context.height
         self._maybe_undecoded: list[int] = []  # a heap of times in microseconds, to count frames that never come out
         self._codec = stream.codec_context
         self._codec.options = dict(DECODER_LIMITS)
         self._choose_threads()
 
     def _choose_threads(self) -> None:
-        large = self._stream.width * self._stream.height > _THREADED_PIXELS
+        large = pixel_count(self._stream) > _THREADED_PIXELS
         self._codec.thread_count = min(os.cpu_count() or 1, _MOST_THREADS) if large else 1
         # Each frame thread delays the picture by a frame, which a file played by its clock does not show.
         self._codec.thread_type = "AUTO" if self._source.is_file else "SLICE"

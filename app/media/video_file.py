@@ -12,7 +12,16 @@ from av.stream import Stream
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError
-from app.media.containers import declared_duration, frame_rate, is_bare, open_file, packets_of, start_time, video_stream
+from app.media.containers import (
+    declared_duration,
+    frame_rate,
+    is_bare,
+    open_file,
+    packets_of,
+    pixel_count,
+    start_time,
+    video_stream,
+)
 from app.media.decoder import Decoder
 from app.media.frame import Frame
 from app.media.packets import Timed, Timeline
@@ -37,7 +46,7 @@ class VideoFile(Source):
         super().__init__(name, options, path)
         with open_file(path) as container:
             stream = video_stream(container, str(path))
-            if not 0 < stream.width * stream.height <= MAX_FRAME_PIXELS:  # FFmpeg forgets a size that it refuses.
+            if not 0 < pixel_count(stream) <= MAX_FRAME_PIXELS:  # FFmpeg forgets a size that it refuses.
                 raise self._undecodable()
             self.fps = frame_rate(stream)
             self.origin = start_time(stream)  # the container's clock at time 0
@@ -104,7 +113,7 @@ class VideoFile(Source):
 
 def _has_times(stream: VideoStream) -> bool:
     """AVI has only the order of storage, which B-frames make useless."""
-    return not (is_bare(stream) or (stream.container.format.name == "avi" and stream.has_b_frames))
+    return not (is_bare(stream) or (stream.container.format.name == "avi" and stream.codec_context.has_b_frames))
 
 
 class _Reading:
