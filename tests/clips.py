@@ -13,7 +13,7 @@ def write_clip(path, bgr_frames, fps=30):
         )
         for index, pixels in enumerate(bgr_frames):
             if index == 0:
-                stream.height, stream.width = pixels.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = pixels.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels.copy(), format="bgr24")))
         container.mux(stream.encode())
     return path

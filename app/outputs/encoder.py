@@ -50,7 +50,7 @@ class Encoder:
                 self._stream = self._begin(frame, frame.picture.luma if pixels is None else pixels)
             self._origin += max(0.0, frame.time - self._last_time - _LONGEST_FREEZE)
             self._last_time = frame.time
-            planes = _to_i420(frame, pixels, self._stream.width, self._stream.height)
+            planes = _to_i420(frame, pixels, self._stream.codec_context.width, self._stream.codec_context.height)
             picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
             self._last_tick = max(round((frame.time - self._origin) / _TICK), self._last_tick + 1)
             picture.pts, picture.time_base = self._last_tick, _TICK
@@ -74,11 +74,12 @@ class Encoder:
         rate = Fraction(fps).limit_denominator(1001) or 1
         stream = self._container.add_stream("libx264", rate=rate, options=dict(_X264), time_base=_TICK)
         assert isinstance(stream, VideoStream)
-        stream.width, stream.height = width + width % 2, height + height % 2  # Players want 4:2:0, which is even.
-        stream.colorspace, stream.color_range = BT601, LIMITED_RANGE  # as OpenCV converts
-        stream.gop_size = max(1, round(2 * fps))
-        stream.thread_type = "FRAME"
-        stream.thread_count = min(os.cpu_count() or 1, 4) if width * height > 1280 * 720 else 1
+        codec = stream.codec_context
+        codec.width, codec.height = width + width % 2, height + height % 2  # Players want 4:2:0, which is even.
+        codec.colorspace, codec.color_range = BT601, LIMITED_RANGE  # as OpenCV converts
+        codec.gop_size = max(1, round(2 * fps))
+        codec.thread_type = "FRAME"
+        codec.thread_count = min(os.cpu_count() or 1, 4) if width * height > 1280 * 720 else 1
         self._sound.begin(self._container, frame.time)
         return stream
 

@@ -70,7 +70,7 @@ class _FileSound(Soundtrack):
         if start > _SEEK_MARGIN:
             with suppress(av.FFmpegError):  # Reading from the top is only slower.
                 self._input.seek(round((self._source.origin + start - _SEEK_MARGIN) * av.time_base))
-        codec = stream.codec.canonical_name
+        codec = stream.codec_context.codec.canonical_name
         # AAC from MPEG-TS lacks the header that the other containers need before the first packet.
         copied = codec in _COPIED[output.format.name] and (codec != "aac" or stream.codec_context.extradata)
         self._track = _Copied(output, stream) if copied else _Transcoded(output)

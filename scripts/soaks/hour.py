@@ -47,7 +47,7 @@ def _write_footage(photos: list[Path], length: int, rounds: int, path: Path) -> 
     """One round is encoded, and its packets are written again and again."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=FPS, options={"preset": "ultrafast", "crf": "22"})
-        stream.width, stream.height = 640, 480
+        stream.codec_context.width, stream.codec_context.height = 640, 480
         frames = (av.VideoFrame.from_ndarray(pixels, "bgr24") for pixels in islice(passers_by(photos, 4), length))
         encoded = [packet for frame in frames for packet in stream.encode(frame)] + stream.encode()
         for index, original in enumerate(encoded * rounds):

@@ -45,7 +45,8 @@ def encode_cycle(width: int, height: int, faces: int) -> io.BytesIO:
     with av.open(encoded, "w", format="mp4") as container:
         # Cameras use no B-frames, which --sample-fps could skip.
         stream = container.add_stream("libx264", rate=FPS, options={"preset": "veryfast", "bf": "0"})
-        stream.width, stream.height, stream.bit_rate = width, height, BITS_A_PIXEL * width * height
+        codec = stream.codec_context
+        codec.width, codec.height, codec.bit_rate = width, height, BITS_A_PIXEL * width * height
         for picture, top in zip(pictures(width, height, faces), random.permutation(height), strict=False):
             noisy = np.asarray(cv2.add(picture, noise[top : top + height], dtype=cv2.CV_8U), np.uint8)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(noisy, format="bgr24")))

@@ -13,7 +13,7 @@ def main(clip: str, seconds: float) -> None:
     watch = Stopwatch()
     with watch, av.open(clip) as container:
         stream = container.streams.video[0]
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         end = float((stream.start_time or 0) * (stream.time_base or 0)) + seconds - 1e-4
         frames = sum(1 for _ in takewhile(lambda frame: (frame.time or 0) < end, container.decode(stream)))
     watch.report(frames=frames)

@@ -66,10 +66,11 @@ def encode(
     name = target if hasattr(target, "write") else f"file:{target}"
     with av.open(name, "w", format=container, container_options=container_options) as output:
         stream = output.add_stream(codec, rate=fps, options=_QUICK.get(codec, {}) | (options or {}), time_base=tick)
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt, stream.thread_count = layout, 1
+        context = stream.codec_context
+        context.height, context.width = frames[0].shape[:2]
+        context.pix_fmt, context.thread_count = layout, 1
         if codec not in _QUICK:
-            stream.bit_rate = 4_000_000
+            context.bit_rate = 4_000_000
         if adjust:
             adjust(stream)
         packets = sound_packets(output, sound, times[0] if times else 0, len(frames) / fps, beep_at) if sound else []
@@ -79,8 +80,8 @@ def encode(
                 av.VideoFrame.from_ndarray(pixels, format="bgr24"),
                 threads=1,
                 format=layout,
-                dst_colorspace="itu709" if stream.colorspace == 1 else None,
-                dst_color_range=stream.color_range or None,
+                dst_colorspace="itu709" if context.colorspace == 1 else None,
+                dst_color_range=context.color_range or None,
             )
             frame.pts, frame.time_base = round(times[index] / tick) if times else index, tick
             packets += stream.encode(frame)

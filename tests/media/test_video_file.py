@@ -184,7 +184,7 @@ def test_colours_follow_the_matrix_and_the_range(tmp_path, matrix, full):
     planes = np.repeat(np.round(yuv).astype(np.uint8), [64 * 64, 32 * 32, 32 * 32]).reshape(96, 64)
     with av.open(tmp_path / "a.mp4", "w") as output:
         stream = output.add_stream("libx264", width=64, height=64, options={"qp": "0"})
-        stream.colorspace, stream.color_range = matrix, 1 + full
+        stream.codec_context.colorspace, stream.codec_context.color_range = matrix, 1 + full
         output.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")) + stream.encode())
     assert play(tmp_path / "a.mp4")[0].picture.bgr[30, 30].tolist() == pytest.approx([blue, green, red], abs=3)
 

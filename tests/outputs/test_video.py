@@ -51,14 +51,15 @@ def test_drawn_and_plain_frames_keep_the_sources_timing(tmp_path, name):
     pictures = read_clip(target)
     assert [number_of(pixels) for pixels in pictures] == [0, 101, 2, 103, 4, 105, 6, 107, 8, 109]
     with av.open(target) as container:
-        assert [(stream.codec.name, stream.pix_fmt) for stream in container.streams] == [("h264", "yuv420p")]
+        codecs = [stream.codec_context for stream in container.streams]
+        assert [(codec.name, codec.pix_fmt) for codec in codecs] == [("h264", "yuv420p")]
         assert container.duration / 1e6 == pytest.approx(4.0, abs=0.1)
 
 
 @pytest.mark.parametrize(("matrix", "levels"), [(1, 1), (1, 2), (6, 1), (6, 2)])
 def test_colours_are_kept_whatever_the_sources_matrix_and_range(tmp_path, matrix, levels):
     def tag(stream):
-        stream.colorspace, stream.color_range = matrix, levels
+        stream.codec_context.colorspace, stream.codec_context.color_range = matrix, levels
 
     orange = np.full((64, 64, 3), (30, 60, 220), np.uint8)
     path = encode(tmp_path / "in.mp4", [orange] * 2, adjust=tag)
