@@ -1,11 +1,8 @@
-"""Photos as people have them: any common format, mode and orientation, loose or in folders."""
+"""Photos as people have them: any common format, mode and orientation."""
 
 import io
-import os
-import stat
 import struct
 import warnings
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,6 +12,7 @@ import cv2
 import numpy as np
 
 from app.errors import FamiliarError
+from app.media.folders import find_files as find_photos  # noqa: F401
 from app.media.frame import Pixels
 
 if TYPE_CHECKING:
@@ -24,7 +22,6 @@ MAX_PHOTO_PIXELS = 16384 * 12288  # what phones sell as 200 megapixels
 # Uploads come through here, and some of Pillow's other readers are little tested or start programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
 _STRIP = 128  # rows converted at a time, as each whole copy of a phone photo takes 200 MB
-_LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir", "$recycle.bin"}
 
 
 def is_photo(path: Path) -> bool:
@@ -122,41 +119,6 @@ def _to_eight_bits(grey: "Image") -> Pixels:
     whites = (65535,) if grey.mode.startswith("I;16") else (1, 255, 65535, peak)
     white = next(white for white in whites if peak <= white)
     return np.asarray(cv2.convertScaleAbs(values.clip(0), alpha=255 / white), np.uint8)
-
-
-def find_photos(folder: Path, skipped: Callable[[Path, str], None]) -> Iterator[Path]:
-    """Every file under the folder that the user put there, sorted. Only reading it tells whether it is a photo."""
-    return _walk(folder, skipped, above=frozenset())
-
-
-def _walk(folder: Path, skipped: Callable[[Path, str], None], above: frozenset[str]) -> Iterator[Path]:
-    real = os.path.realpath(folder)
-    if real in above:
-        skipped(folder, "it is a link to a folder that contains it")
-        return
-    try:
-        entries = sorted(entry for entry in folder.iterdir() if not _is_litter(entry.name))
-    except OSError as error:
-        skipped(folder, f"the folder cannot be read ({error.strerror})")
-        return
-    if not entries:
-        skipped(folder, "the folder is empty")
-    for entry in entries:
-        try:
-            mode = entry.stat().st_mode
-        except OSError as error:
-            skipped(entry, f"it cannot be read, or is a link that leads nowhere ({error.strerror})")
-            continue
-        if stat.S_ISDIR(mode):
-            yield from _walk(entry, skipped, above | {real})
-        elif stat.S_ISREG(mode):
-            yield entry
-        else:
-            skipped(entry, "it is not a regular file")
-
-
-def _is_litter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _LITTER
 
 
 def encode_jpeg(pixels: Pixels, quality: int = 85) -> bytes:

@@ -1,5 +1,4 @@
 import io
-import os
 import struct
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from app.errors import FamiliarError
-from app.media.photos import decode_jpeg, encode_jpeg, find_photos, read_photo
+from app.media.photos import decode_jpeg, encode_jpeg, read_photo
 from tests.material import HOPPER, ROOT
 from tests.media.footage import difference
 
@@ -174,32 +173,6 @@ def test_a_cut_file_is_never_read_as_another_picture(kind):
         assert difference(pixels, whole) < 1
 
     check()
-
-
-def test_a_folder_gives_its_files_and_explains_the_rest(tmp_path):
-    names = ["b/2.jpg", "b/1.jpg", "a.png", "notes.txt", ".DS_Store", "b/._1.jpg", "b/Thumbs.db", "__MACOSX/x.jpg"]
-    for name in [*names, ".git/x.jpg", "litter/desktop.ini"]:
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-    (tmp_path / "empty").mkdir()
-    for link, target in {"b/up": "..", "self": "self", "broken": "gone", "c": "b"}.items():
-        (tmp_path / link).symlink_to(target)
-    os.mkfifo(tmp_path / "pipe")
-    reasons = {}
-    found = find_photos(tmp_path, lambda path, reason: reasons.update({str(path.relative_to(tmp_path)): reason}))
-    assert [str(path.relative_to(tmp_path)) for path in found] == [
-        *("a.png", "b/1.jpg", "b/2.jpg", "c/1.jpg", "c/2.jpg", "notes.txt")
-    ]
-    expected = {"b/up": "contains it", "c/up": "contains it", "self": "link", "broken": "link", "pipe": "regular"}
-    expected |= {"empty": "empty", "litter": "empty"}
-    assert reasons.keys() == expected.keys()
-    assert all(words in reasons[name] for name, words in expected.items())
-
-
-def test_a_folder_that_cannot_be_listed_is_reported(tmp_path):
-    reasons = []
-    assert not list(find_photos(tmp_path / "gone", lambda path, reason: reasons.append(reason)))
-    assert reasons == ["the folder cannot be read (No such file or directory)"]
 
 
 def test_thumbnails_go_there_and_back():

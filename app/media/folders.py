@@ -1,0 +1,58 @@
+"""Walking a folder as its user sees it, without what systems keep there for themselves."""
+
+import os
+import re
+import stat
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+# Most hold deleted files, old copies or thumbnails, which would pass for the user's own photos.
+_SYSTEM_FILES = re.compile(
+    r"""
+    \..*  # hidden: ._*, .DS_Store, .Trash-1000, .@__thumb, .snapshots, .stversions and many more
+    | \#recycle | \#snapshot | @eaDir | @tmp | @sharebin | @sharesnap | @Syno.* | .*@Syno(EAStream|Resource)  # Synology
+    | @Recycle | @Recently-Snapshot | @__thumb | @Transcode  # QNAP
+    | ~snapshot | @GMT-[0-9.-]+ | trashbox  # NetApp, Samba and Buffalo
+    | \$RECYCLE\.BIN | RECYCLE[RD] | System\ Volume\ Information | FOUND\.[0-9]{3}  # Windows
+    | (eh)?thumbs(_vista)?\.db | desktop\.ini | ~\$.* | .*:Zone\.Identifier
+    | __MACOSX | Icon\r | Network\ Trash\ Folder | Temporary\ Items | TheVolumeSettingsFolder  # macOS
+    | lost\+found | LOST\.DIR  # Linux and Android
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_system_file(name: str) -> bool:
+    """Whether a file or folder of this name is hidden, or belongs to an operating system or a NAS."""
+    return bool(_SYSTEM_FILES.fullmatch(name))
+
+
+def find_files(folder: Path, skipped: Callable[[Path, str], None]) -> Iterator[Path]:
+    """Every file under the folder that the user put there, sorted. Only reading one tells what it holds."""
+    return _walk(folder, skipped, above=frozenset())
+
+
+def _walk(folder: Path, skipped: Callable[[Path, str], None], above: frozenset[str]) -> Iterator[Path]:
+    real = os.path.realpath(folder)
+    if real in above:
+        skipped(folder, "it is a link to a folder that contains it")
+        return
+    try:
+        entries = sorted(entry for entry in folder.iterdir() if not is_system_file(entry.name))
+    except OSError as error:
+        skipped(folder, f"the folder cannot be read ({error.strerror})")
+        return
+    if not entries:
+        skipped(folder, "the folder is empty")
+    for entry in entries:
+        try:
+            mode = entry.stat().st_mode
+        except OSError as error:
+            skipped(entry, f"it cannot be read, or is a link that leads nowhere ({error.strerror})")
+            continue
+        if stat.S_ISDIR(mode):
+            yield from _walk(entry, skipped, above | {real})
+        elif stat.S_ISREG(mode):
+            yield entry
+        else:
+            skipped(entry, "it is not a regular file")
