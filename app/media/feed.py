@@ -7,8 +7,8 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from app.errors import FamiliarError
 from app.media.frame import Frame, SourceEnded
@@ -21,6 +21,16 @@ _READ_AHEAD = 6  # Frames. More rides out a longer pause of the decoder, and tak
 _FIRST_RETRY, _LONGEST_RETRY = 0.5, 15.0
 _STEADY = 10.0  # A connection that lasted this long starts the back-off afresh.
 _CLOSING_TIME = 1.0  # A reader that is stuck in a driver or on the network is left behind after this.
+_READER = "source"  # the name of each lane's thread
+
+
+@dataclass(frozen=True)
+class SourceState:
+    """How a source is doing. One that is down stays so while it is tried again, until a frame comes."""
+
+    status: Literal["connecting", "up", "down", "ended"]
+    error: FamiliarError | None = None  # why it is down; it never holds a password
+    since: float = field(default_factory=lambda: time.time())  # when the status began, in seconds since 1970
 
 
 @dataclass(eq=False)
@@ -40,10 +50,13 @@ class _Lane:
 class Feed:
     """Files give every frame, in order. Live sources run all at once, and each keeps only its newest frame."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Source], wait: bool = False) -> None:
+        """With `wait`, a camera or stream that is down from the start is tried for ever, and the run goes on."""
         self.delivered = 0
         self.dropped = 0  # live frames that a newer one replaced; those of a pause do not count
         self._sources = list(sources)
+        self._wait = wait
+        self._states = {source: SourceState("connecting") for source in sources}
         self._lanes = [_Lane([source]) for source in sources if source.live]
         if files := [source for source in sources if not source.live]:
             self._lanes.append(_Lane(files))
@@ -65,7 +78,7 @@ class Feed:
         self._raise_if_hopeless()
         for lane in self._lanes:
             lane.deadline = time.monotonic() + lane.sources[0].patience
-            self._threads.append(threading.Thread(target=self._run, args=[lane], name="source", daemon=True))
+            self._threads.append(threading.Thread(target=self._run, args=[lane], name=_READER, daemon=True))
             self._threads[-1].start()
         return self
 
@@ -83,6 +96,11 @@ class Feed:
         """Nothing more will come, and `next` has no error left to raise."""
         with self._news:
             return self._playback.stopped or (self._exhausted() and not self._crash and not self._all_failed())
+
+    def states(self) -> dict[str, SourceState]:
+        """By the source's name, in the order given. Any thread may ask."""
+        with self._news:
+            return {source.name: state for source, state in self._states.items()}
 
     def next(self, timeout: float) -> Frame | SourceEnded | None:
         """None if nothing came in time. Raises FamiliarError once every source has failed."""
@@ -139,11 +157,23 @@ class Feed:
 
     def _fail(self, source: Source, error: FamiliarError) -> None:
         with self._news:
-            if source not in self._failures and not self._playback.stopped:
+            if self._playback.stopped:
+                return
+            is_news = self._states[source].status != "down"
+            self._set_state(source, SourceState("down", error))
+            if self._wait and source.reconnects:
+                if is_news:
+                    log.warning("%s Waiting for it.", error)
+            elif source not in self._failures:
                 self._failures[source] = error
                 if not self._all_failed():
                     log.warning("%s", error)
                 self._news.notify_all()
+
+    def _set_state(self, source: Source, state: SourceState) -> None:
+        with self._news:
+            before = self._states[source]
+            self._states[source] = replace(state, since=before.since) if state.status == before.status else state
 
     # The rest runs on the lanes' threads.
 
@@ -179,6 +209,7 @@ class Feed:
                 elif time.monotonic() - self._started[source] > (source.options.end or math.inf):
                     break
                 elif not self._playback.stopped:
+                    self._set_state(source, SourceState("down", error))
                     log.warning("%s Trying again in %g s.", error, delay)
             self._playback.sleep(delay)
             delay = min(2 * delay, _LONGEST_RETRY)
@@ -188,9 +219,8 @@ class Feed:
         with closing(source.frames(self._playback)) as frames:
             for frame in frames:
                 with self._room:
-                    self._started.setdefault(source, frame.received)
-                    self._failures.pop(source, None)
-                    lane.deadline = math.inf
+                    if self._states[source].status != "up":
+                        self._come_up(lane, source, frame)
                     if lane.live and lane.ready:
                         lane.ready[0] = frame
                         self.dropped += not self._playback.paused
@@ -201,8 +231,18 @@ class Feed:
                 if self._playback.stopped:
                     return
 
+    def _come_up(self, lane: _Lane, source: Source, frame: Frame) -> None:
+        if self._states[source].status == "down":
+            log.info("%s is sending pictures now.", source.name)
+        self._set_state(source, SourceState("up"))
+        self._started.setdefault(source, frame.received)
+        self._failures.pop(source, None)
+        lane.deadline = math.inf
+
     def _end(self, lane: _Lane, source: Source) -> None:
         with self._news:
+            if source not in self._failures:
+                self._set_state(source, SourceState("ended"))
             if source in self._started:
                 self._offer(lane, SourceEnded(source.name))
 
@@ -211,3 +251,8 @@ class Feed:
             self._turns.append(lane)
         lane.ready.append(item)
         self._news.notify()
+
+
+def has_stuck_reader() -> bool:
+    """Whether a closed Feed left a thread inside FFmpeg or a driver. Python crashes if it shuts down under one."""
+    return any(thread.name == _READER for thread in threading.enumerate())

@@ -12,14 +12,15 @@ from urllib.parse import urlsplit
 
 from app.errors import FamiliarError, UsageError
 from app.media.cameras import Camera
-from app.media.feed import Feed
-from app.media.photos import find_photos, is_photo, unreadable
+from app.media.feed import Feed, SourceState
+from app.media.folders import find_files
+from app.media.photos import is_photo, unreadable
 from app.media.source import Source, SourceOptions, flag
 from app.media.still import Still
 from app.media.times import parse_time
 from app.media.urls import redact, scheme_of
 
-__all__ = ["Feed", "Source", "SourceOptions", "open_sources", "parse_time", "redact"]
+__all__ = ["Feed", "Source", "SourceOptions", "SourceState", "open_sources", "parse_time", "redact"]
 
 log = logging.getLogger(__name__)
 
@@ -130,7 +131,7 @@ def _may_be_video(path: Path) -> bool:
 
 def _videos_in(folder: Path, options: SourceOptions) -> list[Source]:
     videos: list[Source] = []
-    for path in find_photos(folder, lambda path, reason: log.warning("Skipped %s: %s.", path, reason)):
+    for path in find_files(folder, lambda path, reason: log.warning("Skipped %s: %s.", path, reason)):
         try:
             if _may_be_video(path):  # Cameras keep thumbnails beside their recordings.
                 videos.append(_video(path.relative_to(folder).as_posix(), options, path))

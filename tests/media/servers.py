@@ -71,9 +71,9 @@ def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False):
 
 
 @contextmanager
-def rtsp_server(folder, user, password):
+def rtsp_server(folder, user, password, port=None):
     """mediamtx with RTSP over TCP alone. Anyone may publish, and the user may read. Yields its host and port."""
-    port = free_port()
+    port = port or free_port()
     settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt", "api", "metrics", "pprof", "playback"], False) | {
         "rtspAddress": f"127.0.0.1:{port}",
         "rtspTransports": ["tcp"],

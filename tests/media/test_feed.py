@@ -174,3 +174,27 @@ def test_a_realtime_file_too_heavy_to_decode_skips_to_keyframes(tmp_path, monkey
     assert frames[-1].index >= 120
     whole = play(path)
     assert all((frame.picture.luma == whole[frame.index].picture.luma).all() for frame in frames)
+
+
+def statuses(feed):
+    return [state.status for state in feed.states().values()]
+
+
+def test_each_source_has_a_state_of_its_own():
+    one, two, error = Puppet("one"), Puppet("two"), FamiliarError("unplugged")
+    with Feed([one, two]) as feed:
+        assert statuses(feed) == ["connecting", "connecting"]
+        one.give(0)
+        assert statuses(feed) == ["up", "connecting"]
+        two.end(error)
+        one.end()
+        list(events(feed))
+        assert statuses(feed) == ["ended", "down"]
+        assert feed.states()["two"].error is error
+
+
+def test_waiting_does_not_keep_a_run_going_for_a_source_that_cannot_return():
+    pipe = Puppet("pipe")
+    pipe.end(FamiliarError("no video"))
+    with Feed([pipe], wait=True) as feed, pytest.raises(FamiliarError, match="no video"):
+        list(events(feed))

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from contextlib import ExitStack
 
@@ -22,8 +23,17 @@ PASSWORD = "s3cret#@!"
 LIKE_A_CAMERA = {"tune": "zerolatency", "x264-params": "keyint=10"}
 
 
-def feed_of(*specs, **options):
-    return Feed(open_sources(specs, SourceOptions(**options)))
+def feed_of(*specs, wait=False, **options):
+    return Feed(open_sources(specs, SourceOptions(**options)), wait)
+
+
+def state_when(feed, status):
+    """Takes frames, as the loop would, until the only source has this status."""
+    deadline = time.monotonic() + 60
+    while (state := next(iter(feed.states().values()))).status != status:
+        assert time.monotonic() < deadline, f"it is still {state}"
+        feed.next(0.02)
+    return state
 
 
 def assert_rising(frames):
@@ -69,6 +79,31 @@ def test_rtsp_reconnects_and_never_shows_its_password(rtsp, recording, caplog, c
     assert {frame.source for frame in frames} == {f"rtsp://{rtsp}/door"}
     assert "Trying again in 0.5 s" in caplog.text
     assert "s3cret" not in caplog.text + capfd.readouterr().err
+
+
+def test_an_rtsp_camera_that_is_off_at_first_comes_drops_and_returns(recording, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("app.media.feed._LONGEST_RETRY", 0.5)
+    port, frames = free_port(), []
+    with feed_of(f"door=rtsp://ann:{PASSWORD}@127.0.0.1:{port}/door", wait=True) as feed:
+        assert "Connection refused" in str(state_when(feed, "down").error)
+        for _ in range(2):
+            with rtsp_server(tmp_path, "ann", PASSWORD, port) as at, publishing(recording, f"rtsp://{at}/door"):
+                up = state_when(feed, "up")
+                frames += itertools.islice(frames_of(feed), 3)
+            down = state_when(feed, "down")
+            assert (up.error, down.since > up.since, feed.finished) == (None, True, False)
+            assert "s3cret" not in str(down.error)
+    assert len(frames) == 6
+    assert_rising(frames)
+    assert caplog.text.count("Waiting for it") == 1
+
+
+def test_a_stream_that_stays_silent_is_down_and_waited_for():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"rtsp://127.0.0.1:{server.getsockname()[1]}/a"
+        with feed_of(url, wait=True, timeout=0.2) as feed:
+            assert "sent no picture" in str(state_when(feed, "down").error)
+            assert (feed.next(0.1), feed.finished) == (None, False)
 
 
 def test_a_stream_is_recorded_with_its_sound(rtsp, recording, tmp_path):
