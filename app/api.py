@@ -13,9 +13,9 @@ from app.errors import FamiliarError
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
-from app.recognition.enrolment import Choice, Enroller, choose_face
-from app.recognition.recognizer import Options, Recognizer, read_faces
-from app.recognition.results import Sighting
+from app.people.enrolment import Choice, Enroller, choose_face
+from app.runtime.engine import Options, Recognizer, read_faces
+from app.runtime.results import Sighting
 from app.store.store import Store, default_folder
 
 __all__ = ["Familiar", "FamiliarError", "Sighting"]

@@ -16,9 +16,9 @@ from app.evaluation.subjects import track_everybody
 from app.faces.background import distances
 from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
-from app.recognition.enrolment import Enroller
-from app.recognition.memory import Memory
-from app.recognition.namer import Namer
+from app.naming.gallery import Memory
+from app.naming.namer import Namer
+from app.people.enrolment import Enroller
 from app.store.store import Store
 
 SHOWN, ENROLLED = 6, 4

@@ -22,7 +22,7 @@ from app.faces.reader import FaceReader
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
 from app.media.photos import read_photo
-from app.recognition.enrolment import UnfitPhotoError, choose_face
+from app.people.enrolment import UnfitPhotoError, choose_face
 
 CENTRES = 128
 FEWEST_PEOPLE = 5  # in a centre, so that none of them is anybody's face

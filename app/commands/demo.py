@@ -19,7 +19,7 @@ from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
 from app.media.playback import Pacer, Playback
 from app.media.sources import Source, SourceOptions, open_sources
-from app.recognition.enrolment import Enroller, choose_face
+from app.people.enrolment import Enroller, choose_face
 from app.store.store import Store
 
 PORTRAITS = Path(__file__).parents[1] / "portraits"

@@ -19,7 +19,7 @@ from app.faces.reader import FaceReader
 from app.media.cameras import list_cameras, why_unavailable
 from app.media.photos import read_photo
 from app.outputs.window import display_available
-from app.recognition.tracker import VECTORS_A_SECOND
+from app.tracking.tracker import VECTORS_A_SECOND
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from app.faces.reader import FaceReader
 from app.media.frame import Frame
 from app.media.photos import find_photos, read_photo
 from app.media.sources import Feed, SourceOptions, open_sources
-from app.recognition.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, choose_face, watch_face
+from app.people.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, choose_face, watch_face
 from app.store.database import CannotWriteError
 from app.store.names import clean_name
 from app.store.store import Store

@@ -11,7 +11,7 @@ from app.commands.enroll import enrol_photos, photos_by_name
 from app.errors import FamiliarError, UsageError
 from app.media.photos import find_photos, read_photo
 from app.outputs.spreadsheet import write_csv
-from app.recognition.recognizer import Options, Recognizer, read_faces
+from app.runtime.engine import Options, Recognizer, read_faces
 from app.store.store import Store
 
 

@@ -17,7 +17,7 @@ from app.faces.view import DIMENSIONS
 from app.learn.live.choice import LEARNERS, make_learner
 from app.learn.live.learner import Settings
 from app.media.times import parse_time
-from app.recognition import erasure
+from app.people import erasure
 from app.store.database import FILE_NAME, CannotWriteError
 from app.store.store import KEEP_HISTORY, KEEP_STRANGERS, Store, default_folder
 

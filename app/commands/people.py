@@ -9,7 +9,7 @@ from pathlib import Path
 from app.commands import options
 from app.commands.console import counted, say, table
 from app.errors import FamiliarError, UsageError
-from app.recognition import erasure
+from app.people import erasure
 from app.store.archive import export_store, import_store
 from app.store.names import clean_name
 from app.store.store import Store

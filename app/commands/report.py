@@ -8,7 +8,7 @@ from pathlib import Path
 from app.commands.console import counted, progress, say, table
 from app.media.sources import Feed, Source
 from app.outputs.visits import VisitTable
-from app.recognition.results import Result
+from app.runtime.results import Result
 
 
 class Report:

@@ -13,7 +13,7 @@ from app.commands import options
 from app.commands.console import say
 from app.errors import FamiliarError, UsageError
 from app.outputs.output import Output
-from app.recognition.loop import Loop
+from app.runtime.loop import Loop
 
 
 def web_address(text: str) -> tuple[str, int]:

@@ -4,7 +4,7 @@ import argparse
 
 from app.commands import options
 from app.commands.console import say
-from app.recognition import corrections
+from app.people import corrections
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

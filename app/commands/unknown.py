@@ -9,9 +9,9 @@ from app.commands.console import say, table
 from app.media.photos import encode_jpeg
 from app.outputs.contact_sheet import contact_sheet
 from app.outputs.history import local_time
-from app.recognition import corrections
+from app.people import corrections
+from app.store.groups import Group
 from app.store.store import CONTACT_SHEET, Store
-from app.store.strangers import Group
 
 MOST_ON_THE_SHEET = 100
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from app.commands import options, serving
 from app.commands.parser import Parser
 from app.errors import UsageError
+from app.naming.gallery import Memory
 from app.outputs.output import Output
-from app.recognition.loop import Loop
-from app.recognition.memory import Memory
-from app.recognition.recognizer import SAVE_EVERY, Options, Recognizer
-from app.recognition.results import Result
+from app.runtime.engine import SAVE_EVERY, Options, Recognizer
+from app.runtime.loop import Loop
+from app.runtime.results import Result
 from app.store.store import Store
 
 

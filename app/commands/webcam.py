@@ -17,12 +17,12 @@ from app.learn.live.learner import Settings
 from app.media.sources import Feed, Source, SourceOptions, open_sources
 from app.outputs.jsonl import JsonLines
 from app.outputs.output import Output
-from app.recognition.loop import Loop
-from app.recognition.recognizer import Options, Recognizer
-from app.recognition.tracker import Watch
-from app.recognition.visits import STRANGER_WAIT
+from app.runtime.engine import Options, Recognizer
+from app.runtime.loop import Loop
+from app.runtime.visits import STRANGER_WAIT
 from app.store.database import CannotWriteError
 from app.store.store import Store
+from app.tracking.tracker import Watch
 
 
 def add_arguments(parser: Parser) -> None:

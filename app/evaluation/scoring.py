@@ -8,11 +8,11 @@ import numpy as np
 
 from app.evaluation.subjects import Subject
 from app.learn.live.learner import Settings
-from app.recognition.enrolment import Enroller
-from app.recognition.memory import Memory
-from app.recognition.namer import Namer
-from app.recognition.scene import Scene
+from app.naming.gallery import Memory
+from app.naming.namer import Namer
+from app.people.enrolment import Enroller
 from app.store.store import Store
+from app.tracking.scene import Scene
 
 ROUNDS = 4  # Even, so that everybody is enrolled about as often as not. More gives steadier figures, later.
 PARTS = 5  # of a round, for recall over time

@@ -11,10 +11,10 @@ from app.faces.background import distances
 from app.faces.reader import FaceReader
 from app.faces.view import FaceView
 from app.media.frame import Frame
-from app.recognition.belief import clarity
-from app.recognition.enrolment import UnfitPhotoError, choose_face, unfitness
-from app.recognition.scene import Scene
-from app.recognition.tracker import Tracker, TrackNumbers, Watch
+from app.naming.belief import clarity
+from app.people.enrolment import UnfitPhotoError, choose_face, unfitness
+from app.tracking.scene import Scene
+from app.tracking.tracker import Tracker, TrackNumbers, Watch
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from app.faces.view import DIMENSIONS, FaceView
 from app.learn.arrays import Floats
 from app.learn.live.points import Points
 
-FILE = Path(__file__).with_name("background.npz")
+FILE = Path(__file__).with_name("backgrounds") / "dlib.npz"
 TYPICAL = 0.86  # the median face's distance to its two nearest centres; faces farther out are not scaled
 POWER = 1.5  # Higher protects look-alikes more, and names them less.
 RADIUS = 0.96  # of the sphere that the points lie on. Every threshold on distances is relative to it.

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from app.faces.model_files import RESNET, ModelFinder
-from app.faces.network import Network
+from app.faces.onnx_model import Network
 from app.faces.view import DIMENSIONS
 from app.learn.arrays import Floats
 from app.media.frame import Pixels

@@ -9,7 +9,7 @@ import numpy as np
 from app.faces.detector import Detector, Face
 from app.faces.geometry import Rect
 from app.faces.model_files import YUNET, ModelFinder
-from app.faces.network import Network
+from app.faces.onnx_model import Network
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
 

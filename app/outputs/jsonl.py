@@ -8,7 +8,7 @@ from pathlib import Path
 
 from app.errors import FamiliarError
 from app.outputs.records import face_record
-from app.recognition.results import Result
+from app.runtime.results import Result
 
 
 class JsonLines:

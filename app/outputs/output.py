@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from app.recognition.results import Result
+from app.runtime.results import Result
 
 
 class Output(Protocol):

@@ -9,10 +9,10 @@ from filelock import BaseFileLock, FileLock
 
 from app.store.database import Database
 from app.store.graph import SavedGraph
+from app.store.groups import Strangers
 from app.store.history import History
 from app.store.ledger import Ledger
 from app.store.people import People
-from app.store.strangers import Strangers
 
 CONTACT_SHEET = "unknown.jpg"
 DAY = 24 * 3600

@@ -11,8 +11,8 @@ from fastapi.concurrency import run_in_threadpool
 from app.faces.reader import FaceReader
 from app.media.frame import Pixels
 from app.media.photos import read_photo
-from app.recognition.loop import Loop
-from app.recognition.recognizer import Recognizer
+from app.runtime.engine import Recognizer
+from app.runtime.loop import Loop
 from app.web.events import Events
 from app.web.pictures import Pictures
 

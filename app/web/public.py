@@ -9,9 +9,9 @@ from fastapi.security import HTTPBearer
 
 from app.errors import FamiliarError
 from app.outputs.records import face_record
-from app.recognition import erasure
-from app.recognition.enrolment import Choice, Enroller, choose_face
-from app.recognition.recognizer import Recognizer, read_faces
+from app.people import erasure
+from app.people.enrolment import Choice, Enroller, choose_face
+from app.runtime.engine import Recognizer, read_faces
 from app.store.names import LONGEST_NAME, clean_name
 from app.web.backend import Id, Served
 from app.web.schemas import Enrolment, Face, Health, Naming, Person, Problem, Recognition

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from app.recognition.results import Reason
+from app.runtime.results import Reason
 
 
 class Problem(BaseModel):

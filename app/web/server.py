@@ -10,8 +10,8 @@ import threading
 import uvicorn
 
 from app.errors import FamiliarError, UsageError
-from app.recognition.loop import Loop
-from app.recognition.results import Result
+from app.runtime.loop import Loop
+from app.runtime.results import Result
 from app.web.backend import Backend
 from app.web.site import make_site
 

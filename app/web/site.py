@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from app.errors import FamiliarError, NotFoundError
-from app.recognition.loop import StoppedError
+from app.runtime.loop import StoppedError
 from app.store.database import CannotWriteError
 from app.store.people import NameTakenError
 from app.web import internal, public

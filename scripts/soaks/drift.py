@@ -13,11 +13,11 @@ from app.evaluation.subjects import Subject, track_everybody
 from app.faces.reader import FaceReader
 from app.faces.view import DIMENSIONS
 from app.learn.live.learner import Settings
-from app.recognition.enrolment import Enroller
-from app.recognition.memory import Memory
-from app.recognition.namer import Namer
-from app.recognition.scene import Scene, Seen
+from app.naming.gallery import Memory
+from app.naming.namer import Namer
+from app.people.enrolment import Enroller
 from app.store.store import Store
+from app.tracking.scene import Scene, Seen
 from soaks.common import Outcome
 
 PARTS = 10

@@ -14,10 +14,10 @@ import numpy as np
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame
 from app.media.photos import read_photo
-from app.recognition import corrections
-from app.recognition.belief import Belief
-from app.recognition.enrolment import Enroller, choose_face
-from app.recognition.recognizer import Options, Recognizer
+from app.naming.belief import Belief
+from app.people import corrections
+from app.people.enrolment import Enroller, choose_face
+from app.runtime.engine import Options, Recognizer
 from app.store.store import Store
 from soaks.common import FPS, PORTRAITS, Outcome, passers_by
 

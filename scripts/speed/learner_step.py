@@ -14,7 +14,7 @@ from app.faces.model_files import ModelFinder
 from app.faces.view import DIMENSIONS, FaceView
 from app.learn.arrays import Floats
 from app.learn.live.learner import Settings
-from app.recognition.memory import Memory
+from app.naming.gallery import Memory
 from app.store.store import Store
 from speed.usage import Stopwatch
 

@@ -9,13 +9,13 @@ from typing import Any
 STAGES = {
     "decoding": "app.media.decoder:Decoder._send",
     "converting to colour": "app.media.video_picture:Converter.to_bgr",
-    "noticing motion": "app.recognition.motion:Motion.area_to_scan",
-    "following faces": "app.recognition.tracker:Tracker.update",
+    "noticing motion": "app.tracking.motion:Motion.area_to_scan",
+    "following faces": "app.tracking.tracker:Tracker.update",
     "detecting": "app.faces.detector:Detector.scan",
     "aligning": "app.faces.reader:FaceReader.read",
     "embedding": "app.faces.embedder:Embedder.embed",
-    "learning": "app.recognition.memory:Memory.step",
-    "naming and visits": "app.recognition.recognizer:Recognizer.process",
+    "learning": "app.naming.gallery:Memory.step",
+    "naming and visits": "app.runtime.engine:Recognizer.process",
 }
 
 

@@ -12,8 +12,8 @@ from speed.usage import Stopwatch
 
 if TYPE_CHECKING:
     from app.outputs.output import Output
-    from app.recognition.loop import Loop
-    from app.recognition.results import Result
+    from app.runtime.loop import Loop
+    from app.runtime.results import Result
 
 
 class Tally:

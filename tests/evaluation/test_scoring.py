@@ -11,7 +11,7 @@ from app.evaluation.trials import SWEEPS, trials
 from app.faces import background
 from app.faces.view import DIMENSIONS, FaceView
 from app.learn.live.learner import Settings
-from app.recognition.scene import Scene, Seen
+from app.tracking.scene import Scene, Seen
 
 MEAN = background.load_background().mean
 ANN, BOB, OTHER = np.eye(DIMENSIONS, dtype=np.float32)[:3]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from app.media.frame import ArrayPicture, Frame
-from app.recognition.results import Event, GraphView, NodeView, Result, Visit
+from app.runtime.results import Event, GraphView, NodeView, Result, Visit
 from tests.material import COLLINS, HOPPER
 
 GREY = 120

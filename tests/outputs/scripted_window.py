@@ -11,7 +11,7 @@ from pathlib import Path
 
 from app.errors import FamiliarError
 from app.outputs.window import Window
-from app.recognition.results import Result, Sighting, Status
+from app.runtime.results import Result, Sighting, Status
 from tests.outputs.examples import graph, grey_frame
 
 ANN = Sighting(1, (40, 100, 160, 180), "Ann", 0.9)

@@ -12,7 +12,7 @@ from app.outputs import fonts, right_to_left
 from app.outputs.canvas import AMBER, BACKGROUND, colour_of
 from app.outputs.drawing import annotate
 from app.outputs.text import render
-from app.recognition.results import Sighting
+from app.runtime.results import Sighting
 from tests.material import ROOT
 from tests.outputs.examples import GREY, count_of, grey_frame
 

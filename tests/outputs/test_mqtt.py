@@ -14,7 +14,7 @@ import pytest
 from app.errors import FamiliarError, UsageError
 from app.outputs.mqtt import Mqtt
 from app.outputs.mqtt.link import QUEUED_EVENTS
-from app.recognition.results import Result
+from app.runtime.results import Result
 from tests.broker import Broker
 from tests.material import ROOT
 from tests.outputs.examples import happening
@@ -175,7 +175,7 @@ def test_a_restarted_broker_gets_the_state_and_the_newest_events(broker, people,
 
 def test_a_killed_run_is_offline_and_a_late_will_is_put_right(broker, people):
     code = (
-        "import sys, time; from app.outputs.mqtt import Mqtt; from app.recognition.results import Result\n"
+        "import sys, time; from app.outputs.mqtt import Mqtt; from app.runtime.results import Result\n"
         "mqtt = Mqtt(sys.argv[1], [], dict, False, None)\n"
         "while True: mqtt.write(Result(None)); time.sleep(0.02)"
     )

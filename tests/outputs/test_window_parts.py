@@ -13,7 +13,7 @@ from app.outputs.window import Window, bars, graph_panel
 from app.outputs.window.mosaic import LatestTiles, Tile, compose
 from app.outputs.window.snapshot import save_snapshot
 from app.outputs.window.teaching import Teacher
-from app.recognition.results import GraphView, NodeView, Result, Sighting, Status
+from app.runtime.results import GraphView, NodeView, Result, Sighting, Status
 from tests.outputs.examples import count_of, graph, grey_frame
 
 ANN = Sighting(1, (10, 10, 50, 50), "Ann", 0.9)

@@ -7,7 +7,7 @@ import pytest
 
 from app.errors import FamiliarError
 from app.media.photos import encode_jpeg
-from app.recognition import erasure
+from app.people import erasure
 from app.store import archive
 from app.store.archive import MANIFEST, TABLES, export_store, import_store
 from app.store.store import Store

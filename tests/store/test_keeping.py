@@ -7,8 +7,8 @@ from itertools import islice
 import pytest
 
 from app.media.frame import ArrayPicture, Frame
-from app.recognition import erasure
-from app.recognition.recognizer import Options, Recognizer
+from app.people import erasure
+from app.runtime.engine import Options, Recognizer
 from app.store.store import DAY, Store
 from tests.commands.household import FPS, frames, on_disk
 from tests.material import COLLINS, HOPPER
@@ -31,7 +31,7 @@ def connect(sample):
 def run(connect, loaded_reader, monkeypatch):
     """Starts a recognizer that, after its first frame, syncs and saves only when it is told to."""
     for period in "SYNC_EVERY", "SAVE_EVERY":
-        monkeypatch.setattr(f"app.recognition.recognizer.{period}", 1000)
+        monkeypatch.setattr(f"app.runtime.engine.{period}", 1000)
     return lambda calendar=time.time, **given: Recognizer(
         connect(), loaded_reader, Options(save=True, **given), calendar
     )

@@ -16,9 +16,9 @@ from app.media.feed import Feed
 from app.media.frame import ArrayPicture, Frame
 from app.media.photos import encode_jpeg, read_photo
 from app.media.source import Source, SourceOptions
-from app.recognition.loop import Loop
-from app.recognition.recognizer import Options, Recognizer
-from app.recognition.visits import GAP
+from app.runtime.engine import Options, Recognizer
+from app.runtime.loop import Loop
+from app.runtime.visits import GAP
 from app.store.store import Store
 from app.web.server import WebServer
 from tests import material

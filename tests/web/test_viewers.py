@@ -11,7 +11,7 @@ import numpy as np
 
 from app.media.frame import ArrayPicture, Frame
 from app.media.photos import decode_jpeg
-from app.recognition.results import Event, Result, Visit
+from app.runtime.results import Event, Result, Visit
 from app.web import pictures
 from app.web.events import BACKLOG
 

@@ -10,7 +10,7 @@ from app.learn.kcenters import closest_pair, survivor_first
 from app.learn.live import edges
 from app.learn.live.examples import NOBODY, Matches
 from app.learn.live.learner import MERGE_LIMIT, Learner, Merge, Samples, Settings, Verdict, ranked
-from app.learn.live.network import Network
+from app.learn.live.matrices import Network
 from app.learn.live.points import Points
 
 SURVEY_EVERY = 50  # steps; owners only decide what is forgotten, so they may be a little stale

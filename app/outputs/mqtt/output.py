@@ -10,7 +10,7 @@ from app.outputs.mqtt.address import parse_address
 from app.outputs.mqtt.link import Link
 from app.outputs.mqtt.topics import Topics, camera_key, default_node
 from app.outputs.records import event_record
-from app.recognition.results import Event, Result
+from app.runtime.results import Event, Result
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import get_args
 
-from app.recognition.results import EventKind
+from app.runtime.results import EventKind
 
 # A cleared topic arrives as an empty message, at which Home Assistant must drop the value that it shows.
 _LAST_PERSON = "{{ (value_json.name or 'Stranger') if value_json is defined else 'unknown' }}"

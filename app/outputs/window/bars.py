@@ -4,7 +4,7 @@ import textwrap
 
 from app.media.frame import Box, Pixels
 from app.outputs.canvas import AMBER, BACKGROUND, MUTED, RAISED, SURFACE, WHITE, blank, chip, fill, outline, paste
-from app.recognition.results import Status
+from app.runtime.results import Status
 
 HEIGHT = 66
 LEAST_WIDTH = 640  # holds all the keys

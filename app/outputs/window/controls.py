@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from app.recognition.results import GraphView, Status
+from app.runtime.results import GraphView, Status
 
 
 class Controls(Protocol):

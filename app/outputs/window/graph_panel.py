@@ -10,7 +10,7 @@ import numpy as np
 
 from app.media.frame import Pixels
 from app.outputs.canvas import AMBER, MUTED, RAISED, SURFACE, WHITE, blank, chip, colour_of, fill, outline, paste
-from app.recognition.results import GraphView, NodeView
+from app.runtime.results import GraphView, NodeView
 
 WIDTH = 560
 LEAST_HEIGHT = 680  # holds 400 centroids

@@ -11,7 +11,7 @@ import numpy as np
 from app.media.frame import Frame, Pixels
 from app.outputs.canvas import AMBER, BACKGROUND, MUTED, WHITE, blank, chip, paste
 from app.outputs.drawing import draw_sightings
-from app.recognition.results import Result, Sighting
+from app.runtime.results import Result, Sighting
 
 _SILENT_AFTER = 3.0  # seconds; sooner would flag slow cameras, and later lets an old picture pass for a live one
 _GAP = 4

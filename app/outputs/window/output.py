@@ -9,7 +9,7 @@ from app.outputs.window.mosaic import LatestTiles, Tile, compose
 from app.outputs.window.snapshot import save_snapshot
 from app.outputs.window.teaching import ESCAPE, Teacher
 from app.outputs.window.view import View
-from app.recognition.results import Result
+from app.runtime.results import Result
 
 _FRAME_PERIOD = 1 / 32  # a little quicker than a camera, which then never waits; quicker still would slow replays
 _POLL_PERIOD = 0.04  # for keys, when no redraw has looked for them

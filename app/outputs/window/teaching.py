@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from app.errors import FamiliarError
 from app.outputs.window.controls import Controls
-from app.recognition.results import Sighting
+from app.runtime.results import Sighting
 
 ENTER = "\r\n"
 ESCAPE = "\x1b"

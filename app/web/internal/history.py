@@ -9,8 +9,8 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, FiniteFloat
 
 from app.outputs.history import write_history
-from app.recognition import erasure
-from app.recognition.recognizer import Recognizer
+from app.people import erasure
+from app.runtime.engine import Recognizer
 from app.web.backend import Served
 
 SHOWN_VISITS = 1000  # of one day

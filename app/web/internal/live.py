@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.errors import FamiliarError
-from app.recognition.recognizer import Recognizer
+from app.runtime.engine import Recognizer
 from app.web.backend import Id, Served
 from app.web.schemas import Naming
 

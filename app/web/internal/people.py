@@ -5,8 +5,8 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from app.recognition import erasure
-from app.recognition.recognizer import Recognizer
+from app.people import erasure
+from app.runtime.engine import Recognizer
 from app.web.backend import Id, Served
 from app.web.internal.thumbnail import thumbnail
 

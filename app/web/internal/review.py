@@ -5,8 +5,8 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.errors import FamiliarError
-from app.recognition import corrections
-from app.recognition.recognizer import Recognizer
+from app.people import corrections
+from app.runtime.engine import Recognizer
 from app.web.backend import Id, Served
 from app.web.internal.thumbnail import thumbnail
 from app.web.schemas import Naming

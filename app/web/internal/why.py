@@ -6,9 +6,9 @@ from typing import Any
 from fastapi import APIRouter
 
 from app.errors import NotFoundError
-from app.recognition.belief import Belief
-from app.recognition.explaining import why
-from app.recognition.memory import Memory
+from app.naming.belief import Belief
+from app.naming.explaining import why
+from app.naming.gallery import Memory
 from app.web.backend import Id, Served
 
 router = APIRouter()

@@ -1,8 +1,8 @@
 import pytest
 
 from app.errors import FamiliarError
-from app.recognition import corrections
-from tests.recognition.cast import Household, face, turning
+from app.people import corrections
+from tests.cast import Household, face, turning
 
 ANN, LOOK_ALIKE = face(1, 0.3, towards=1), face(1, 0.7, towards=2)
 

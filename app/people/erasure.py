@@ -2,7 +2,7 @@
 
 from app.errors import FamiliarError, NotFoundError
 from app.learn.live.learner import Settings
-from app.recognition.memory import Memory
+from app.naming.gallery import Memory
 from app.store.store import Store
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from app.faces.background import distances
-from app.recognition.enrolment import varied_views
-from app.recognition.visits import Stay
+from app.people.enrolment import varied_views
+from app.runtime.visits import Stay
 from app.store.store import Store
 
 # Naming a group makes its faces references, so two people in one are worse than one person in two.

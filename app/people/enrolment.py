@@ -15,10 +15,10 @@ from app.faces.photo_search import search_photo
 from app.faces.reader import FaceReader
 from app.faces.view import FaceView
 from app.media.frame import Frame, Pixels
-from app.recognition.belief import STRONG, USABLE, clarity
-from app.recognition.track import CERTAIN
-from app.recognition.tracker import Tracker, TrackNumbers, Watch
+from app.naming.belief import STRONG, USABLE, clarity
 from app.store.store import Store
+from app.tracking.track import CERTAIN
+from app.tracking.tracker import Tracker, TrackNumbers, Watch
 
 Choice: TypeAlias = Literal["largest", "central"]
 

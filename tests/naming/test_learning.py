@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from app.recognition import explaining
-from app.recognition.enrolment import Enroller
-from tests.recognition.cast import Household, face, turning
+from app.naming import explaining
+from app.people.enrolment import Enroller
+from tests.cast import Household, face, turning
 
 PROFILE = face(1, 1.2)
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame
-from app.recognition.enrolment import Enroller, choose_face
-from app.recognition.recognizer import Options, Recognizer
+from app.people.enrolment import Enroller, choose_face
+from app.runtime.engine import Options, Recognizer
 from app.store.store import Store
 from tests.material import COLLINS, HOPPER
 

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from app.errors import FamiliarError
 from app.media.feed import Feed
 from app.media.frame import Frame, SourceEnded
-from app.recognition import corrections
-from app.recognition.explaining import graph_view
-from app.recognition.recognizer import Recognizer
-from app.recognition.results import GraphView, Result, Status
+from app.naming.explaining import graph_view
+from app.people import corrections
+from app.runtime.engine import Recognizer
+from app.runtime.results import GraphView, Result, Status
 
 T = TypeVar("T")
 

@@ -1,11 +1,11 @@
 """Which events a sequence of faces raises, and how unknown visitors are grouped."""
 
-from app.recognition.grouping import file_stranger
-from app.recognition.namer import Named
-from app.recognition.scene import Scene, Seen
-from app.recognition.visits import Visits
+from app.naming.namer import Named
+from app.people.grouping import file_stranger
+from app.runtime.visits import Visits
 from app.store.store import Store
-from tests.recognition.cast import face
+from app.tracking.scene import Scene, Seen
+from tests.cast import face
 
 ANN, STRANGER, OTHER = face(1), face(8), face(9)
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from app.faces.background import distances
 from app.faces.geometry import Rect
 from app.faces.view import FaceView
-from app.recognition.belief import clarity
-from app.recognition.namer import MOTIONLESS, Named
-from app.recognition.results import Event, EventKind, Visit
-from app.recognition.scene import Scene
+from app.naming.belief import clarity
+from app.naming.namer import MOTIONLESS, Named
+from app.runtime.results import Event, EventKind, Visit
+from app.tracking.scene import Scene
 
 GAP = 5  # seconds out of view that do not end a visit. Longer joins more, and says `left` later.
 STRANGER_WAIT = 5  # seconds. Shorter alerts sooner, also for people who have yet to face the camera.

@@ -5,9 +5,9 @@ from typing import Literal
 
 from app.errors import NotFoundError
 from app.learn.live.learner import Verdict
-from app.recognition.belief import Belief
-from app.recognition.memory import Memory
-from app.recognition.results import GraphView, NodeView
+from app.naming.belief import Belief
+from app.naming.gallery import Memory
+from app.runtime.results import GraphView, NodeView
 
 SHOWN_REFERENCES = 48
 

@@ -12,9 +12,9 @@ from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
 from app.faces.view import FaceView
 from app.media.frame import Frame
-from app.recognition.motion import Motion
-from app.recognition.scene import Scene
-from app.recognition.track import VOUCHED_GAP, Track
+from app.tracking.motion import Motion
+from app.tracking.scene import Scene
+from app.tracking.track import VOUCHED_GAP, Track
 
 NEW_FACE = 0.75  # the detector's score that starts a track. Lower shows dimmer faces, and patterns on shirts.
 HELD_FACE = 0.88  # the same in front of somebody's chest, where a print is likelier than a child

@@ -4,7 +4,7 @@ import math
 
 from app.faces.view import FaceView
 from app.learn.live.learner import Verdict
-from app.recognition.memory import RESEMBLES
+from app.naming.gallery import RESEMBLES
 
 # A clean face of somebody known from photos alone is named from farther off than the graph reaches. That name is
 # neither held nor taught. Farther names more people on their first visit, and from 0.88 one stranger in a hundred.

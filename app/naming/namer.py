@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from app.errors import NotFoundError
 from app.faces.background import distances
 from app.learn.live.learner import Verdict
-from app.recognition.belief import STRONG, USABLE, Belief
-from app.recognition.memory import Memory
-from app.recognition.scene import Scene, Seen
+from app.naming.belief import STRONG, USABLE, Belief
+from app.naming.gallery import Memory
+from app.tracking.scene import Scene, Seen
 
 MOTIONLESS = 60  # seconds after which a face is taken for a portrait
 REMEMBERED = 60  # seconds for which a face can be named after it has left

@@ -9,16 +9,16 @@ from app.faces.photo_search import search_photo
 from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
 from app.media.frame import Frame, Pixels
-from app.recognition.keeper import Keeper
-from app.recognition.memory import Likeness, Memory
-from app.recognition.namer import Named, Namer
-from app.recognition.results import Event, Result, Sighting
-from app.recognition.scene import Scene, Seen
-from app.recognition.track import CERTAIN
-from app.recognition.tracker import Tracker, TrackNumbers, Watch
-from app.recognition.visits import STRANGER_WAIT, Happening, Stay, Visits, as_event
+from app.naming.gallery import Likeness, Memory
+from app.naming.namer import Named, Namer
+from app.runtime.results import Event, Result, Sighting
+from app.runtime.saver import Keeper
+from app.runtime.visits import STRANGER_WAIT, Happening, Stay, Visits, as_event
 from app.store.database import CannotWriteError
 from app.store.store import Store
+from app.tracking.scene import Scene, Seen
+from app.tracking.track import CERTAIN
+from app.tracking.tracker import Tracker, TrackNumbers, Watch
 
 SYNC_EVERY = 0.5  # seconds between looks for what other processes have changed
 SAVE_EVERY = 5  # seconds. Longer loses more at a power cut, and wears a memory card less.

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from app.faces.geometry import Rect
-from app.recognition.enrolment import Enroller, UnfitPhotoError, choose_face
-from app.recognition.tracker import Watch
+from app.people.enrolment import Enroller, UnfitPhotoError, choose_face
+from app.tracking.tracker import Watch
 from tests.clips import read_clip
 from tests.material import shared
-from tests.recognition.stage import EILEEN, GRACE, Stage, at_night, picture, reader, swaying
+from tests.stage import EILEEN, GRACE, Stage, at_night, picture, reader, swaying
 
 
 @pytest.mark.parametrize(("enrolled_with", "detector"), [("yunet", "yunet"), ("yunet", "dlib"), ("dlib", "yunet")])

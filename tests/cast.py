@@ -8,11 +8,11 @@ import numpy as np
 from app.faces.background import RADIUS, load_background
 from app.faces.view import FaceView
 from app.learn.live.learner import Settings
-from app.recognition.enrolment import Enroller
-from app.recognition.memory import Memory
-from app.recognition.namer import Namer
-from app.recognition.scene import Scene, Seen
+from app.naming.gallery import Memory
+from app.naming.namer import Namer
+from app.people.enrolment import Enroller
 from app.store.store import Store
+from app.tracking.scene import Scene, Seen
 
 MEAN, UNDAMP = load_background().mean, np.linalg.inv(load_background().damping)
 _crops = itertools.count()

@@ -6,8 +6,8 @@ Each is committed at once, and returns a sentence to show.
 import time
 
 from app.errors import FamiliarError
-from app.recognition.belief import Belief
-from app.recognition.enrolment import UnfitPhotoError, unfitness, varied_views
+from app.naming.belief import Belief
+from app.people.enrolment import UnfitPhotoError, unfitness, varied_views
 from app.store.store import Store
 
 REFERENCES_FROM_A_GROUP = 4

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from filelock import BaseFileLock, Timeout
 
-from app.recognition import erasure
-from app.recognition.grouping import file_stranger
-from app.recognition.memory import Memory
-from app.recognition.visits import Stay
+from app.naming.gallery import Memory
+from app.people import erasure
+from app.people.grouping import file_stranger
+from app.runtime.visits import Stay
 from app.store.database import CannotWriteError
 from app.store.store import Store
 

@@ -12,8 +12,8 @@ from app.faces.view import FaceView
 from app.learn.arrays import Floats
 from app.learn.live.points import BOTH_POOR, Points
 from app.media.frame import Pixels
-from app.recognition.patch import Patch, upheaval
-from app.recognition.scene import Seen
+from app.tracking.patch import Patch, upheaval
+from app.tracking.scene import Seen
 
 # Correlations between a face's pixels now and earlier. Higher ones look again more often, and cost more.
 SAME_PIXELS = 0.9  # Different people have reached 0.88, so only above this is a face followed unseen by the detector.

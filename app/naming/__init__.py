@@ -1,0 +1,1 @@
+"""From scenes to names: the gallery, each track's belief, and explanations."""

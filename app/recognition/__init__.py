@@ -1,1 +1,0 @@
-"""From frames to names: tracking, naming, visits, enrolment and corrections."""

@@ -1,0 +1,1 @@
+"""From frames to scenes: finding, following and embedding faces, whoever they are."""
