@@ -14,7 +14,7 @@ from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
 from app.people.enrolment import Choice, Enroller, choose_face
-from app.runtime.engine import Options, Recognizer, read_faces
+from app.runtime.engine import Engine, Options, read_faces
 from app.runtime.results import Sighting
 from app.store.store import Store, default_folder
 
@@ -30,7 +30,7 @@ class Familiar:
         """`store` is a folder; None is the one that the commands use. `save` keeps what `process` learns."""
         reader = FaceReader.load()
         self._store = Store(default_folder() if store is None else Path(store))
-        self._recognizer = Recognizer(self._store, reader, Options(save=save))
+        self._engine = Engine(self._store, reader, Options(save=save))
         self._indices = count()
         self._closed = False
 
@@ -44,8 +44,8 @@ class Familiar:
         """Adds a photo, as a path or as BGR pixels, to a person's references. `face` picks one of several."""
         if face not in (None, *get_args(Choice)):
             raise FamiliarError(f'`face` must be "largest", "central" or None, not {face!r}.')
-        Enroller(self._store).enrol(name, choose_face(self._recognizer.reader, _pixels(photo), face))
-        self._recognizer.sync()
+        Enroller(self._store).enrol(name, choose_face(self._engine.reader, _pixels(photo), face))
+        self._engine.sync()
 
     def process(self, frame: Pixels, seconds: float | None = None, *, source: str = "camera") -> list[Sighting]:
         """Names the faces in the next frame of a video, and learns. Give `seconds` unless the video is live."""
@@ -53,18 +53,18 @@ class Familiar:
             raise FamiliarError(f"`seconds` must be the frame's time within its video, not {seconds}.")
         picture = ArrayPicture(_pixels(frame).copy())  # The caller may draw on it, or read the next frame into it.
         moment = time.monotonic() if seconds is None else seconds
-        return list(self._recognizer.process(Frame(source, next(self._indices), moment, picture)).sightings)
+        return list(self._engine.process(Frame(source, next(self._indices), moment, picture)).sightings)
 
     def identify(self, photo: Photo) -> list[Sighting]:
         """Names the faces in a photo, largest first, and learns nothing."""
-        return list(self._recognizer.identify(read_faces(self._recognizer.reader, _pixels(photo))))
+        return list(self._engine.identify(read_faces(self._engine.reader, _pixels(photo))))
 
     def close(self) -> None:
         """Ends the visits, saves if asked to, and frees the store."""
         if not self._closed:
             self._closed = True
             with self._store:
-                self._recognizer.close()
+                self._engine.close()
 
 
 def _pixels(photo: Photo) -> Pixels:

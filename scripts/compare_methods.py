@@ -34,7 +34,7 @@ def read_faces(reader: FaceReader, folder: Path, labelled: int) -> Floats:
             report_skipped(photo, str(error))
             continue
         if faces:
-            vectors.append(faces[0].vector)
+            vectors.append(faces[0].embedding)
         else:
             report_skipped(photo, "no face found")
     if len(vectors) <= labelled:

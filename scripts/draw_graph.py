@@ -16,7 +16,7 @@ from app.evaluation.subjects import track_everybody
 from app.faces.background import distances
 from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.naming.namer import Namer
 from app.people.enrolment import Enroller
 from app.store.store import Store
@@ -24,36 +24,36 @@ from app.store.store import Store
 SHOWN, ENROLLED = 6, 4
 
 
-def watch(footage: Path) -> Memory:
+def watch(footage: Path) -> Gallery:
     subjects = track_everybody(dict(list(find_footage(footage).items())[:SHOWN]), FaceReader.load("yunet"))
     store = Store(None)
     for subject in subjects[:ENROLLED]:
         if subject.reference:
             Enroller(store).enrol(subject.name, subject.reference)
-    memory, visits = Memory(store, Settings()), [scenes for subject in subjects for scenes in subject.visits]
-    namer = Namer(memory, learn=True)
+    gallery, visits = Gallery(store, Settings()), [scenes for subject in subjects for scenes in subject.visits]
+    namer = Namer(gallery, learn=True)
     for scenes in random.Random(0).sample(visits, len(visits)):
         for scene in scenes:
             namer.name(scene)
-    memory.learner.survey()
-    return memory
+    gallery.learner.survey()
+    return gallery
 
 
-def draw(memory: Memory) -> Figure:
-    nodes, owners = zip(*memory.nodes(), strict=True)
-    views = [each.view for each in (*nodes, *memory.references)]
+def draw(gallery: Gallery) -> Figure:
+    nodes, owners = zip(*gallery.nodes(), strict=True)
+    views = [each.view for each in (*nodes, *gallery.references)]
     x, y = TSNE(metric="precomputed", init="random", random_state=0).fit_transform(distances(views, views)).T
     rows = {node.id: row for row, node in enumerate(nodes)}
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()
-    for link in memory.learner.centroids.links():
+    for link in gallery.learner.centroids.links():
         ends = [rows[link.a], rows[link.b]]
         axes.plot(x[ends], y[ends], color="0.8", linewidth=0.5, zorder=0)
     sizes = np.array([10 + 5 * node.multiplicity for node in nodes])
-    for person, name in (*memory.names.items(), (None, "unknown")):
+    for person, name in (*gallery.names.items(), (None, "unknown")):
         theirs = np.flatnonzero([owner == person for owner in owners])
         axes.scatter(x[theirs], y[theirs], s=sizes[theirs], c=f"C{person - 1}" if person else "0.55", label=name)
-    colours = [f"C{reference.person - 1}" for reference in memory.references]
+    colours = [f"C{reference.person - 1}" for reference in gallery.references]
     axes.scatter(x[len(nodes) :], y[len(nodes) :], s=320, c=colours, marker="*", edgecolors="black", label="reference")
     axes.set_axis_off()
     figure.legend(loc="outside right center", frameon=False)

@@ -49,10 +49,10 @@ def main() -> None:
     with zipfile.ZipFile(parser.parse_args().photos) as archive:
         for name in track(sorted(name for name in archive.namelist() if name.endswith(".jpg"))):
             photo = read_photo(archive.read(name))
-            days.append(choose_face(reader, photo, "central").vector)
+            days.append(choose_face(reader, photo, "central").embedding)
             if len(days) % 2:
                 with suppress(UnfitPhotoError):
-                    shifts.append(choose_face(reader, at_night(photo, rng), "central").vector - days[-1])
+                    shifts.append(choose_face(reader, at_night(photo, rng), "central").embedding - days[-1])
     vectors = np.array(days)
     fitted = Background(vectors.mean(axis=0), damping(np.array(shifts)), centres=vectors[:0])
     directions = fitted.directions(vectors)

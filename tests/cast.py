@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from app.faces.background import RADIUS, load_background
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.learn.live.learner import Settings
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.naming.namer import Namer
 from app.people.enrolment import Enroller
 from app.store.store import Store
-from app.tracking.scene import Scene, Seen
+from app.tracking.scene import Scene, TrackedFace
 
 MEAN, UNDAMP = load_background().mean, np.linalg.inv(load_background().damping)
 _crops = itertools.count()
@@ -26,7 +26,7 @@ def face(person, distance=0.0, towards=0, quality=1.0):
     aside -= (aside @ centre) * centre
     angle = 2 * np.arcsin(distance / 2 / RADIUS)
     unit = np.cos(angle) * centre + np.sin(angle) * aside / np.linalg.norm(aside)
-    return FaceView((MEAN + 0.35 * unit @ UNDAMP).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
+    return View((MEAN + 0.35 * unit @ UNDAMP).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
 
 
 def turning(person, towards=0):
@@ -42,15 +42,15 @@ class Household:
         for number, name in enumerate(["Ann", "Bob"], start=1):
             if self.store.people.find(name) is None:
                 Enroller(self.store).enrol(name, face(number))
-        self.memory = Memory(self.store, Settings(**settings))
-        self.namer = Namer(self.memory, learn)
+        self.gallery = Gallery(self.store, Settings(**settings))
+        self.namer = Namer(self.gallery, learn)
         self.track, self._time = 0, 0.0
 
     def show(self, views_by_track, false_tracks=()):
-        self.memory.sync()
+        self.gallery.sync()
         self._time += 0.2
         faces = [
-            Seen(track, (100 * place, 0, 80, 80), replace(view, track=track), has_moved=True)
+            TrackedFace(track, (100 * place, 0, 80, 80), replace(view, track=track), has_moved=True)
             for place, (track, view) in enumerate(views_by_track.items())
         ]
         return self.namer.name(Scene("door", self._time, self._time, tuple(faces), false_tracks))
@@ -62,9 +62,9 @@ class Household:
 
     def stay(self, *views):
         people = [self.show({self.track: view})[0].person for view in views]
-        return [self.memory.names.get(person) for person in people]
+        return [self.gallery.names.get(person) for person in people]
 
     def glance(self, view):
         """The name that a view would get, with nothing learned from it."""
-        self.memory.sync()
-        return self.memory.names.get(self.namer.name_alone([Seen(0, (0, 0, 80, 80), view)])[0].person)
+        self.gallery.sync()
+        return self.gallery.names.get(self.namer.name_alone([TrackedFace(0, (0, 0, 80, 80), view)])[0].person)

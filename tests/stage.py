@@ -9,7 +9,7 @@ import numpy as np
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame
 from app.people.enrolment import Enroller, choose_face
-from app.runtime.engine import Options, Recognizer
+from app.runtime.engine import Engine, Options
 from app.store.store import Store
 from tests.material import COLLINS, HOPPER
 
@@ -49,7 +49,7 @@ class Stage:
     def __init__(self, fps=10, detector="yunet", enrolled_with=None, **options):
         self.store = Store(None)
         Enroller(self.store).enrol("Eileen", reference(COLLINS, enrolled_with or detector))
-        self.recognizer = Recognizer(self.store, reader(detector), Options(**options))
+        self.engine = Engine(self.store, reader(detector), Options(**options))
         self.events = []
         self._fps, self._index = fps, 0
 
@@ -57,7 +57,7 @@ class Stage:
         """The sightings of each picture, from left to right."""
         seen = []
         for pixels in pictures:
-            result = self.recognizer.process(Frame(source, self._index, self._index / self._fps, ArrayPicture(pixels)))
+            result = self.engine.process(Frame(source, self._index, self._index / self._fps, ArrayPicture(pixels)))
             self._index += 1
             self.events += result.events
             seen.append(sorted(result.sightings, key=lambda sighting: sighting.box))

@@ -19,7 +19,7 @@ from app.faces.reader import FaceReader
 from app.media.cameras import list_cameras, why_unavailable
 from app.media.photos import read_photo
 from app.outputs.window import display_available
-from app.tracking.tracker import VECTORS_A_SECOND
+from app.tracking.tracker import EMBEDDINGS_A_SECOND
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -88,7 +88,7 @@ def _speed(finder: ModelFinder) -> str:
     scan = _quickest(lambda: detector.scan(photo, Rect.of(photo), detector.smallest / 32))
     embedding = _quickest(lambda: reader.read(photo, faces))
     figures = f"a scan by {detector.name} takes {1000 * scan:.0f} ms, and a face's vector {1000 * embedding:.0f} ms"
-    if scan / detector.scan_interval + embedding * VECTORS_A_SECOND / 3 > 0.8:
+    if scan / detector.scan_interval + embedding * EMBEDDINGS_A_SECOND / 3 > 0.8:
         raise FamiliarError(f"Too slow for every frame: {figures}. Use --size 640x480, --min-face 80 or --region.")
     return figures
 

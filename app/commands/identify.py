@@ -11,7 +11,7 @@ from app.commands.enroll import enrol_photos, photos_by_name
 from app.errors import FamiliarError, UsageError
 from app.media.photos import find_photos, read_photo
 from app.outputs.spreadsheet import write_csv
-from app.runtime.engine import Options, Recognizer, read_faces
+from app.runtime.engine import Engine, Options, read_faces
 from app.store.store import Store
 
 
@@ -34,15 +34,15 @@ def run(given: argparse.Namespace) -> int:
             say("Nobody is enrolled, so every face is unknown. Enrol somebody, or give --known a folder of photos.")
         read: set[Path] = set()
         header = "file", "name", "confidence", "x", "y", "width", "height"
-        write_csv(sys.stdout, header, _rows(Recognizer(store, reader, Options(settings)), given.photos, read))
+        write_csv(sys.stdout, header, _rows(Engine(store, reader, Options(settings)), given.photos, read))
     return 0 if read and all(path in read or path.is_dir() for path in given.photos) else 1
 
 
-def _rows(recognizer: Recognizer, paths: list[Path], read: set[Path]) -> Iterator[tuple[object, ...]]:
+def _rows(engine: Engine, paths: list[Path], read: set[Path]) -> Iterator[tuple[object, ...]]:
     for path in paths:
         for photo in find_photos(path, lambda where, why: say(f"Skipped {where}: {why}.")) if path.is_dir() else [path]:
             try:
-                sightings = recognizer.identify(read_faces(recognizer.reader, read_photo(photo)))
+                sightings = engine.identify(read_faces(engine.reader, read_photo(photo)))
             except FamiliarError as error:
                 say(f"Skipped: {error}")
                 continue

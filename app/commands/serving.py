@@ -34,7 +34,7 @@ def open_mqtt(given: argparse.Namespace, loop: Loop, sources: list[str]) -> Iter
     if given.mqtt:
         from app.outputs.mqtt import Mqtt
 
-        yield Mqtt(given.mqtt, sources, lambda: loop.recognizer.memory.names, given.mqtt_snapshots, given.mqtt_ca)
+        yield Mqtt(given.mqtt, sources, lambda: loop.engine.gallery.names, given.mqtt_snapshots, given.mqtt_ca)
     elif given.mqtt_snapshots or given.mqtt_ca:
         raise UsageError("--mqtt-snapshots and --mqtt-ca need a broker. Give --mqtt URL too.")
 

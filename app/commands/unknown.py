@@ -35,7 +35,7 @@ def run(given: argparse.Namespace) -> None:
 
 
 def _list(store: Store, given: argparse.Namespace) -> None:
-    groups = store.strangers.groups()
+    groups = store.groups.waiting()
     header = "id", "first_seen", "last_seen", "visits", "suggestion"
     rows = [(g.id, local_time(g.first_seen), local_time(g.last_seen), g.visits, g.suggestion) for g in groups]
     if given.json:
@@ -48,7 +48,7 @@ def _list(store: Store, given: argparse.Namespace) -> None:
 
 
 def _write_sheet(store: Store, groups: list[Group], sheet: Path) -> None:
-    crops = {group.id: [crop for crop in map(store.strangers.crop, group.faces) if crop] for group in groups}
+    crops = {group.id: [crop for crop in map(store.groups.crop, group.faces) if crop] for group in groups}
     try:
         sheet.touch(mode=0o600)
         sheet.write_bytes(encode_jpeg(contact_sheet(crops)))

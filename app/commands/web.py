@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from app.commands import options, serving
 from app.commands.parser import Parser
 from app.errors import UsageError
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.outputs.output import Output
-from app.runtime.engine import SAVE_EVERY, Options, Recognizer
+from app.runtime.engine import SAVE_EVERY, Engine, Options
 from app.runtime.loop import Loop
 from app.runtime.results import Result
 from app.store.store import Store
@@ -32,28 +32,28 @@ def run(given: argparse.Namespace) -> None:
     settings, reader = options.learner_settings(given), options.face_reader(given)
     with Store(options.store_folder(given)) as store:
         options.set_retention(given, store)
-        loop = Loop(Recognizer(store, reader, Options(settings, learn=False, save=True)), feed=None)
+        loop = Loop(Engine(store, reader, Options(settings, learn=False, save=True)), feed=None)
         serving.drive(loop, _open_outputs(given, loop))
 
 
 def _open_outputs(given: argparse.Namespace, loop: Loop) -> Iterator[Output]:
     yield from serving.open_mqtt(given, loop, [])
     yield serving.open_web(loop, given.host, given.port)
-    yield _GraphFollower(loop.recognizer.memory)
+    yield _GraphFollower(loop.engine.gallery)
 
 
 class _GraphFollower:
     """Another run may be learning into the same store."""
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory, self._nodes, self._due = memory, memory.store.graph.ids(), 0.0
+    def __init__(self, gallery: Gallery) -> None:
+        self._gallery, self._nodes, self._due = gallery, gallery.store.graph.ids(), 0.0
 
     def write(self, result: Result) -> None:
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + SAVE_EVERY
-            if (nodes := self._memory.store.graph.ids()) != self._nodes:
+            if (nodes := self._gallery.store.graph.ids()) != self._nodes:
                 self._nodes = nodes
-                self._memory.load_graph()
+                self._gallery.load_graph()
 
     def close(self) -> None:
         pass

@@ -17,12 +17,12 @@ from app.learn.live.learner import Settings
 from app.media.sources import Feed, Source, SourceOptions, open_sources
 from app.outputs.jsonl import JsonLines
 from app.outputs.output import Output
-from app.runtime.engine import Options, Recognizer
+from app.runtime.engine import Engine, Options
 from app.runtime.loop import Loop
 from app.runtime.visits import STRANGER_WAIT
 from app.store.database import CannotWriteError
 from app.store.store import Store
-from app.tracking.tracker import Watch
+from app.tracking.tracker import FaceFilter
 
 
 def add_arguments(parser: Parser) -> None:
@@ -87,13 +87,13 @@ def run(given: argparse.Namespace) -> None:
         save = _saves(given, sources, settings)
         store = stack.enter_context(_open_store(given, may_write=save or windowed or bool(given.web)))
         reader = options.face_reader(given)
-        watch = Watch(given.region, given.min_face)
-        chosen = Options(settings, not given.no_learn, save and bool(store.folder), watch, given.stranger_wait)
-        recognizer = Recognizer(store, reader, chosen)
-        if not recognizer.memory.names:
+        face_filter = FaceFilter(given.region, given.min_face)
+        chosen = Options(settings, not given.no_learn, save and bool(store.folder), face_filter, given.stranger_wait)
+        engine = Engine(store, reader, chosen)
+        if not engine.gallery.names:
             say("Nobody is enrolled yet. Press n in the window, or run `python -m app.enroll NAME PHOTO`.")
         feed = Feed(sources)
-        loop = Loop(recognizer, feed, live={source.name for source in sources if source.live})
+        loop = Loop(engine, feed, live={source.name for source in sources if source.live})
         serving.drive(loop, _open_outputs(given, loop, feed, sources, videos, windowed))
 
 

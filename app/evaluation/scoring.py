@@ -8,7 +8,7 @@ import numpy as np
 
 from app.evaluation.subjects import Subject
 from app.learn.live.learner import Settings
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.naming.namer import Namer
 from app.people.enrolment import Enroller
 from app.store.store import Store
@@ -71,7 +71,7 @@ def _play(
             for number, subject in enumerate(enrolled)
             if subject.reference
         }
-        namer = Namer(Memory(store, settings), learn=True)
+        namer = Namer(Gallery(store, settings), learn=True)
         for name, scene in _shuffled(subjects, chance):
             yield people.get(name), {face.person for face in namer.name(scene) if face.person is not None}
 

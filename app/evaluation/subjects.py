@@ -9,12 +9,12 @@ from app.errors import FamiliarError
 from app.evaluation.footage import Recording
 from app.faces.background import distances
 from app.faces.reader import FaceReader
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.media.frame import Frame
 from app.naming.belief import clarity
 from app.people.enrolment import UnfitPhotoError, choose_face, unfitness
 from app.tracking.scene import Scene
-from app.tracking.tracker import Tracker, TrackNumbers, Watch
+from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ NEARLY_AS_CLEAR = 0.15
 class Subject:
     name: str
     visits: list[list[Scene]]  # without the one that gave the reference
-    reference: FaceView | None  # None if no picture is fit for it: they can only be a stranger
+    reference: View | None  # None if no picture is fit for it: they can only be a stranger
     picture: str | None  # where the reference is from
 
 
@@ -35,7 +35,7 @@ class Subject:
 class _Candidate:
     """A face that could be the reference, and where to find it again."""
 
-    view: FaceView
+    view: View
     recording: Recording
     frame: int
     visit: int
@@ -64,10 +64,10 @@ def _track(name: str, recordings: list[Recording], reader: FaceReader, numbers: 
     candidates: list[_Candidate] = []
     for recording in recordings:
         for _, frames in groupby(_readable(recording), lambda frame: frame.time // VISIT):
-            tracker, scenes = Tracker(reader, numbers, Watch()), []
+            tracker, scenes = Tracker(reader, numbers, FaceFilter()), []
             for frame in frames:
                 scenes.append(_without_pictures(tracker.update(frame)))
-                face = max(scenes[-1].faces, key=lambda seen: seen.box[2], default=None)
+                face = max(scenes[-1].faces, key=lambda tracked: tracked.box[2], default=None)
                 if face and face.fresh and face.certain and not unfitness(face.view):
                     candidates.append(_Candidate(face.view, recording, frame.index, len(visits)))
             visits.append(scenes)
@@ -95,7 +95,7 @@ def _readable(recording: Recording) -> Iterator[Frame]:
         log.warning("Skipped: %s", error)
 
 
-def _as_reference(reader: FaceReader, frame: Frame) -> FaceView | None:
+def _as_reference(reader: FaceReader, frame: Frame) -> View | None:
     """Read again as a photo, the way that enrolling does."""
     try:
         view = choose_face(reader, frame.picture.bgr, "largest")
@@ -106,4 +106,6 @@ def _as_reference(reader: FaceReader, frame: Frame) -> FaceView | None:
 
 def _without_pictures(scene: Scene) -> Scene:
     """Naming needs no crops, and they would be most of the memory."""
-    return replace(scene, faces=tuple(replace(seen, view=replace(seen.view, crop=b"")) for seen in scene.faces))
+    return replace(
+        scene, faces=tuple(replace(tracked, view=replace(tracked.view, crop=b"")) for tracked in scene.faces)
+    )

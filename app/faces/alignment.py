@@ -3,14 +3,14 @@
 import cv2
 import numpy as np
 
-from app.faces.detector import Face
+from app.faces.detector import Detection
 from app.faces.geometry import cut
 from app.media.frame import Pixels
 
 CHIP = 150
 
 
-def align(bgr: Pixels, face: Face) -> Pixels:
+def align(bgr: Pixels, face: Detection) -> Pixels:
     """The (150, 150, 3) chip."""
     gain, shift = face.to_chip()
     if abs(gain) < 0.5:  # Warping a large face directly would alias.

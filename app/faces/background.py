@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.faces.view import DIMENSIONS, FaceView
+from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Floats
 from app.learn.live.points import Points
 
@@ -43,7 +43,7 @@ def load_background() -> Background:
         return Background(**arrays)
 
 
-def scaled(views: Sequence[FaceView]) -> Points:
+def scaled(views: Sequence[View]) -> Points:
     """The views as points between which distances mean the same for everybody."""
     background = load_background()
     units = background.directions(_vectors(views))
@@ -51,15 +51,15 @@ def scaled(views: Sequence[FaceView]) -> Points:
     return Points(RADIUS * units, np.minimum(1, background.crowding(units) / TYPICAL) ** POWER, turns, qualities)
 
 
-def raw(views: Sequence[FaceView]) -> Points:
+def raw(views: Sequence[View]) -> Points:
     """The views as points between which distances are Euclidean."""
     return Points.euclidean(_vectors(views))
 
 
-def distances(these: Sequence[FaceView], those: Sequence[FaceView]) -> Floats:
+def distances(these: Sequence[View], those: Sequence[View]) -> Floats:
     """(these, those) scaled distances: one person is mostly under 0.8, and two people mostly over 1.1."""
     return scaled(these).distances(scaled(those))
 
 
-def _vectors(views: Sequence[FaceView]) -> Floats:
-    return np.array([view.vector for view in views], np.float32).reshape(-1, DIMENSIONS)
+def _vectors(views: Sequence[View]) -> Floats:
+    return np.array([view.embedding for view in views], np.float32).reshape(-1, DIMENSIONS)

@@ -16,7 +16,7 @@ SAME_PLACE = 0.6  # the overlap from which two boxes are on one face
 
 
 @dataclass(frozen=True)
-class Face:
+class Detection:
     box: Rect
     score: float  # 0 to 1 on YuNet's scale, where a clean face gets 0.9 and a dim, blurred or half-hidden one less
     landmarks: Floats  # (5, 2) x, y in the picture
@@ -44,10 +44,10 @@ class Detector(ABC):
     scan_interval: float  # seconds between scans of a changing picture that it can afford
 
     @abstractmethod
-    def detect(self, bgr: Pixels) -> list[Face]:
+    def detect(self, bgr: Pixels) -> list[Detection]:
         """The faces in a picture, taken at its own size."""
 
-    def scan(self, bgr: Pixels, area: Rect, scale: float) -> list[Face]:
+    def scan(self, bgr: Pixels, area: Rect, scale: float) -> list[Detection]:
         """The faces in a part of the picture, looked at `scale` times its size."""
         part, corner = cut(bgr, area, scale)
         return [
@@ -55,15 +55,15 @@ class Detector(ABC):
             for face in self.detect(part)
         ]
 
-    def look_closer(self, bgr: Pixels, box: Rect) -> Face | None:
+    def look_closer(self, bgr: Pixels, box: Rect) -> Detection | None:
         """The face at or near `box`, seen at the ideal size, so that its landmarks owe nothing to how it was found."""
         faces = self.scan(bgr, box.square(1.98), self.ideal / box.size)
         near = [face for face in faces if face.box.overlap(box) > 0.25]
         return min(near, key=lambda face: float(np.hypot(*np.subtract(face.box.centre, box.centre))), default=None)
 
-    def look_closer_at_all(self, bgr: Pixels, boxes: Iterable[Rect]) -> list[Face]:
+    def look_closer_at_all(self, bgr: Pixels, boxes: Iterable[Rect]) -> list[Detection]:
         """Each face once, largest first."""
-        faces: list[Face] = []
+        faces: list[Detection] = []
         for box in boxes:
             if all(box.overlap(known.box) < SAME_PLACE for known in faces):
                 face = self.look_closer(bgr, box)

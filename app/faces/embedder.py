@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from app.faces.model_files import RESNET, ModelFinder
-from app.faces.onnx_model import Network
+from app.faces.onnx_model import OnnxModel
 from app.faces.view import DIMENSIONS
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
@@ -16,13 +16,13 @@ BATCH = 8  # Larger batches are no faster for each face, and take more memory.
 
 class Embedder:
     def __init__(self, models: ModelFinder) -> None:
-        self._network = Network(models.converted(models.find(RESNET), _convert, version=1))
+        self._model = OnnxModel(models.converted(models.find(RESNET), _convert, version=1))
 
     def embed(self, chips: Sequence[Pixels]) -> Floats:
         """(n, 128) raw vectors of n aligned 150x150 BGR chips."""
         vectors = np.empty((len(chips), DIMENSIONS), np.float32)
         for start in range(0, len(chips), BATCH):
-            (vectors[start : start + BATCH],) = self._network.run(np.stack(chips[start : start + BATCH])[..., ::-1])
+            (vectors[start : start + BATCH],) = self._model.run(np.stack(chips[start : start + BATCH])[..., ::-1])
         return vectors
 
 

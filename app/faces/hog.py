@@ -6,7 +6,7 @@ import sys
 import numpy as np
 
 from app.errors import FamiliarError
-from app.faces.detector import Detector, Face
+from app.faces.detector import Detection, Detector
 from app.faces.geometry import Rect
 from app.faces.model_files import LANDMARKS, ModelFinder
 from app.learn.arrays import Floats
@@ -39,7 +39,7 @@ class Hog(Detector):
         self._find_landmarks = dlib.shape_predictor(str(models.find(LANDMARKS)))
         self._find_boxes = dlib.get_frontal_face_detector()
 
-    def detect(self, bgr: Pixels) -> list[Face]:
+    def detect(self, bgr: Pixels) -> list[Detection]:
         rgb = np.ascontiguousarray(bgr[..., ::-1])
         faces = []
         for found, margin, _ in zip(*self._find_boxes.run(rgb, 0), strict=True):
@@ -47,7 +47,7 @@ class Hog(Detector):
             landmarks = np.array([(point.x, point.y) for point in self._find_landmarks(rgb, found).parts()], float)
             # The classifier's margin is 0 at its threshold and about 1 for a clean face.
             score = min(0.95, 0.8 + 0.15 * margin)
-            faces.append(Face(box, score, landmarks, TEMPLATE, _turn(landmarks, box)))
+            faces.append(Detection(box, score, landmarks, TEMPLATE, _turn(landmarks, box)))
         return faces
 
 

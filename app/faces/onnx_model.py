@@ -12,7 +12,7 @@ from app.media.frame import Pixels
 onnxruntime.disable_telemetry_events()
 
 
-class Network:
+class OnnxModel:
     def __init__(self, model: Path | bytes) -> None:
         options = onnxruntime.SessionOptions()
         # These networks are too small to gain from a second thread, and decoding needs the other core.

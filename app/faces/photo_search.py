@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from app.faces.detector import MAX_FACES, SAME_PLACE, Detector, Face
+from app.faces.detector import MAX_FACES, SAME_PLACE, Detection, Detector
 from app.faces.geometry import Rect, resize
 from app.media.frame import Box, Pixels
 
@@ -23,10 +23,10 @@ CLEARLY_BETTER = 0.02  # Most photos are upright, so another way up has to win b
 @dataclass(frozen=True)
 class Found:
     upright: Pixels  # the photo, turned so that its faces are upright
-    faces: list[Face]  # in `upright`, largest first
+    faces: list[Detection]  # in `upright`, largest first
     quarter_turns: int = 0  # anticlockwise
 
-    def box_in_photo(self, face: Face) -> Box:
+    def box_in_photo(self, face: Detection) -> Box:
         """In the photo as it was given, and within its edges."""
         height, width = self.upright.shape[:2]
         box = face.box.within(Rect.of(self.upright))
@@ -48,7 +48,7 @@ def search_photo(detector: Detector, bgr: Pixels) -> Found:
     return Found(bgr, faces, turns)
 
 
-def _search(detector: Detector, bgr: Pixels) -> list[Face]:
+def _search(detector: Detector, bgr: Pixels) -> list[Detection]:
     faces = _look(detector, bgr, CLOSE_UP, GROUP, CROWD)
     return faces if _score(faces) >= SURE else _merged(faces, _look_with_room(detector, bgr))
 
@@ -64,7 +64,7 @@ def _way_up(detector: Detector, bgr: Pixels, upright_score: float) -> int:
     return max(scores, key=scores.__getitem__)
 
 
-def _look(detector: Detector, bgr: Pixels, *sides: int) -> list[Face]:
+def _look(detector: Detector, bgr: Pixels, *sides: int) -> list[Detection]:
     boxes: list[Rect] = []
     for scale in sorted({_scale(detector, bgr, side) for side in sides}):
         resized = resize(bgr, scale)
@@ -74,7 +74,7 @@ def _look(detector: Detector, bgr: Pixels, *sides: int) -> list[Face]:
     return detector.look_closer_at_all(bgr, boxes[: 4 * len(sides) * MAX_FACES])[:MAX_FACES]
 
 
-def _look_with_room(detector: Detector, bgr: Pixels) -> list[Face]:
+def _look_with_room(detector: Detector, bgr: Pixels) -> list[Detection]:
     """For a face that fills the picture or is cut by its edge: detectors expect a head around it."""
     scale = min(1, GROUP / max(bgr.shape[:2]))
     small = resize(bgr, scale)
@@ -101,15 +101,15 @@ def _turned(bgr: Pixels, quarter_turns: int) -> Pixels:
     return np.asarray(cv2.rotate(bgr, code), np.uint8)
 
 
-def _merged(first: list[Face], second: list[Face]) -> list[Face]:
+def _merged(first: list[Detection], second: list[Detection]) -> list[Detection]:
     """The better view of each face, largest first."""
-    faces: list[Face] = []
+    faces: list[Detection] = []
     for face in sorted(first + second, key=lambda face: -face.score):
         if all(face.box.overlap(known.box) < SAME_PLACE for known in faces):
             faces.append(face)
     return sorted(faces, key=lambda face: -face.box.area)[:MAX_FACES]
 
 
-def _score(faces: list[Face]) -> float:
+def _score(faces: list[Detection]) -> float:
     """That of the best face that is more upright than on its side."""
     return max((face.score for face in faces if abs(np.angle(face.to_chip()[0])) < np.pi / 4), default=0)

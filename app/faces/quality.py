@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from app.faces.detector import Face
+from app.faces.detector import Detection
 from app.faces.geometry import Rect, cut
 from app.faces.view import Flaw
 from app.media.frame import Pixels
@@ -29,7 +29,7 @@ class Assessment:
     flaw: Flaw | None
 
 
-def assess(bgr: Pixels, face: Face) -> Assessment:
+def assess(bgr: Pixels, face: Detection) -> Assessment:
     middle, _ = cut(bgr, Rect.around(face.box.centre, *[min(0.7 * face.box.size, 200)] * 2))
     green = middle[..., 1].astype(np.float32)
     noise = 1.25 * float(np.abs(cv2.filter2D(green, -1, _NOISE_MASK)).mean())

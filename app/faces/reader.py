@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from app.faces.alignment import align
-from app.faces.detector import Detector, Face
+from app.faces.detector import Detection, Detector
 from app.faces.embedder import Embedder
 from app.faces.geometry import Rect, cut
 from app.faces.hog import Hog
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
 from app.faces.photo_search import search_photo
 from app.faces.quality import assess, restore
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.faces.yunet import YuNet
 from app.media.frame import Pixels
 from app.media.photos import encode_jpeg
@@ -47,7 +47,7 @@ class FaceReader:
                 )
         return cls(Hog(models), embedder)
 
-    def read(self, bgr: Pixels, faces: Sequence[Face], *, thorough: bool = False) -> list[FaceView]:
+    def read(self, bgr: Pixels, faces: Sequence[Detection], *, thorough: bool = False) -> list[View]:
         """`thorough` averages each face with its mirror image: twice the work for a steadier vector."""
         assessments = [assess(bgr, face) for face in faces]
         chips = [restore(align(bgr, face), assessment) for face, assessment in zip(faces, assessments, strict=True)]
@@ -55,11 +55,11 @@ class FaceReader:
         if thorough:
             vectors = (vectors + self._embedder.embed([chip[:, ::-1] for chip in chips])) / 2
         return [
-            FaceView(vector, judged.turn, judged.quality, _crop(bgr, face.box), flaw=judged.flaw)
+            View(vector, judged.turn, judged.quality, _crop(bgr, face.box), flaw=judged.flaw)
             for face, judged, vector in zip(faces, assessments, vectors, strict=True)
         ]
 
-    def read_photo(self, bgr: Pixels) -> list[FaceView]:
+    def read_photo(self, bgr: Pixels) -> list[View]:
         """Every face in a photo, largest first."""
         found = search_photo(self.detector, bgr)
         return self.read(found.upright, found.faces, thorough=True)

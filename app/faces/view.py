@@ -13,8 +13,8 @@ Flaw: TypeAlias = Literal["small", "dark", "turned"]
 
 
 @dataclass(frozen=True, eq=False)
-class FaceView:
-    vector: Floats  # (128,) raw
+class View:
+    embedding: Floats  # (128,) as the network gives it
     turn: float  # 0 faces the camera, 1 is a profile
     quality: float  # 1 is clean; 0 is too small, grainy or hidden to tell people apart
     crop: bytes  # JPEG, unaligned, with the face in its middle half, so that a later model can embed it again

@@ -6,10 +6,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from app.faces.detector import Detector, Face
+from app.faces.detector import Detection, Detector
 from app.faces.geometry import Rect
 from app.faces.model_files import YUNET, ModelFinder
-from app.faces.onnx_model import Network
+from app.faces.onnx_model import OnnxModel
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
 
@@ -28,12 +28,12 @@ class YuNet(Detector):
     scan_interval = 0.2
 
     def __init__(self, models: ModelFinder, *, insist: bool = True) -> None:
-        self._network = Network(models.converted(models.find(YUNET, insist=insist), _convert, version=1))
+        self._model = OnnxModel(models.converted(models.find(YUNET, insist=insist), _convert, version=1))
 
-    def detect(self, bgr: Pixels) -> list[Face]:
+    def detect(self, bgr: Pixels) -> list[Detection]:
         height, width = bgr.shape[:2]
         padded = np.asarray(cv2.copyMakeBorder(bgr, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT), np.uint8)
-        outputs = self._network.run(padded[None], OUTPUTS)
+        outputs = self._model.run(padded[None], OUTPUTS)
         classes, objects, boxes, points = (np.concatenate(outputs[at : at + 3], axis=1)[0] for at in range(0, 12, 3))
         scores = np.sqrt(classes * objects)[:, 0]
         found = np.flatnonzero(scores >= MIN_SCORE)
@@ -45,7 +45,7 @@ class YuNet(Detector):
         for best in cv2.dnn.NMSBoxes(rects, scores[found].tolist(), 0, SAME_FACE):
             box = Rect(*rects[best])
             landmarks = (corners[best] + points[found[best]].reshape(5, 2)) * strides[best]
-            faces.append(Face(box, float(scores[found[best]]), landmarks, TEMPLATE, _turn(landmarks, box)))
+            faces.append(Detection(box, float(scores[found[best]]), landmarks, TEMPLATE, _turn(landmarks, box)))
         return faces
 
 

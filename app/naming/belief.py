@@ -2,7 +2,7 @@
 
 import math
 
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.learn.live.learner import Verdict
 from app.naming.gallery import RESEMBLES
 
@@ -18,7 +18,7 @@ CLEARLY_NEARER = 0.15
 
 
 class Belief:
-    def __init__(self, view: FaceView, date: float) -> None:
+    def __init__(self, view: View, date: float) -> None:
         self.latest = self.best = view
         self.seen_at = date
         self.verdict = Verdict({})
@@ -28,7 +28,7 @@ class Belief:
         self.person: int | None = None
         self.confidence = 0.0
         self.suggestion: int | None = None
-        self.evidence: FaceView | None = None  # the view that earned a name which is now held
+        self.evidence: View | None = None  # the view that earned a name which is now held
         self.outranked: set[int] = set()  # people whom the track was seen beside
         self._nearest: dict[int, float] = {}  # person -> the least distance to their references
         self._usual: dict[int, float] = {}  # person -> the same, averaged over the latest views
@@ -45,7 +45,7 @@ class Belief:
         own = verdict.distances.get(self.person, math.inf)
         return other != self.person and distance < min(STRONG, own - CLEARLY_NEARER)
 
-    def update(self, view: FaceView, verdict: Verdict, named_at: float) -> None:
+    def update(self, view: View, verdict: Verdict, named_at: float) -> None:
         self.latest, self.verdict = view, verdict
         if clarity(view) >= clarity(self.best):
             self.best = view
@@ -63,7 +63,7 @@ class Belief:
             self.confidence = verdict.confidence
             self._guess(view, verdict, barred)
 
-    def _guess(self, view: FaceView, verdict: Verdict, barred: frozenset[int]) -> None:
+    def _guess(self, view: View, verdict: Verdict, barred: frozenset[int]) -> None:
         near = sorted((distance, person) for person, distance in self._usual.items() if person not in barred)
         (distance, nearest), (runner_up, _) = [*near, (math.inf, None), (math.inf, None)][:2]
         at_first_sight = verdict.first_sight and (view.quality >= CLEAN or self.person == nearest)
@@ -74,6 +74,6 @@ class Belief:
             self.suggestion = nearest if distance < SUGGESTED_WITHIN else None
 
 
-def clarity(view: FaceView) -> float:
+def clarity(view: View) -> float:
     """How good a view is as a reference or a snapshot."""
     return view.quality - view.turn / 2

@@ -6,8 +6,8 @@ from typing import Literal
 from app.errors import NotFoundError
 from app.learn.live.learner import Verdict
 from app.naming.belief import Belief
-from app.naming.gallery import Memory
-from app.runtime.results import GraphView, NodeView
+from app.naming.gallery import Gallery
+from app.runtime.results import GraphSummary, NodeSummary
 
 SHOWN_REFERENCES = 48
 
@@ -19,46 +19,46 @@ class Step:
     date: float  # seconds since 1970
 
 
-def why(memory: Memory, belief: Belief) -> list[Step]:
+def why(gallery: Gallery, belief: Belief) -> list[Step]:
     """From a reference, through the learned views along which the graph resists least, to the face."""
     earned = belief.evidence or belief.latest
-    chain = memory.learner.chain(memory.samples([earned]), belief.person) if belief.person else None
+    chain = gallery.learner.chain(gallery.samples([earned]), belief.person) if belief.person else None
     if chain is None:
         raise NotFoundError("That face has no name to explain.")
-    reference = memory.references[chain[0]]
-    learned = [view for view in map(memory.view, chain[1]) if view and view not in (earned, belief.latest)]
+    reference = gallery.references[chain[0]]
+    learned = [view for view in map(gallery.view, chain[1]) if view and view not in (earned, belief.latest)]
     learned += [] if earned is belief.latest else [earned]
     return [
-        Step("reference", memory.store.people.crop(reference.id) or b"", reference.view.date),
+        Step("reference", gallery.store.people.crop(reference.id) or b"", reference.view.date),
         *(Step("learned", view.crop, view.date) for view in learned),
         Step("face", belief.latest.crop, belief.latest.date),
     ]
 
 
-def graph_view(memory: Memory, verdict: Verdict) -> GraphView:
-    learner, names = memory.learner, memory.names
+def graph_summary(gallery: Gallery, verdict: Verdict) -> GraphSummary:
+    learner, names = gallery.learner, gallery.names
 
-    def reference(index: int, with_thumbnail: bool = True) -> NodeView:
-        example = memory.references[index]
-        thumbnail = memory.store.people.crop(example.id) if with_thumbnail else None
-        return NodeView(-example.id, thumbnail, learner.reference_multiplicity(index), True, names[example.person])
+    def reference(index: int, with_thumbnail: bool = True) -> NodeSummary:
+        example = gallery.references[index]
+        thumbnail = gallery.store.people.crop(example.id) if with_thumbnail else None
+        return NodeSummary(-example.id, thumbnail, learner.reference_multiplicity(index), True, names[example.person])
 
     order = sorted(
-        range(len(memory.references)), key=lambda index: memory.references[index].person not in verdict.scores
+        range(len(gallery.references)), key=lambda index: gallery.references[index].person not in verdict.scores
     )
     shown = set(order[:SHOWN_REFERENCES])
     references = [reference(index, index in shown) for index in range(len(order))]
     centroids = {
-        node.id: NodeView(node.id, node.view.crop, node.multiplicity, False, names.get(owner or 0))
-        for node, owner in memory.nodes()
+        node.id: NodeSummary(node.id, node.view.crop, node.multiplicity, False, names.get(owner or 0))
+        for node, owner in gallery.nodes()
     }
     merged = None
     if (merge := learner.last_merge) and (merge.into_reference or merge.stayed in centroids):
-        left = memory.view(merge.left)
+        left = gallery.view(merge.left)
         stayed = reference(merge.stayed) if merge.into_reference else centroids[merge.stayed]
-        merged = stayed, NodeView(merge.left, left.crop if left else None, merge.multiplicity, False, stayed.name)
+        merged = stayed, NodeSummary(merge.left, left.crop if left else None, merge.multiplicity, False, stayed.name)
     settings = {"k" if name == "centroids" else name: f"{value:g}" for name, value in learner.settings.items()}
     scores = {names[person]: score for person, score in verdict.scores.items() if person in names}
-    return GraphView(
-        (*references, *centroids.values()), merged, {"learner": memory.settings.learner} | settings, scores
+    return GraphSummary(
+        (*references, *centroids.values()), merged, {"learner": gallery.settings.learner} | settings, scores
     )

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from app.faces import background
-from app.faces.view import DIMENSIONS, FaceView
+from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Mask
 from app.learn.live.centroids import NODE
 from app.learn.live.choice import make_learner
@@ -27,21 +27,21 @@ class Likeness:
     """All that shows one person."""
 
     person: int
-    references: list[FaceView]
-    learned: list[FaceView]
+    references: list[View]
+    learned: list[View]
     tracks: set[int]
 
-    def covers(self, views: Sequence[FaceView]) -> Mask:
+    def covers(self, views: Sequence[View]) -> Mask:
         """(views,) those that may show the person."""
         return np.asarray(self.shows(views) | (background.distances(views, self.references) < RESEMBLES).any(axis=1))
 
-    def shows(self, views: Sequence[FaceView]) -> Mask:
+    def shows(self, views: Sequence[View]) -> Mask:
         """(views,) those that very likely do."""
         alike = (background.distances(views, self.references + self.learned) < ALIKE).any(axis=1)
         return np.asarray(alike | np.array([view.track in self.tracks for view in views], bool))
 
 
-class Memory:
+class Gallery:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store, self.settings = store, settings
         self.learner = make_learner(settings, DIMENSIONS)
@@ -50,7 +50,7 @@ class Memory:
         self.revision = -1  # of the user's data that the learner has
         self.erased: list[Likeness] = []  # forgotten people, until whoever else holds faces has dropped theirs
         self._points = background.raw if self.learner.euclidean else background.scaled
-        self._faces: dict[int, tuple[str, FaceView]] = {}  # by node, with the source
+        self._faces: dict[int, tuple[str, View]] = {}  # by node, with the source
         self._ids = count(secrets.randbits(52))
         with store.database.transaction(write=False):
             self._last_purge = max((purge.id for purge in store.graph.purges(0)), default=0)
@@ -81,10 +81,10 @@ class Memory:
         rows = [(n.id, n.multiplicity, n.used, n.view.track or NOBODY, n.rival or NOBODY, NOBODY) for n in nodes]
         self.learner.restore(self._points([node.view for node in nodes]), np.array(rows, NODE), links)
 
-    def score(self, views: Sequence[FaceView]) -> list[Verdict]:
+    def score(self, views: Sequence[View]) -> list[Verdict]:
         return self.learner.score(self.samples(views)) if views else []
 
-    def step(self, source: str, views: Sequence[FaceView], learn: Sequence[bool]) -> list[Verdict]:
+    def step(self, source: str, views: Sequence[View], learn: Sequence[bool]) -> list[Verdict]:
         """Scores one frame's views, and learns some of them."""
         ids = [next(self._ids) if wanted else None for wanted in learn]
         if len(self._faces) > len(self.learner.centroids) + 64:  # The last to leave may still be shown.
@@ -92,10 +92,10 @@ class Memory:
         self._faces |= {node: (source, view) for node, view in zip(ids, views, strict=True) if node is not None}
         return self.learner.step(self.samples(views), ids) if views else []
 
-    def samples(self, views: Sequence[FaceView]) -> Samples:
+    def samples(self, views: Sequence[View]) -> Samples:
         return Samples(self._points(views), np.array([view.track or NOBODY for view in views], int))
 
-    def view(self, node: int) -> FaceView | None:
+    def view(self, node: int) -> View | None:
         return self._faces[node][1] if node in self._faces else None
 
     def nodes(self) -> list[tuple[Node, int | None]]:

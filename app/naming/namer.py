@@ -8,8 +8,8 @@ from app.errors import NotFoundError
 from app.faces.background import distances
 from app.learn.live.learner import Verdict
 from app.naming.belief import STRONG, USABLE, Belief
-from app.naming.gallery import Memory
-from app.tracking.scene import Scene, Seen
+from app.naming.gallery import Gallery
+from app.tracking.scene import Scene, TrackedFace
 
 MOTIONLESS = 60  # seconds after which a face is taken for a portrait
 REMEMBERED = 60  # seconds for which a face can be named after it has left
@@ -19,20 +19,20 @@ CLEAR_LEAD = 0.08  # in distance to the references. With less, the loser of two 
 
 
 @dataclass(frozen=True)
-class Named:
-    seen: Seen
+class NamedFace:
+    tracked: TrackedFace
     person: int | None
     confidence: float
     suggestion: int | None
 
 
 class Namer:
-    def __init__(self, memory: Memory, learn: bool) -> None:
+    def __init__(self, gallery: Gallery, learn: bool) -> None:
         self.last_verdict = Verdict({})
-        self._memory, self._learn = memory, learn
+        self._gallery, self._learn = gallery, learn
         self._beliefs: OrderedDict[int, Belief] = OrderedDict()  # by track, the longest unseen first
         self._portraits: set[int] = set()
-        self._revision = memory.revision
+        self._revision = gallery.revision
 
     def belief(self, track: int) -> Belief:
         self._reconsider()
@@ -40,41 +40,43 @@ class Namer:
             raise NotFoundError("That face left more than a minute ago. Wait until it is back.")
         return self._beliefs[track]
 
-    def name(self, scene: Scene) -> list[Named]:
+    def name(self, scene: Scene) -> list[NamedFace]:
         self._reconsider()
         for track in scene.false_tracks:
             self._take_back(track)
         self._remember(scene)
-        fresh = [seen for seen in scene.faces if seen.fresh]
-        verdicts = self._memory.step(scene.source, [seen.view for seen in fresh], [self._teaches(s) for s in fresh])
-        for seen, verdict in zip(fresh, verdicts, strict=True):
-            belief = self._beliefs[seen.track]
+        fresh = [tracked for tracked in scene.faces if tracked.fresh]
+        verdicts = self._gallery.step(
+            scene.source, [tracked.view for tracked in fresh], [self._teaches(s) for s in fresh]
+        )
+        for tracked, verdict in zip(fresh, verdicts, strict=True):
+            belief = self._beliefs[tracked.track]
             if belief.is_contradicted_by(verdict):
-                self._take_back(seen.track)
-                (verdict,) = self._memory.score([seen.view])
-            belief.update(seen.view, verdict, self._memory.learner.named_at)
+                self._take_back(tracked.track)
+                (verdict,) = self._gallery.score([tracked.view])
+            belief.update(tracked.view, verdict, self._gallery.learner.named_at)
             self.last_verdict = verdict
-        return self._one_name_each(scene.faces, [self._beliefs[seen.track] for seen in scene.faces])
+        return self._one_name_each(scene.faces, [self._beliefs[tracked.track] for tracked in scene.faces])
 
-    def name_alone(self, faces: Sequence[Seen]) -> list[Named]:
+    def name_alone(self, faces: Sequence[TrackedFace]) -> list[NamedFace]:
         """The faces of one photo. Nothing is learned or remembered."""
-        beliefs = [Belief(seen.view, 0) for seen in faces]
-        for belief, verdict in zip(beliefs, self._memory.score([seen.view for seen in faces]), strict=True):
-            belief.update(belief.latest, verdict, self._memory.learner.named_at)
+        beliefs = [Belief(tracked.view, 0) for tracked in faces]
+        for belief, verdict in zip(beliefs, self._gallery.score([tracked.view for tracked in faces]), strict=True):
+            belief.update(belief.latest, verdict, self._gallery.learner.named_at)
         return self._one_name_each(faces, beliefs)
 
-    def _teaches(self, seen: Seen) -> bool:
-        return self._learn and seen.view.quality >= USABLE and seen.still_for < MOTIONLESS
+    def _teaches(self, tracked: TrackedFace) -> bool:
+        return self._learn and tracked.view.quality >= USABLE and tracked.still_for < MOTIONLESS
 
     def _remember(self, scene: Scene) -> None:
-        for seen in scene.faces:
-            if seen.track not in self._beliefs:
-                self._beliefs[seen.track] = Belief(seen.view, scene.date)
-            self._beliefs[seen.track].seen_at = scene.date
-            self._beliefs.move_to_end(seen.track)
-            if seen.still_for >= MOTIONLESS and not seen.has_moved and seen.track not in self._portraits:
-                self._portraits.add(seen.track)
-                self._unlearn(self._beliefs[seen.track])
+        for tracked in scene.faces:
+            if tracked.track not in self._beliefs:
+                self._beliefs[tracked.track] = Belief(tracked.view, scene.date)
+            self._beliefs[tracked.track].seen_at = scene.date
+            self._beliefs.move_to_end(tracked.track)
+            if tracked.still_for >= MOTIONLESS and not tracked.has_moved and tracked.track not in self._portraits:
+                self._portraits.add(tracked.track)
+                self._unlearn(self._beliefs[tracked.track])
         while self._beliefs:
             track, oldest = next(iter(self._beliefs.items()))
             if oldest.seen_at > scene.date - REMEMBERED and len(self._beliefs) <= MOST_REMEMBERED:
@@ -90,46 +92,48 @@ class Namer:
 
     def _unlearn(self, belief: Belief) -> None:
         if self._learn and belief.latest.track:
-            self._memory.learner.take_back(belief.latest.track)
+            self._gallery.learner.take_back(belief.latest.track)
 
     def _reconsider(self) -> None:
         """After the user has changed something, each track must earn its name again."""
-        if self._revision == self._memory.revision:
+        if self._revision == self._gallery.revision:
             return
-        self._revision = self._memory.revision
+        self._revision = self._gallery.revision
         beliefs = list(self._beliefs.values())
         views = [[belief.evidence or belief.best, belief.latest] for belief in beliefs]
         for belief in beliefs:
             belief.forget()
         for turn in zip(*views, strict=True):
-            for belief, view, verdict in zip(beliefs, turn, self._memory.score(turn), strict=True):
-                belief.update(view, verdict, self._memory.learner.named_at)
+            for belief, view, verdict in zip(beliefs, turn, self._gallery.score(turn), strict=True):
+                belief.update(view, verdict, self._gallery.learner.named_at)
 
-    def _one_name_each(self, faces: Sequence[Seen], beliefs: list[Belief]) -> list[Named]:
+    def _one_name_each(self, faces: Sequence[TrackedFace], beliefs: list[Belief]) -> list[NamedFace]:
         """Two faces seen together are two people, unless one is a mirror or a portrait."""
         claims = defaultdict(list)
-        for seen, belief in zip(faces, beliefs, strict=True):
-            if belief.person is not None and seen.still_for < MOTIONLESS:
-                claims[belief.person].append((seen, belief))
+        for tracked, belief in zip(faces, beliefs, strict=True):
+            if belief.person is not None and tracked.still_for < MOTIONLESS:
+                claims[belief.person].append((tracked, belief))
         losers = set()
         for person, claimants in claims.items():
             (winner, best), *others = sorted(claimants, key=lambda c: (c[1].match(person), -c[1].confidence))
-            for seen, belief in others:
-                if belief.match(person) > STRONG and distances([seen.view], [winner.view])[0, 0] > MIRROR:
-                    losers.add(seen.track)
+            for tracked, belief in others:
+                if belief.match(person) > STRONG and distances([tracked.view], [winner.view])[0, 0] > MIRROR:
+                    losers.add(tracked.track)
                     if winner.has_moved and best.match(person) + CLEAR_LEAD < belief.match(person):
                         self._set_apart(belief, person)
         named = []
-        for seen, belief in zip(faces, beliefs, strict=True):
-            if seen.track in losers:
-                named.append(Named(seen, None, 0, None))
+        for tracked, belief in zip(faces, beliefs, strict=True):
+            if tracked.track in losers:
+                named.append(NamedFace(tracked, None, 0, None))
             else:
                 worth_asking = belief.person is None and belief.suggestion not in claims
-                named.append(Named(seen, belief.person, belief.confidence, belief.suggestion if worth_asking else None))
+                named.append(
+                    NamedFace(tracked, belief.person, belief.confidence, belief.suggestion if worth_asking else None)
+                )
         return named
 
     def _set_apart(self, belief: Belief, person: int) -> None:
         belief.outranked.add(person)
         belief.person = belief.evidence = belief.suggestion = None
         if self._learn and belief.latest.track:
-            self._memory.learner.set_apart(belief.latest.track, person)
+            self._gallery.learner.set_apart(belief.latest.track, person)

@@ -39,12 +39,12 @@ def reject(store: Store, belief: Belief) -> str:
 
 def name_group(store: Store, group: int, name: str) -> str:
     with store.database.change():
-        store.strangers.group(group)
+        store.groups.group(group)
         person = store.people.find_or_add(name)
         correction = store.ledger.add("confirm", person, time.time())
-        for view in varied_views(store.strangers.views(group), REFERENCES_FROM_A_GROUP):
+        for view in varied_views(store.groups.views(group), REFERENCES_FROM_A_GROUP):
             store.people.add_example(person, view, correction=correction)
-        store.strangers.settle(group, correction)
+        store.groups.settle(group, correction)
         store.history.name_group(group, person, correction)
         return f"Group {group} is {store.people.name(person)}."
 
@@ -52,19 +52,19 @@ def name_group(store: Store, group: int, name: str) -> str:
 def reject_group(store: Store, group: int) -> str:
     """Says no to a group's suggestion. The group stays, to be named."""
     with store.database.change():
-        if (name := store.strangers.group(group).suggestion) is None:
+        if (name := store.groups.group(group).suggestion) is None:
             raise FamiliarError(f"Group {group} has no suggestion to reject.")
         person = store.people.named(name)
         correction = store.ledger.add("reject", person, time.time())
-        for view in varied_views(store.strangers.views(group), REFERENCES_FROM_A_GROUP):
+        for view in varied_views(store.groups.views(group), REFERENCES_FROM_A_GROUP):
             store.people.add_example(person, view, veto=True, correction=correction)
     return f"Group {group} is not {name}."
 
 
 def ignore_group(store: Store, group: int) -> str:
     with store.database.change():
-        store.strangers.group(group)
-        store.strangers.settle(group, store.ledger.add("ignore", None, time.time()))
+        store.groups.group(group)
+        store.groups.settle(group, store.ledger.add("ignore", None, time.time()))
     return f"Group {group} is ignored."
 
 

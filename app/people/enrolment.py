@@ -13,12 +13,12 @@ from app.faces.background import distances, scaled
 from app.faces.geometry import Rect
 from app.faces.photo_search import search_photo
 from app.faces.reader import FaceReader
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.media.frame import Frame, Pixels
 from app.naming.belief import STRONG, USABLE, clarity
 from app.store.store import Store
 from app.tracking.track import CERTAIN
-from app.tracking.tracker import Tracker, TrackNumbers, Watch
+from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
 Choice: TypeAlias = Literal["largest", "central"]
 
@@ -39,7 +39,7 @@ class Enrolled:
     resembles: str | None  # somebody else whom the face closely matches
 
 
-def choose_face(reader: FaceReader, bgr: Pixels, choice: Choice | None) -> FaceView:
+def choose_face(reader: FaceReader, bgr: Pixels, choice: Choice | None) -> View:
     found = search_photo(reader.detector, bgr)
     faces = [face for face in found.faces if face.score >= CERTAIN] or found.faces
     if not faces:
@@ -48,18 +48,20 @@ def choose_face(reader: FaceReader, bgr: Pixels, choice: Choice | None) -> FaceV
     return reader.read(found.upright, [face], thorough=True)[0]
 
 
-def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | None) -> list[FaceView]:
+def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | None) -> list[View]:
     """A few good, varied views of the first face to appear, for as long as it is surely the same person."""
-    tracker, track, until = Tracker(reader, TrackNumbers(), Watch()), None, math.inf
-    views: list[FaceView] = []
+    tracker, track, until = Tracker(reader, TrackNumbers(), FaceFilter()), None, math.inf
+    views: list[View] = []
     for frame in frames:
         scene = tracker.update(frame)
-        if track is None and (faces := [seen for seen in scene.faces if seen.certain]):
-            track = faces[_meant([Rect(*seen.box) for seen in faces], Rect.of(frame.picture.luma), choice)].track
+        if track is None and (faces := [tracked for tracked in scene.faces if tracked.certain]):
+            track = faces[_meant([Rect(*tracked.box) for tracked in faces], Rect.of(frame.picture.luma), choice)].track
             until = frame.time + WATCH_FOR
         if track in scene.false_tracks:
             del views[1:]
-        views += [replace(seen.view, track=None) for seen in scene.faces if seen.track == track and seen.fresh]
+        views += [
+            replace(tracked.view, track=None) for tracked in scene.faces if tracked.track == track and tracked.fresh
+        ]
         if frame.time >= until:
             break
     if not views:
@@ -80,7 +82,7 @@ def _meant(boxes: list[Rect], picture: Rect, choice: Choice | None) -> int:
     return int(np.argmax(sizes))
 
 
-def unfitness(view: FaceView) -> str | None:
+def unfitness(view: View) -> str | None:
     """Why a view cannot be a reference, if it cannot."""
     if view.quality >= (NIGHT if view.flaw == "dark" else USABLE):
         return None
@@ -91,7 +93,7 @@ def unfitness(view: FaceView) -> str | None:
     return "The face is too blurred, turned or hidden. Use a sharp picture from the front."
 
 
-def varied_views(views: Sequence[FaceView], most: int) -> list[FaceView]:
+def varied_views(views: Sequence[View], most: int) -> list[View]:
     """The clearest of those that are fit to be references, then the ones least like those already taken."""
     fit = sorted((view for view in views if not unfitness(view)), key=clarity, reverse=True)
     fit = [view for view in fit if clarity(view) >= clarity(fit[0]) - 0.4]
@@ -112,7 +114,7 @@ class Enroller:
         self._points = scaled([example.view for example in references])
         self._people = np.array([example.person for example in references], int)
 
-    def enrol(self, name: str, view: FaceView) -> Enrolled:
+    def enrol(self, name: str, view: View) -> Enrolled:
         if reason := unfitness(view):
             raise UnfitPhotoError(reason)
         people, point = self._store.people, scaled([view])

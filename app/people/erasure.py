@@ -2,7 +2,7 @@
 
 from app.errors import FamiliarError, NotFoundError
 from app.learn.live.learner import Settings
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.store.store import Store
 
 
@@ -10,10 +10,10 @@ def forget(store: Store, person: int) -> None:
     """Their references and visits go, and every stored face that may be theirs."""
     with store.database.change():
         store.people.name(person)
-        likeness, nodes = _saved_memory(store).likeness(person)
-        faces = store.strangers.all_views()
+        likeness, nodes = _saved_gallery(store).likeness(person)
+        faces = store.groups.all_views()
         alike = likeness.covers([view for _, view in faces])
-        store.strangers.delete(store.strangers.belonging_to(person) | {faces[i][0] for i in alike.nonzero()[0]})
+        store.groups.delete(store.groups.belonging_to(person) | {faces[i][0] for i in alike.nonzero()[0]})
         # Somebody else's references are theirs however alike, but a veto or an overruled correction is anybody's face.
         standing = {example.id for example in store.people.examples() if not example.veto}
         others = [example for example in store.people.examples(overruled=True) if example.id not in standing]
@@ -31,7 +31,7 @@ def reset_learning(store: Store, person: int | None) -> None:
         if person is None:
             store.graph.purge("all", 0, store.graph.ids())
         else:
-            store.graph.purge("person", person, _saved_memory(store).likeness(person)[1])
+            store.graph.purge("person", person, _saved_gallery(store).likeness(person)[1])
 
 
 def remove_learned_view(store: Store, node: int) -> None:
@@ -53,9 +53,9 @@ def expire(store: Store, now: float) -> None:
     with store.database.transaction():
         store.expire(now)
         before = store.strangers_expire_before(now)
-        store.graph.delete(n.id for n, owner in _saved_memory(store).nodes() if owner is None and n.view.date < before)
+        store.graph.delete(n.id for n, owner in _saved_gallery(store).nodes() if owner is None and n.view.date < before)
 
 
-def _saved_memory(store: Store) -> Memory:
+def _saved_gallery(store: Store) -> Gallery:
     """The whole of the saved graph, whatever learner the caller is running."""
-    return Memory(store, Settings(centroids=max(2, len(store.graph.ids()))))
+    return Gallery(store, Settings(centroids=max(2, len(store.graph.ids()))))

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from app.errors import FamiliarError
 from app.media.feed import Feed
 from app.media.frame import Frame, SourceEnded
-from app.naming.explaining import graph_view
+from app.naming.explaining import graph_summary
 from app.people import corrections
-from app.runtime.engine import Recognizer
-from app.runtime.results import GraphView, Result, Status
+from app.runtime.engine import Engine
+from app.runtime.results import GraphSummary, Result, Status
 
 T = TypeVar("T")
 
@@ -34,13 +34,13 @@ class StoppedError(FamiliarError):
 class Loop:
     """With no feed it only serves commands. `call` and `stop` are for any thread, and the rest for the owner."""
 
-    def __init__(self, recognizer: Recognizer, feed: Feed | None, live: Collection[str] = ()) -> None:
+    def __init__(self, engine: Engine, feed: Feed | None, live: Collection[str] = ()) -> None:
         """`live` names the sources that may fall silent."""
-        self.recognizer = recognizer
+        self.engine = engine
         self._live = live
         self._feed = feed
         self._paused = self._stopping = self._over = False
-        self._commands: queue.SimpleQueue[tuple[Callable[[Recognizer], Any], Future[Any]]] = queue.SimpleQueue()
+        self._commands: queue.SimpleQueue[tuple[Callable[[Engine], Any], Future[Any]]] = queue.SimpleQueue()
         self._door = threading.Lock()  # so that no command slips in after the last were refused
         self._began = self._received = time.monotonic()
         self._processed: deque[float] = deque(maxlen=4096)
@@ -56,15 +56,15 @@ class Loop:
             self._serve(wait=0 if self._feed else TICK)
             item = self._feed.next(TICK) if self._feed else None
             if isinstance(item, Frame):
-                result = self.recognizer.process(item)
+                result = self.engine.process(item)
                 self._received, self._heard[item.source] = item.received, time.monotonic()
                 self._processed.append(self._heard[item.source])
                 yield result
             elif not isinstance(item, SourceEnded):
-                yield self.recognizer.idle()
+                yield self.engine.idle()
             for source in [item.source] if isinstance(item, SourceEnded) else self._fallen_silent():
                 self._heard.pop(source, None)
-                yield self.recognizer.end_source(source)
+                yield self.engine.end_source(source)
 
     def close(self) -> Result:
         """The last events."""
@@ -72,12 +72,12 @@ class Loop:
             self._over = True
         while not self._commands.empty():
             self._commands.get()[1].set_exception(StoppedError())
-        return self.recognizer.close()
+        return self.engine.close()
 
     def stop(self) -> None:
         self._stopping = True
 
-    def call(self, command: Callable[[Recognizer], T]) -> T:
+    def call(self, command: Callable[[Engine], T]) -> T:
         """Runs `command` on the owner's thread between two frames, and waits. Keep it short."""
         answer: Future[T] = Future()
         with self._door:
@@ -98,16 +98,14 @@ class Loop:
             self._feed.pause(paused)
 
     def status(self) -> Status:
-        now, memory = time.monotonic(), self.recognizer.memory
+        now, gallery = time.monotonic(), self.engine.gallery
         while self._processed and self._processed[0] < now - FPS_OVER:
             self._processed.popleft()
         fps = len(self._processed) / max(0.2, min(FPS_OVER, now - self._began))
-        return Status(
-            fps, now - self._received, len(memory.names), len(memory.learner.centroids), self.recognizer.saving
-        )
+        return Status(fps, now - self._received, len(gallery.names), len(gallery.learner.centroids), self.engine.saving)
 
-    def graph_view(self) -> GraphView:
-        return graph_view(self.recognizer.memory, self.recognizer.namer.last_verdict)
+    def graph_summary(self) -> GraphSummary:
+        return graph_summary(self.engine.gallery, self.engine.namer.last_verdict)
 
     def confirm(self, track: int, name: str) -> str:
         return self._at_once(lambda owned: corrections.confirm(owned.store, owned.namer.belief(track), name))
@@ -118,11 +116,11 @@ class Loop:
     def undo(self) -> str:
         return self._at_once(lambda owned: corrections.undo(owned.store))
 
-    def _at_once(self, command: Callable[[Recognizer], T]) -> T:
+    def _at_once(self, command: Callable[[Engine], T]) -> T:
         """Whatever it changes takes effect on the next frame."""
-        self.recognizer.sync()
-        answer = command(self.recognizer)
-        self.recognizer.sync()
+        self.engine.sync()
+        answer = command(self.engine)
+        self.engine.sync()
         return answer
 
     def _serve(self, wait: float) -> None:

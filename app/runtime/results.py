@@ -54,7 +54,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class NodeView:
+class NodeSummary:
     """A node of the graph, for showing."""
 
     id: int  # stable, and distinct between references and centroids
@@ -65,11 +65,11 @@ class NodeView:
 
 
 @dataclass(frozen=True)
-class GraphView:
+class GraphSummary:
     """The learner at one moment, for showing."""
 
-    nodes: tuple[NodeView, ...]  # references first, then centroids in their slots
-    merged: tuple[NodeView, NodeView] | None  # the last merge: the node that stayed, and the one that left
+    nodes: tuple[NodeSummary, ...]  # references first, then centroids in their slots
+    merged: tuple[NodeSummary, NodeSummary] | None  # the last merge: the node that stayed, and the one that left
     settings: Mapping[str, str]  # such as {"learner": "plain", "k": "20", "sigma": "0.1"}
     scores: Mapping[str, float]  # of the face that was judged last, by name, best first
 

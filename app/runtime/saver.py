@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from filelock import BaseFileLock, Timeout
 
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.people import erasure
 from app.people.grouping import file_stranger
-from app.runtime.visits import Stay
+from app.runtime.visits import OpenVisit
 from app.store.database import CannotWriteError
 from app.store.store import Store
 
@@ -19,22 +19,22 @@ MOST_WAITING = 200  # finished visits that are kept for when the disk can be wri
 EXPIRE_EVERY = 3600  # seconds, in a run that does not save the graph and so must load it for this
 
 
-class Keeper:
-    def __init__(self, memory: Memory, keep_graph: bool) -> None:
+class Saver:
+    def __init__(self, gallery: Gallery, keep_graph: bool) -> None:
         self.saving = True
-        self.finished: deque[Stay] = deque(maxlen=MOST_WAITING)
-        self._memory, self._store = memory, memory.store
-        self._saved = {node.id for node, _ in memory.nodes()}  # nodes that were in the store when last seen
+        self.finished: deque[OpenVisit] = deque(maxlen=MOST_WAITING)
+        self._gallery, self._store = gallery, gallery.store
+        self._saved = {node.id for node, _ in gallery.nodes()}  # nodes that were in the store when last seen
         self._saved_state = self._graph_state()
         self._written: set[int] | None = None  # the nodes of a save that has yet to be committed
         self._expiry_due = 0.0
         self._lease = _take_lease(self._store) if self._store.folder and keep_graph else None
 
-    def save(self, ongoing: Iterable[Stay], now: float) -> None:
+    def save(self, ongoing: Iterable[OpenVisit], now: float) -> None:
         """Call `Memory.sync` first, within a transaction of your own, so that nothing forgotten comes back."""
         store = self._store
-        for stay in [*self.finished, *ongoing]:
-            self._save_visit(stay, finished=stay in self.finished, now=now)
+        for visit in [*self.finished, *ongoing]:
+            self._save_visit(visit, finished=visit in self.finished, now=now)
         store.expire(now)
         if self._lease:
             self._save_graph(now)
@@ -60,29 +60,29 @@ class Keeper:
             self._lease.release()
 
     def _graph_state(self) -> tuple[int, int, int]:
-        return self._memory.learner.steps, len(self._memory.learner.centroids), self._memory.revision
+        return self._gallery.learner.steps, len(self._gallery.learner.centroids), self._gallery.revision
 
-    def _save_visit(self, stay: Stay, finished: bool, now: float) -> None:
-        store, start, end = self._store, stay.epoch + stay.start, stay.epoch + stay.end
-        if stay.void:
-            store.history.delete(stay.id)
+    def _save_visit(self, visit: OpenVisit, finished: bool, now: float) -> None:
+        store, start, end = self._store, visit.epoch + visit.start, visit.epoch + visit.end
+        if visit.void:
+            store.history.delete(visit.id)
             return
         group = None
-        if finished and stay.person is None and end >= store.strangers_expire_before(now):
-            group = file_stranger(store, stay)
+        if finished and visit.person is None and end >= store.strangers_expire_before(now):
+            group = file_stranger(store, visit)
         if store.keep_history:
-            store.history.put(stay.id, stay.source, stay.person, group, start, end)
+            store.history.put(visit.id, visit.source, visit.person, group, start, end)
 
     def _save_graph(self, now: float) -> None:
-        memory, store = self._memory, self._store
-        memory.remove(self._saved - store.graph.ids())
+        gallery, store = self._gallery, self._store
+        gallery.remove(self._saved - store.graph.ids())
         expiry = store.strangers_expire_before(now)
-        nodes = memory.nodes()
+        nodes = gallery.nodes()
         expired = {node.id for node, owner in nodes if owner is None and node.view.date < expiry}
         if store.keep_strangers:  # Otherwise they live in memory, where they may yet prove to be somebody's.
-            memory.remove(expired)
+            gallery.remove(expired)
         if self._graph_state() != self._saved_state or expired & self._saved:
-            store.graph.save([node for node, _ in nodes if node.id not in expired], memory.learner.centroids.links())
+            store.graph.save([node for node, _ in nodes if node.id not in expired], gallery.learner.centroids.links())
             self._written = store.graph.ids()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from typing import Literal, TypeAlias
 
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.learn.live.centroids import Link
 from app.store.database import Database
 from app.store.rows import VIEW, VIEW_MARKS, to_row, to_view
@@ -19,7 +19,7 @@ class Node:
     used: int  # the learner's step
     rival: int | None
     source: str
-    view: FaceView
+    view: View
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from app.errors import NotFoundError
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.store.database import Database
 from app.store.rows import BARE_VIEW, VIEW, VIEW_MARKS, to_row, to_view
 
@@ -22,11 +22,11 @@ class Group:
     faces: tuple[int, ...]  # ids, newest first
 
 
-class Strangers:
+class UnknownGroups:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def groups(self) -> list[Group]:
+    def waiting(self) -> list[Group]:
         """Those that await an answer, most useful first: suggestions, then by visits."""
         rows = self._database.rows(
             "SELECT strangers.id, first_seen, last_seen, visits, name, group_concat(stranger_faces.id) FROM strangers "
@@ -41,11 +41,11 @@ class Strangers:
         ]
 
     def group(self, group: int) -> Group:
-        if found := [each for each in self.groups() if each.id == group]:
+        if found := [each for each in self.waiting() if each.id == group]:
             return found[0]
         raise NotFoundError(f"There is no unknown group {group}.", "It may have been answered.", code="no-such-group")
 
-    def views(self, group: int) -> list[FaceView]:
+    def views(self, group: int) -> list[View]:
         rows = self._database.rows(f"SELECT {VIEW} FROM stranger_faces WHERE stranger = ? ORDER BY id DESC", group)
         return [to_view(row) for row in rows]
 
@@ -53,7 +53,7 @@ class Strangers:
         crop: bytes | None = self._database.value("SELECT crop FROM stranger_faces WHERE id = ?", face)
         return crop
 
-    def all_views(self) -> list[tuple[int, FaceView]]:
+    def all_views(self) -> list[tuple[int, View]]:
         """Each face with its group, and without its crop. Groups that were given a name are left out."""
         rows = self._database.rows(
             f"SELECT stranger, {BARE_VIEW} FROM stranger_faces WHERE stranger NOT IN "
@@ -76,7 +76,7 @@ class Strangers:
         statement = "INSERT INTO strangers (first_seen, last_seen, visits) VALUES (?, ?, ?)"
         return self._database.insert(statement, first_seen, last_seen, visits)
 
-    def count_visit(self, group: int, end: float, views: Iterable[FaceView], suggestion: int | None) -> None:
+    def count_visit(self, group: int, end: float, views: Iterable[View], suggestion: int | None) -> None:
         database = self._database
         database.rows(
             "UPDATE strangers SET visits = visits + 1, last_seen = max(last_seen, ?), "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.errors import FamiliarError, NotFoundError
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.store.database import Database
 from app.store.names import clean_name, name_key
 from app.store.rows import BARE_VIEW, VIEW, VIEW_MARKS, to_row, to_view
@@ -25,7 +25,7 @@ class Example:
     id: int
     person: int
     veto: bool  # "this is not the person"; otherwise it is a reference
-    view: FaceView  # without its crop
+    view: View  # without its crop
 
 
 class People:
@@ -101,12 +101,12 @@ class People:
         crop: bytes | None = self._database.value("SELECT crop FROM examples WHERE id = ?", example)
         return crop
 
-    def has(self, person: int, view: FaceView, *, veto: bool = False) -> bool:
+    def has(self, person: int, view: View, *, veto: bool = False) -> bool:
         """Whether the very same pixels are an example already."""
         query = "SELECT 1 FROM examples WHERE person = ? AND veto = ? AND crop = ?"
         return bool(self._database.value(query, person, veto, view.crop))
 
-    def add_example(self, person: int, view: FaceView, *, veto: bool = False, correction: int | None = None) -> None:
+    def add_example(self, person: int, view: View, *, veto: bool = False, correction: int | None = None) -> None:
         with self._database.change():
             self._database.rows(
                 f"INSERT INTO examples (person, veto, correction, {VIEW}) VALUES (?, ?, ?, {VIEW_MARKS})",

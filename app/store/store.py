@@ -9,7 +9,7 @@ from filelock import BaseFileLock, FileLock
 
 from app.store.database import Database
 from app.store.graph import SavedGraph
-from app.store.groups import Strangers
+from app.store.groups import UnknownGroups
 from app.store.history import History
 from app.store.ledger import Ledger
 from app.store.people import People
@@ -32,7 +32,7 @@ class Store:
         self.people = People(self.database)
         self.ledger = Ledger(self.database)
         self.history = History(self.database)
-        self.strangers = Strangers(self.database)
+        self.groups = UnknownGroups(self.database)
         self.graph = SavedGraph(self.database)
 
     def __enter__(self) -> Self:
@@ -57,7 +57,7 @@ class Store:
         """Deletes the visits and unknown groups that are older than the user wants to keep."""
         self.history.expire(now - self.keep_history * DAY if self.keep_history else math.inf)
         # The sheet may show a face that newer ones have since pushed out of its group.
-        if self.strangers.expire(self.strangers_expire_before(now)) or self._contact_sheet_date() < now - DAY:
+        if self.groups.expire(self.strangers_expire_before(now)) or self._contact_sheet_date() < now - DAY:
             self.discard_contact_sheet()
 
     def discard_contact_sheet(self) -> None:

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.media.frame import Box
 
 
 @dataclass(frozen=True)
-class Seen:
+class TrackedFace:
     """One face in one frame."""
 
     track: int  # counts from 1 in each run
     box: Box
-    view: FaceView  # the track's latest
+    view: View  # the track's latest
     fresh: bool = True  # the view is from this frame
     certain: bool = True  # the detector has been sure that it is a face
     still_for: float = 0  # seconds since it moved
@@ -24,5 +24,5 @@ class Scene:
     source: str
     time: float  # seconds within the source
     date: float  # seconds since 1970
-    faces: tuple[Seen, ...] = ()
+    faces: tuple[TrackedFace, ...] = ()
     false_tracks: tuple[int, ...] = ()  # those that have just proved to hold two people

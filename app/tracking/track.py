@@ -6,14 +6,14 @@ from collections import deque
 import numpy as np
 
 from app.faces.background import scaled
-from app.faces.detector import Face
+from app.faces.detector import Detection
 from app.faces.geometry import Rect
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.learn.arrays import Floats
 from app.learn.live.points import BOTH_POOR, Points
 from app.media.frame import Pixels
 from app.tracking.patch import Patch, upheaval
-from app.tracking.scene import Seen
+from app.tracking.scene import TrackedFace
 
 # Correlations between a face's pixels now and earlier. Higher ones look again more often, and cost more.
 SAME_PIXELS = 0.9  # Different people have reached 0.88, so only above this is a face followed unseen by the detector.
@@ -29,13 +29,13 @@ USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, l
 VOUCHED_GAP = 0.5  # seconds out of sight after which the pixels prove nothing
 # The same pose with another vector is another person, however smoothly one became the other.
 SAME_POSE, OTHER_PERSON = 9.0, 1.0  # chip pixels; scaled distance
-CLEAR = 0.9  # the quality from which a vector can show that
+SHARP = 0.9  # the quality from which a vector can show that
 CERTAIN = 0.8  # the detector's score from which it is no pattern on a shirt
 MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
 
 
 class Track:
-    def __init__(self, number: int, luma: Pixels, time: float, face: Face, view: FaceView) -> None:
+    def __init__(self, number: int, luma: Pixels, time: float, face: Detection, view: View) -> None:
         self.number = number
         self.box = face.box
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
@@ -60,11 +60,11 @@ class Track:
             interval = IDLE if self._frozen and self._patch is self._embedded_patch else RELAXED
         return time + 1e-3 - self.embedded_at - interval
 
-    def flows_into(self, luma: Pixels, face: Face) -> bool:
+    def flows_into(self, luma: Pixels, face: Detection) -> bool:
         """Whether the face is so like the last frame's that it needs no vector to prove it."""
         return self._likeness(luma, face) >= SAME_PIXELS
 
-    def allowed_jump(self, luma: Pixels, time: float, face: Face, view: FaceView, crowded: bool) -> float:
+    def allowed_jump(self, luma: Pixels, time: float, face: Detection, view: View, crowded: bool) -> float:
         """The scaled distance within which this face continues the track."""
         if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
             return JUMPS[-1]
@@ -75,8 +75,8 @@ class Track:
         noise = BOTH_POOR * (1 - max(view.quality, self.view.quality)) if change < CHANGES[-2] else 0
         return float(np.interp(change, CHANGES, JUMPS)) + noise
 
-    def contradicts(self, face: Face, point: Points) -> bool:
-        if point.weights[0] < CLEAR or point.turns[0] > 0.5:
+    def contradicts(self, face: Detection, point: Points) -> bool:
+        if point.weights[0] < SHARP or point.turns[0] > 0.5:
             return False
         alike = [known for pose, known in self._clear_views if np.linalg.norm(pose - face.pose) < SAME_POSE]
         return any(point.distances(known)[0, 0] > OTHER_PERSON for known in alike)
@@ -84,7 +84,7 @@ class Track:
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
         self.box, self.luma, self.seen_at = box, luma, time
 
-    def detected(self, luma: Pixels, time: float, face: Face) -> None:
+    def detected(self, luma: Pixels, time: float, face: Detection) -> None:
         self.moved(luma, time, face.box)
         self._patch, self._frozen = Patch.of(luma, face.box), False
         self._certain |= face.score >= CERTAIN
@@ -92,23 +92,23 @@ class Track:
             self._new_look = self._embedded_patch.find(luma, face.box)[1] < NEW_LOOK
             self._notice_movement(luma, time)
 
-    def embedded(self, time: float, face: Face, view: FaceView) -> None:
+    def embedded(self, time: float, face: Detection, view: View) -> None:
         """Call `detected` first."""
         self.view, self.point, self.embedded_at = view, scaled([view]), time
         self._embedded_patch, self._new_look = self._patch, False
         new_pose = all(np.linalg.norm(pose - face.pose) > SAME_POSE / 2 for pose, _ in self._clear_views)
-        if view.quality >= CLEAR and view.turn <= 0.5 and new_pose:
+        if view.quality >= SHARP and view.turn <= 0.5 and new_pose:
             self._clear_views.append((face.pose, self.point))
 
     def still_for(self) -> float:
         return self.seen_at - self._moved_at
 
-    def seen(self, picture: Rect) -> Seen:
+    def tracked(self, picture: Rect) -> TrackedFace:
         box = self.box.within(picture).rounded()
         fresh, has_moved = self.embedded_at == self.seen_at, self._moved_at > self.started
-        return Seen(self.number, box, self.view, fresh, self._certain, self.still_for(), has_moved)
+        return TrackedFace(self.number, box, self.view, fresh, self._certain, self.still_for(), has_moved)
 
-    def _likeness(self, luma: Pixels, face: Face) -> float:
+    def _likeness(self, luma: Pixels, face: Detection) -> float:
         """Of a face to this one when it was last seen."""
         return -1 if self.luma is None else Patch.of(self.luma, self.box).find(luma, face.box)[1]
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from app.faces.background import scaled
-from app.faces.detector import MAX_FACES, SAME_PLACE, Face
+from app.faces.detector import MAX_FACES, SAME_PLACE, Detection
 from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
-from app.faces.view import FaceView
+from app.faces.view import View
 from app.media.frame import Frame
 from app.tracking.motion import Motion
 from app.tracking.scene import Scene
@@ -20,13 +20,13 @@ NEW_FACE = 0.75  # the detector's score that starts a track. Lower shows dimmer 
 HELD_FACE = 0.88  # the same in front of somebody's chest, where a print is likelier than a child
 LINGER = 1.5  # seconds for which a lost track may be taken up again by a close vector
 PORTRAIT_LINGER = 30  # the same for a motionless face, which people walk past
-VECTORS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
+EMBEDDINGS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
 SMALLEST_FACE = 32  # pixels across, unless the user says; in a large picture, a fiftieth of its diagonal
 MOST_SCANNED = 1280 * 720  # pixels, unless the user asks for small faces
 
 
 @dataclass(frozen=True)
-class Watch:
+class FaceFilter:
     """Which faces count."""
 
     region: Rect | None = None  # their centres lie in it
@@ -52,8 +52,8 @@ class TrackNumbers:
 
 
 class Tracker:
-    def __init__(self, reader: FaceReader, numbers: TrackNumbers, watch: Watch) -> None:
-        self._reader, self._detector, self._numbers, self._watch = reader, reader.detector, numbers, watch
+    def __init__(self, reader: FaceReader, numbers: TrackNumbers, face_filter: FaceFilter) -> None:
+        self._reader, self._detector, self._numbers, self._filter = reader, reader.detector, numbers, face_filter
         self._motion = Motion(self._detector.scan_interval)
         self._tracks: list[Track] = []
         self._visible: list[Track] = []
@@ -68,14 +68,14 @@ class Tracker:
         self._visible = followed
         false_tracks = self._identify(frame, self._let_flow(frame, faces, doubtful))
         self._visible.sort(key=lambda track: track.number)
-        seen = tuple(track.seen(self._picture) for track in self._visible)
-        return Scene(frame.source, frame.time, frame.date, seen, false_tracks)
+        tracked = tuple(track.tracked(self._picture) for track in self._visible)
+        return Scene(frame.source, frame.time, frame.date, tracked, false_tracks)
 
     def _begin(self, frame: Frame) -> None:
         picture = Rect.of(frame.picture.luma)
         if picture != self._picture or frame.time < self._time:
             self._tracks, self._visible, self._picture = [], [], picture
-        earned = (frame.time - self._time) * VECTORS_A_SECOND
+        earned = (frame.time - self._time) * EMBEDDINGS_A_SECOND
         self._budget = min(self._budget + max(0, earned), max(1, earned), MAX_FACES)
         self._time = frame.time
         lost = [track for track in self._tracks if track not in self._visible]
@@ -94,14 +94,14 @@ class Tracker:
         self._due = set(waiting[: int(self._budget + 1e-3)])
         self._budget -= len(self._due)
         for track, (box, sure) in found.items():
-            if sure and track not in self._due and self._watch.takes(box):
+            if sure and track not in self._due and self._filter.takes(box):
                 track.moved(luma, frame.time, box)
                 followed.append(track)
             else:
                 doubtful[track] = box if sure else track.box
         return followed, doubtful
 
-    def _look(self, frame: Frame, followed: list[Track], doubtful: dict[Track, Rect]) -> list[Face]:
+    def _look(self, frame: Frame, followed: list[Track], doubtful: dict[Track, Rect]) -> list[Detection]:
         """The faces that are not being followed, largest first."""
         known = [track.box for track in followed]
         lately_lost = [t.box for t in self._tracks if t.luma is not None and t not in self._visible]
@@ -110,36 +110,36 @@ class Tracker:
         area = self._motion.area_to_scan(frame.picture.luma, frame.time, known)
         if any(all(box.overlap(other) < 0.25 for other in known) for box in doubtful.values()):
             area = self._picture  # A face has gone, perhaps to somewhere else.
-        if area and self._watch.region:
-            area = area.within(self._watch.region.grown(self._picture.size / 8))
+        if area and self._filter.region:
+            area = area.within(self._filter.region.grown(self._picture.size / 8))
         if area and area.within(self._picture).area:
             boxes = [face.box for face in self._detector.scan(frame.picture.bgr, area, self._scan_scale())]
             faces += self._look_at(frame, sorted(boxes, key=lambda box: -box.area)[:MAX_FACES], known)
         return sorted(faces, key=lambda face: -face.box.area)[: MAX_FACES - len(followed)]
 
-    def _look_at(self, frame: Frame, boxes: Sequence[Rect], known: Sequence[Rect]) -> list[Face]:
+    def _look_at(self, frame: Frame, boxes: Sequence[Rect], known: Sequence[Rect]) -> list[Detection]:
         def is_new(box: Rect) -> bool:
             return all(box.overlap(other) < SAME_PLACE for other in known)
 
         boxes = [box for box in boxes if is_new(box)]
         faces = self._detector.look_closer_at_all(frame.picture.bgr, boxes) if boxes else []
         others = [*known, *(face.box for face in faces)]
-        return [f for f in faces if is_new(f.box) and self._watch.takes(f.box) and self._is_likely(f, others)]
+        return [f for f in faces if is_new(f.box) and self._filter.takes(f.box) and self._is_likely(f, others)]
 
-    def _is_likely(self, face: Face, others: Sequence[Rect]) -> bool:
+    def _is_likely(self, face: Detection, others: Sequence[Rect]) -> bool:
         if any(track.box.overlap(face.box) > SAME_PLACE for track in self._tracks if track.luma is not None):
             return True
         on_a_chest = any(box.square(2.5).moved(0, 2.25 * box.size).contains(face.box.centre) for box in others)
         return face.score >= (HELD_FACE if on_a_chest else NEW_FACE)
 
     def _scan_scale(self) -> float:
-        smallest = self._watch.min_face or max(
+        smallest = self._filter.min_face or max(
             SMALLEST_FACE, math.hypot(self._picture.width, self._picture.height) / 50
         )
         scale = min(self._detector.smallest / smallest, max(1, self._detector.smallest / SMALLEST_FACE))
-        return min(scale, math.sqrt((4 if self._watch.min_face else 1) * MOST_SCANNED / self._picture.area))
+        return min(scale, math.sqrt((4 if self._filter.min_face else 1) * MOST_SCANNED / self._picture.area))
 
-    def _let_flow(self, frame: Frame, faces: list[Face], doubtful: dict[Track, Rect]) -> list[Face]:
+    def _let_flow(self, frame: Frame, faces: list[Detection], doubtful: dict[Track, Rect]) -> list[Detection]:
         """Carries on the tracks whose face has changed only a little. Returns the faces that need a vector."""
         luma, rest = frame.picture.luma, []
         for face in faces:
@@ -152,7 +152,7 @@ class Tracker:
                 rest.append(face)
         return rest
 
-    def _identify(self, frame: Frame, faces: list[Face]) -> tuple[int, ...]:
+    def _identify(self, frame: Frame, faces: list[Detection]) -> tuple[int, ...]:
         """Embeds the faces, and gives each the track that it continues or a new one. Returns the false tracks."""
         if not faces:
             return ()
@@ -180,7 +180,7 @@ class Tracker:
                 track.luma = None
         return tuple(false_tracks)
 
-    def _continuations(self, frame: Frame, faces: list[Face], views: list[FaceView]) -> dict[int, Track]:
+    def _continuations(self, frame: Frame, faces: list[Detection], views: list[View]) -> dict[int, Track]:
         """The nearest vectors are paired first, so that two people who cross keep their own tracks."""
         free = [track for track in self._tracks if track not in self._visible]
         points, pairs = scaled(views), []

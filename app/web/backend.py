@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from app.faces.reader import FaceReader
 from app.media.frame import Pixels
 from app.media.photos import read_photo
-from app.runtime.engine import Recognizer
+from app.runtime.engine import Engine
 from app.runtime.loop import Loop
 from app.web.events import Events
 from app.web.pictures import Pictures
@@ -28,12 +28,12 @@ class Backend:
         # One photo at a time: each takes a core from the cameras, and a large one hundreds of megabytes.
         self._photos = ThreadPoolExecutor(1, "photos")
 
-    async def call(self, command: Callable[[Recognizer], T]) -> T:
+    async def call(self, command: Callable[[Engine], T]) -> T:
         """The only way to the store and the recognizer. Frames wait meanwhile, so keep it short."""
         return await run_in_threadpool(self.loop.call, command)
 
     async def examine(self, photo: UploadFile, look: Callable[[FaceReader, Pixels], T]) -> T:
-        work = self._photos.submit(lambda: look(self.loop.recognizer.reader, read_photo(photo.file.read())))
+        work = self._photos.submit(lambda: look(self.loop.engine.reader, read_photo(photo.file.read())))
         return await asyncio.wrap_future(work)
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from app.errors import FamiliarError
 from app.outputs.records import face_record
 from app.people import erasure
 from app.people.enrolment import Choice, Enroller, choose_face
-from app.runtime.engine import Recognizer, read_faces
+from app.runtime.engine import Engine, read_faces
 from app.store.names import LONGEST_NAME, clean_name
 from app.web.backend import Id, Served
 from app.web.schemas import Enrolment, Face, Health, Naming, Person, Problem, Recognition
@@ -49,9 +49,9 @@ async def enrol(
     name = clean_name(name)
     view = await backend.examine(photo, lambda reader, bgr: choose_face(reader, bgr, face))
 
-    def add(recognizer: Recognizer) -> Enrolment:
-        done = Enroller(recognizer.store).enrol(name, view)
-        return Enrolment(**dict(_person(recognizer, done.person)), added=done.added, resembles=done.resembles)
+    def add(engine: Engine) -> Enrolment:
+        done = Enroller(engine.store).enrol(name, view)
+        return Enrolment(**dict(_person(engine, done.person)), added=done.added, resembles=done.resembles)
 
     return await backend.call(add)
 
@@ -60,9 +60,9 @@ async def enrol(
 async def rename(backend: Served, person: Id, naming: Naming) -> Person:
     """Answers 409 if somebody else has that name."""
 
-    def change(recognizer: Recognizer) -> Person:
-        recognizer.store.people.rename(person, naming.name)
-        return _person(recognizer, person)
+    def change(engine: Engine) -> Person:
+        engine.store.people.rename(person, naming.name)
+        return _person(engine, person)
 
     return await backend.call(change)
 
@@ -70,7 +70,7 @@ async def rename(backend: Served, person: Id, naming: Naming) -> Person:
 @router.delete("/people/{person}", status_code=204)
 async def forget(backend: Served, person: Id) -> None:
     """Erases the person's references, learned views and visits for good."""
-    await backend.call(lambda recognizer: erasure.forget(recognizer.store, person))
+    await backend.call(lambda engine: erasure.forget(engine.store, person))
 
 
 @router.post("/recognize")
@@ -84,7 +84,7 @@ async def recognize(
     """Names the faces of a photo, and learns nothing from it."""
     source = None if camera is None else _camera_name(camera)
     faces = await backend.examine(photo, read_faces)
-    sightings = await backend.call(lambda recognizer: recognizer.identify(faces, source))
+    sightings = await backend.call(lambda engine: engine.identify(faces, source))
     return Recognition(faces=[Face(**face_record(sighting)) for sighting in sightings])
 
 
@@ -106,12 +106,12 @@ async def health(backend: Served) -> Health:
     return Health(fps=round(status.fps, 1), frame_age=frame_age, saving=status.saving)
 
 
-def _people(recognizer: Recognizer) -> list[Person]:
-    return [Person(**asdict(person)) for person in recognizer.store.people.all()]
+def _people(engine: Engine) -> list[Person]:
+    return [Person(**asdict(person)) for person in engine.store.people.all()]
 
 
-def _person(recognizer: Recognizer, person: int) -> Person:
-    return Person(**asdict(next(each for each in recognizer.store.people.all() if each.id == person)))
+def _person(engine: Engine, person: int) -> Person:
+    return Person(**asdict(next(each for each in engine.store.people.all() if each.id == person)))
 
 
 def _camera_name(typed: str) -> str:

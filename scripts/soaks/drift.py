@@ -13,11 +13,11 @@ from app.evaluation.subjects import Subject, track_everybody
 from app.faces.reader import FaceReader
 from app.faces.view import DIMENSIONS
 from app.learn.live.learner import Settings
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.naming.namer import Namer
 from app.people.enrolment import Enroller
 from app.store.store import Store
-from app.tracking.scene import Scene, Seen
+from app.tracking.scene import Scene, TrackedFace
 from soaks.common import Outcome
 
 PARTS = 10
@@ -37,11 +37,11 @@ def run(given: argparse.Namespace, _: Path) -> Outcome:
     people = {
         each.name: Enroller(store).enrol(each.name, each.reference).person for each in household if each.reference
     }
-    namer = Namer(Memory(store, Settings()), learn=True)
+    namer = Namer(Gallery(store, Settings()), learn=True)
 
-    def name(seen: Seen, track: int, time: float) -> int | None:
-        vector = seen.view.vector + random.normal(0, JITTER, DIMENSIONS).astype(np.float32)
-        seen = replace(seen, track=track, view=replace(seen.view, vector=vector, track=track))
+    def name(seen: TrackedFace, track: int, time: float) -> int | None:
+        vector = seen.view.embedding + random.normal(0, JITTER, DIMENSIONS).astype(np.float32)
+        seen = replace(seen, track=track, view=replace(seen.view, embedding=vector, track=track))
         return namer.name(Scene("camera", time, time, (seen,)))[0].person
 
     staying = cycle(seen for scenes in stranger.visits for seen in _faces(scenes))
@@ -55,7 +55,7 @@ def run(given: argparse.Namespace, _: Path) -> Outcome:
     return figures, bool(recall[-1] >= recall[0] - 0.02 and wrong[-1] <= 0.01 and not named.any())
 
 
-def _comings(household: list[Subject], random: np.random.Generator) -> Iterator[tuple[str, int, Seen]]:
+def _comings(household: list[Subject], random: np.random.Generator) -> Iterator[tuple[str, int, TrackedFace]]:
     """Visits drawn at random, each on a new track."""
     visits = [(subject.name, _faces(scenes)) for subject in household for scenes in subject.visits]
     for track in count(STRANGERS_TRACK + 1):
@@ -63,7 +63,7 @@ def _comings(household: list[Subject], random: np.random.Generator) -> Iterator[
         yield from ((name, track, seen) for seen in faces)
 
 
-def _faces(scenes: list[Scene]) -> list[Seen]:
+def _faces(scenes: list[Scene]) -> list[TrackedFace]:
     """Each new view of the person."""
     largest = (max(scene.faces, key=lambda seen: seen.box[2]) for scene in scenes if scene.faces)
     return [seen for seen in largest if seen.fresh]

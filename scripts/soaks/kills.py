@@ -17,7 +17,7 @@ from app.media.photos import read_photo
 from app.naming.belief import Belief
 from app.people import corrections
 from app.people.enrolment import Enroller, choose_face
-from app.runtime.engine import Options, Recognizer
+from app.runtime.engine import Engine, Options
 from app.store.store import Store
 from soaks.common import FPS, PORTRAITS, Outcome, passers_by
 
@@ -83,14 +83,14 @@ def _work(folder: Path, number: int, speaker: Connection) -> None:
     face = choose_face(reader, read_photo(PORTRAITS[0]), "largest")
     report("started", None)
     store = Store(folder)
-    recognizer, enroller = Recognizer(store, reader, Options(save=True)), Enroller(store)
+    engine, enroller = Engine(store, reader, Options(save=True)), Enroller(store)
     for index, pixels in enumerate(passers_by(PORTRAITS, at_once=1)):
-        view, name = replace(face, vector=generator.normal(0, 0.1, len(face.vector))), f"Person {number}.{index}"
+        view, name = replace(face, embedding=generator.normal(0, 0.1, len(face.embedding))), f"Person {number}.{index}"
         if index % 2 and (index < 20 or index % 20 == 1):
             corrections.confirm(store, Belief(view, 0), name)
             report("confirmed", name)
         elif index < 20 or index % 20 == 0:
             enroller.enrol(name, view)
             report("enrolled", name)
-        recognizer.process(Frame("door", index, index / FPS, ArrayPicture(pixels)))
-        report("learned", recognizer.memory.learner.steps)
+        engine.process(Frame("door", index, index / FPS, ArrayPicture(pixels)))
+        report("learned", engine.gallery.learner.steps)

@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 from app.faces import background
 from app.faces.embedder import Embedder
 from app.faces.model_files import ModelFinder
-from app.faces.view import DIMENSIONS, FaceView
+from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Floats
 from app.learn.live.learner import Settings
-from app.naming.gallery import Memory
+from app.naming.gallery import Gallery
 from app.store.store import Store
 from speed.usage import Stopwatch
 
@@ -31,12 +31,12 @@ def directions(random: np.random.Generator, number: int) -> Floats:
     return random.normal(0, DIMENSIONS**-0.5, (number, DIMENSIONS))
 
 
-def views(faces: Floats, track: int | None) -> list[FaceView]:
+def views(faces: Floats, track: int | None) -> list[View]:
     vectors = background.load_background().mean + RADIUS * faces
-    return [FaceView(vector, 0.1, 1, b"", track=track) for vector in vectors.astype(np.float32)]
+    return [View(vector, 0.1, 1, b"", track=track) for vector in vectors.astype(np.float32)]
 
 
-def visits(random: np.random.Generator, people: Floats) -> Iterator[list[FaceView]]:
+def visits(random: np.random.Generator, people: Floats) -> Iterator[list[View]]:
     strangers = directions(random, STRANGERS)
     for track in count(1):
         look = random.choice(people if track % 4 else strangers) + SPREAD * directions(random, 1)
@@ -48,16 +48,16 @@ def main(number: int) -> None:
     people = directions(random, number)
     for index, view in enumerate(views(people, None)):
         store.people.add_example(store.people.find_or_add(f"Person {index}"), view)
-    memory, coming = Memory(store, Settings(centroids=CENTROIDS)), visits(random, people)
-    while len(memory.learner.centroids) < CENTROIDS:
+    gallery, coming = Gallery(store, Settings(centroids=CENTROIDS)), visits(random, people)
+    while len(gallery.learner.centroids) < CENTROIDS:
         for view in next(coming):
-            memory.step("camera", [view], [True])
+            gallery.step("camera", [view], [True])
     chip, steps, embeddings = random.integers(0, 256, (150, 150, 3), np.uint8), Stopwatch(), Stopwatch()
     embedder.embed([chip])
     for visit in islice(coming, TIMED_VISITS):
         with steps:
             for view in visit:
-                memory.step("camera", [view], [True])
+                gallery.step("camera", [view], [True])
         with embeddings:
             for _ in visit:
                 embedder.embed([chip])

@@ -15,7 +15,7 @@ STAGES = {
     "aligning": "app.faces.reader:FaceReader.read",
     "embedding": "app.faces.embedder:Embedder.embed",
     "learning": "app.naming.gallery:Memory.step",
-    "naming and visits": "app.runtime.engine:Recognizer.process",
+    "naming and visits": "app.runtime.engine:Engine.process",
 }
 
 

@@ -142,7 +142,7 @@ def test_an_ignored_group_stays_ignored_when_it_returns(familiar, watched, clip,
 def test_a_suggestion_can_be_rejected(familiar, watched):
     assert familiar("unknown", "reject", "1").refused(1, "no suggestion")
     with Store(watched) as store:
-        store.strangers.count_visit(1, time.time(), [], suggestion=store.people.named("Eileen"))
+        store.groups.count_visit(1, time.time(), [], suggestion=store.people.named("Eileen"))
     assert familiar("unknown", "reject", "1").err == "Group 1 is not Eileen.\n"
     assert familiar("unknown", "list", "--json").json[0]["suggestion"] is None
     familiar("undo")

@@ -60,7 +60,7 @@ def test_other_terminals_reach_a_running_app_and_the_forgotten_stay_so(familiar,
         assert "Traceback" not in camera.messages()
     assert [person["name"] for person in familiar("people", "list", "--json").json] == ["Admiral"]
     assert b"Eileen" not in on_disk(watched)
-    assert reference.view.vector.tobytes()[:24] not in on_disk(watched)
+    assert reference.view.embedding.tobytes()[:24] not in on_disk(watched)
 
 
 def test_on_a_full_disk_recognition_carries_on_and_says_so_once(watched):

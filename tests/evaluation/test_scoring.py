@@ -9,9 +9,9 @@ from app.evaluation.scoring import ROUNDS, casts, score
 from app.evaluation.subjects import Subject
 from app.evaluation.trials import SWEEPS, trials
 from app.faces import background
-from app.faces.view import DIMENSIONS, FaceView
+from app.faces.view import DIMENSIONS, View
 from app.learn.live.learner import Settings
-from app.tracking.scene import Scene, Seen
+from app.tracking.scene import Scene, TrackedFace
 
 MEAN = background.load_background().mean
 ANN, BOB, OTHER = np.eye(DIMENSIONS, dtype=np.float32)[:3]
@@ -20,13 +20,13 @@ TRACKS = count(1)
 
 
 def view(direction, track=None):
-    return FaceView(MEAN + 0.45 * direction, 0, 1, b"", track=track)
+    return View(MEAN + 0.45 * direction, 0, 1, b"", track=track)
 
 
 def visit(*directions):
     """None is a frame in which no face was found."""
     track = next(TRACKS)
-    faces = [() if each is None else (Seen(track, (0, 0, 80, 80), view(each, track)),) for each in directions]
+    faces = [() if each is None else (TrackedFace(track, (0, 0, 80, 80), view(each, track)),) for each in directions]
     return [Scene("clip", index / 5, 0, seen) for index, seen in enumerate(faces)]
 
 

@@ -70,7 +70,7 @@ def test_yunet_is_decoded_as_opencv_decodes_it(yunet_reader, yunet_file, size):
 
 def test_a_photo_enrolled_under_one_detector_is_known_under_the_other(yunet_reader, dlib_reader):
     photos = [read_photo(COLLINS), read_photo(HOPPER)]
-    yunet, hog = (np.array([each.read_photo(p)[0].vector for p in photos]) for each in (yunet_reader, dlib_reader))
+    yunet, hog = (np.array([each.read_photo(p)[0].embedding for p in photos]) for each in (yunet_reader, dlib_reader))
     distances = np.linalg.norm(yunet[:, None] - hog, axis=2)
     assert distances.diagonal().max() < 0.25
     assert np.fliplr(distances).diagonal().min() > 0.6

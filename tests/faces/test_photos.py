@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from app.faces.detector import MAX_FACES, Face
+from app.faces.detector import MAX_FACES, Detection
 from app.faces.geometry import Rect
 from app.faces.photo_search import Found, search_photo
 from app.media.photos import read_photo
@@ -20,7 +20,7 @@ SAME_PERSON = 0.4  # The network was trained to keep different people 0.6 apart.
 @pytest.fixture(scope="module")
 def clean(reader):
     (view,) = reader.read_photo(PORTRAIT)
-    return view.vector
+    return view.embedding
 
 
 def scaled(photo, factor):
@@ -60,14 +60,14 @@ AWKWARD = {
 @pytest.mark.parametrize("kind", AWKWARD)
 def test_an_awkward_photo_gives_the_same_person(reader, clean, kind):
     (view,) = reader.read_photo(AWKWARD[kind]())
-    assert np.linalg.norm(view.vector - clean) < SAME_PERSON
+    assert np.linalg.norm(view.embedding - clean) < SAME_PERSON
 
 
 @pytest.mark.parametrize("quarter_turns", [1, 2, 3])
 def test_a_scan_is_read_whichever_way_up_it_lies(reader, quarter_turns):
     photo = scaled(PORTRAIT[:500, 100:450], 0.5)
     (upright,), (view,) = reader.read_photo(photo), reader.read_photo(turned(photo, quarter_turns))
-    np.testing.assert_allclose(view.vector, upright.vector, atol=1e-5)
+    np.testing.assert_allclose(view.embedding, upright.embedding, atol=1e-5)
     assert view.crop == upright.crop
 
 
@@ -94,7 +94,7 @@ def test_several_faces_come_largest_first(reader, clean):
     photo = on_a_wall(PORTRAIT, 1024, 600, 512, 0)
     photo[:512, :512] = read_photo(COLLINS)
     hopper, collins = reader.read_photo(photo)
-    assert np.linalg.norm(hopper.vector - clean) < SAME_PERSON < np.linalg.norm(collins.vector - clean)
+    assert np.linalg.norm(hopper.embedding - clean) < SAME_PERSON < np.linalg.norm(collins.embedding - clean)
 
 
 def test_of_a_crowd_the_largest_faces_are_kept_once_each(yunet_reader):
@@ -119,7 +119,7 @@ def test_a_photo_with_no_face_gives_none(reader, photo):
 def test_a_box_is_given_in_the_photo_as_it_came(box, quarter_turns):
     upright = np.zeros((50, 80, 3), np.uint8)
     upright[box.y : box.y + box.height, max(0, box.x) : box.x + box.width] = 255
-    face = Face(box, 0.9, np.zeros((5, 2)), np.zeros((5, 2)), 0)
+    face = Detection(box, 0.9, np.zeros((5, 2)), np.zeros((5, 2)), 0)
     photo = turned(upright, -quarter_turns)
     assert Found(upright, [face], quarter_turns).box_in_photo(face) == cv2.boundingRect(photo[..., 0].copy())
 

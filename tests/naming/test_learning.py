@@ -40,15 +40,15 @@ def test_a_track_that_reaches_somebody_else_loses_its_name_and_its_lessons():
 def test_a_poor_face_is_neither_named_nor_learned():
     home = Household()
     assert home.visit(face(1, 0.5, quality=0.1)) == [None]
-    assert len(home.memory.learner.centroids) == 0
+    assert len(home.gallery.learner.centroids) == 0
 
 
 def test_a_far_match_is_only_suggested_however_often_it_comes():
     home = Household()
     for track in range(1, 30):
         (named,) = home.show({track: face(1, 0.93)})
-        assert (named.person, home.memory.names[named.suggestion]) == (None, "Ann")
-    assert {owner for _, owner in home.memory.nodes()} == {None}
+        assert (named.person, home.gallery.names[named.suggestion]) == (None, "Ann")
+    assert {owner for _, owner in home.gallery.nodes()} == {None}
 
 
 def test_of_two_look_alikes_seen_together_only_the_better_match_is_named_then_and_later():
@@ -63,7 +63,7 @@ def test_passers_by_do_not_push_out_the_household():
     home.visit(*turning(1))
     for stranger in range(100, 250):
         assert home.visit(face(stranger), face(stranger, 0.7)) == [None, None]
-    assert len(home.memory.learner.centroids) == 30
+    assert len(home.gallery.learner.centroids) == 30
     assert home.glance(PROFILE) == "Ann"
 
 
@@ -106,7 +106,7 @@ def test_why_leads_from_the_reference_through_learned_views_to_the_face():
     home = Household()
     home.visit(*(views := turning(1)))
     home.visit(PROFILE)
-    reference, *learned, last = explaining.why(home.memory, home.namer.belief(home.track))
+    reference, *learned, last = explaining.why(home.gallery, home.namer.belief(home.track))
     assert (reference.thumbnail, last.thumbnail) == (home.store.people.crop(1), PROFILE.crop)
     places = [[view.crop for view in views].index(step.thumbnail) for step in learned]
     assert len(places) >= 2
@@ -117,7 +117,7 @@ def test_the_plain_learner_names_the_near_and_keeps_k_centroids_beside_the_refer
     home = Household(learner="plain", centroids=5)
     for step in range(20):
         assert [home.visit(face(person, 0.3, step)) for person in (1, 2, 9)] == [["Ann"], ["Bob"], [None]]
-    graph = explaining.graph_view(home.memory, home.namer.last_verdict)
+    graph = explaining.graph_summary(home.gallery, home.namer.last_verdict)
     assert [node.taboo for node in graph.nodes] == [True] * 2 + [False] * 5
     assert sum(node.multiplicity for node in graph.nodes) == 2 + 60
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from app.media.frame import ArrayPicture, Frame
-from app.runtime.results import Event, GraphView, NodeView, Result, Visit
+from app.runtime.results import Event, GraphSummary, NodeSummary, Result, Visit
 from tests.material import COLLINS, HOPPER
 
 GREY = 120
@@ -22,13 +22,14 @@ def graph(references, centroids):
     crops = [cv2.imread(str(COLLINS))[50:200, 150:300], cv2.imread(str(HOPPER))[90:370, 130:410]]
     thumbnails = [cv2.imencode(".jpg", cv2.resize(crop, (64, 64)))[1].tobytes() for crop in crops]
     names = ["Eileen", "Grace"]
-    nodes = [NodeView(-1 - i, thumbnails[i % 2], 1 + i % 7, True, names[i % 2]) for i in range(references)]
+    nodes = [NodeSummary(-1 - i, thumbnails[i % 2], 1 + i % 7, True, names[i % 2]) for i in range(references)]
     nodes += [
-        NodeView(i, thumbnails[i % 2], 1 + i**3 % 211, False, names[i % 2] if i % 5 else None) for i in range(centroids)
+        NodeSummary(i, thumbnails[i % 2], 1 + i**3 % 211, False, names[i % 2] if i % 5 else None)
+        for i in range(centroids)
     ]
     merged = (nodes[-2], nodes[-4]) if len(nodes) > 3 else None
     settings = {"learner": "plain", "k": str(centroids), "sigma": "0.1", "gamma": "0.01"}
-    return GraphView(tuple(nodes), merged, settings, {"Eileen": 0.91, "Grace": 0.04})
+    return GraphSummary(tuple(nodes), merged, settings, {"Eileen": 0.91, "Grace": 0.04})
 
 
 def count_of(colour, pixels):

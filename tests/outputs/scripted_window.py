@@ -45,7 +45,7 @@ class LoggedControls:
     def status(self):
         return Status(fps=30.0, frame_age=0.0, people=1, centroids=20, saving=True)
 
-    def graph_view(self):
+    def graph_summary(self):
         return graph(2, 20)
 
     def confirm(self, track, name):

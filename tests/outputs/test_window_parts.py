@@ -13,7 +13,7 @@ from app.outputs.window import Window, bars, graph_panel
 from app.outputs.window.mosaic import LatestTiles, Tile, compose
 from app.outputs.window.snapshot import save_snapshot
 from app.outputs.window.teaching import Teacher
-from app.runtime.results import GraphView, NodeView, Result, Sighting, Status
+from app.runtime.results import GraphSummary, NodeSummary, Result, Sighting, Status
 from tests.outputs.examples import count_of, graph, grey_frame
 
 ANN = Sighting(1, (10, 10, 50, 50), "Ann", 0.9)
@@ -45,7 +45,7 @@ def display(monkeypatch):
 
 
 def window_with(status=STATUS, show_graph=False):
-    controls = Mock(paused=False, **{"status.return_value": status, "graph_view.return_value": graph(1, 1)})
+    controls = Mock(paused=False, **{"status.return_value": status, "graph_summary.return_value": graph(1, 1)})
     return Window(controls, show_graph), controls
 
 
@@ -95,7 +95,7 @@ def test_a_fast_replay_is_drawn_about_30_times_a_second_and_its_graph_4(clock, d
         clock.return_value += 0.001
         window.write(result)
     assert 30 <= display.show.call_count == display.poll.call_count <= 34
-    assert controls.graph_view.call_count == 4
+    assert controls.graph_summary.call_count == 4
 
 
 def test_every_frame_of_a_jittery_camera_is_shown_at_once(clock, display):
@@ -158,8 +158,8 @@ def test_the_panel_shows_every_centroid_and_the_last_merge(references, centroids
 
 
 def test_the_panel_takes_nodes_without_a_usable_thumbnail_on_a_tiny_screen():
-    nodes = (NodeView(1, None, 10**7, True, "Ann"), NodeView(2, b"no JPEG", 1, False, "Bob"))
-    panel = graph_panel.draw_graph(GraphView(nodes, None, {}, {"Cy": 7.0, "Di": -1.0}), 300, 390)
+    nodes = (NodeSummary(1, None, 10**7, True, "Ann"), NodeSummary(2, b"no JPEG", 1, False, "Bob"))
+    panel = graph_panel.draw_graph(GraphSummary(nodes, None, {}, {"Cy": 7.0, "Di": -1.0}), 300, 390)
     assert all(count_of(colour_of(name), panel) for name in ("Ann", "Bob", "Cy"))
 
 

@@ -15,7 +15,7 @@ def test_yes_names_the_face_on_the_next_frame_after_a_restart_and_until_undone(t
     assert Household(tmp_path).glance(face(3, 0.3)) == "Cy"
     corrections.undo(home.store)
     assert home.stay(face(3, 0.3)) == [None]
-    assert sorted(home.memory.names.values()) == ["Ann", "Bob"]
+    assert sorted(home.gallery.names.values()) == ["Ann", "Bob"]
 
 
 def test_no_bars_the_look_alike_on_the_next_frame_after_a_restart_and_until_undone(tmp_path):

@@ -1,10 +1,10 @@
 """Which events a sequence of faces raises, and how unknown visitors are grouped."""
 
-from app.naming.namer import Named
+from app.naming.namer import NamedFace
 from app.people.grouping import file_stranger
 from app.runtime.visits import Visits
 from app.store.store import Store
-from app.tracking.scene import Scene, Seen
+from app.tracking.scene import Scene, TrackedFace
 from tests.cast import face
 
 ANN, STRANGER, OTHER = face(1), face(8), face(9)
@@ -15,7 +15,7 @@ def watch(*spells, apart=300):
     visits, happened = Visits(stranger_wait=5), []
     for time in (step / 5 for step in range(150)):
         faces = [
-            Named(Seen(track, (apart * track, 0, 80, 80), view), person, 1, None)
+            NamedFace(TrackedFace(track, (apart * track, 0, 80, 80), view), person, 1, None)
             for start, end, track, view, person in spells
             if start <= time < end
         ]
@@ -32,7 +32,7 @@ def kinds(happened):
 def test_a_stranger_arrives_at_once_and_is_announced_once_after_the_wait():
     happened = watch((1, 20, 1, STRANGER, None))
     assert [(time, kind) for time, kind, _ in happened] == [(1, "arrived"), (6, "stranger"), (25, "left")]
-    assert len({stay.id for *_, stay in happened}) == 1
+    assert len({visit.id for *_, visit in happened}) == 1
 
 
 def test_somebody_named_after_three_seconds_raises_no_alert_and_is_named_from_the_start():
@@ -64,6 +64,6 @@ def test_a_stranger_who_hurries_past_is_still_announced():
 def test_a_returning_stranger_is_one_group_and_another_stranger_a_second():
     store = Store(None)
     happened = watch((0, 2, 1, STRANGER, None), (8, 10, 2, OTHER, None), (16, 18, 3, face(8, 0.5), None))
-    groups = [file_stranger(store, stay) for _, kind, stay in happened if kind == "left"]
+    groups = [file_stranger(store, visit) for _, kind, visit in happened if kind == "left"]
     assert groups == [1, 2, 1]
-    assert [(group.id, group.visits) for group in store.strangers.groups()] == [(1, 2), (2, 1)]
+    assert [(group.id, group.visits) for group in store.groups.waiting()] == [(1, 2), (2, 1)]

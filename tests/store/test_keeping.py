@@ -8,7 +8,7 @@ import pytest
 
 from app.media.frame import ArrayPicture, Frame
 from app.people import erasure
-from app.runtime.engine import Options, Recognizer
+from app.runtime.engine import Engine, Options
 from app.store.store import DAY, Store
 from tests.commands.household import FPS, frames, on_disk
 from tests.material import COLLINS, HOPPER
@@ -32,14 +32,12 @@ def run(connect, loaded_reader, monkeypatch):
     """Starts a recognizer that, after its first frame, syncs and saves only when it is told to."""
     for period in "SYNC_EVERY", "SAVE_EVERY":
         monkeypatch.setattr(f"app.runtime.engine.{period}", 1000)
-    return lambda calendar=time.time, **given: Recognizer(
-        connect(), loaded_reader, Options(save=True, **given), calendar
-    )
+    return lambda calendar=time.time, **given: Engine(connect(), loaded_reader, Options(save=True, **given), calendar)
 
 
-def watch(recognizer, *photos, source="door"):
+def watch(engine, *photos, source="door"):
     for index, pixels in enumerate(islice(frames(*photos), 3)):
-        result = recognizer.process(Frame(source, index, index / FPS, ArrayPicture(pixels)))
+        result = engine.process(Frame(source, index, index / FPS, ArrayPicture(pixels)))
     return [face.name for face in result.sightings]
 
 
@@ -48,7 +46,7 @@ def test_what_was_learned_today_is_there_tomorrow(run):
     watch(today, COLLINS, HOPPER)
     today.close()
     learned = [
-        sorted((node.id, node.multiplicity, owner or 0, node.view.crop) for node, owner in each.memory.nodes())
+        sorted((node.id, node.multiplicity, owner or 0, node.view.crop) for node, owner in each.gallery.nodes())
         for each in (today, run())
     ]
     assert learned[0] == learned[1] != []
@@ -57,7 +55,7 @@ def test_what_was_learned_today_is_there_tomorrow(run):
 def test_what_was_seen_of_somebody_but_not_yet_saved_is_forgotten_too(run, connect, sample):
     running, terminal = run(), connect()
     assert set(watch(running, COLLINS, HOPPER)) == {"Eileen Collins", None}
-    hers = [node.view.crop[-40:] for node, owner in running.memory.nodes() if owner]
+    hers = [node.view.crop[-40:] for node, owner in running.gallery.nodes() if owner]
     assert hers
     assert not terminal.graph.ids()
     erasure.forget(terminal, terminal.people.named("Eileen Collins"))
@@ -101,8 +99,8 @@ def test_what_a_full_disk_held_back_is_saved_once_there_is_room(run, connect, ca
     assert (running.saving, caplog.text.count("Not saving"), store.history.visits()) == (False, 1, [])
     running.close()
     assert "Saving again" in caplog.text
-    assert (len(store.history.visits()), [group.visits for group in store.strangers.groups()]) == (2, [1])
-    assert store.graph.ids() == {node.id for node, _ in running.memory.nodes()}
+    assert (len(store.history.visits()), [group.visits for group in store.groups.waiting()]) == (2, [1])
+    assert store.graph.ids() == {node.id for node, _ in running.gallery.nodes()}
 
 
 @pytest.mark.parametrize("learn", [True, False])
@@ -110,7 +108,7 @@ def test_a_running_app_lets_strangers_expire_even_with_a_frozen_graph(run, sampl
     first = run()
     watch(first, COLLINS, HOPPER)
     first.close()
-    vectors = {node.view.vector.astype("<f4").tobytes()[:24]: bool(owner) for node, owner in first.memory.nodes()}
+    vectors = {node.view.embedding.astype("<f4").tobytes()[:24]: bool(owner) for node, owner in first.gallery.nodes()}
     assert set(vectors.values()) == {True, False}
     run(calendar=lambda: time.time() + 31 * DAY, learn=learn).close()
     assert {vector: vector in on_disk(sample) for vector in vectors} == vectors

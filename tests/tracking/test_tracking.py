@@ -6,7 +6,7 @@ import pytest
 
 from app.faces.geometry import Rect
 from app.people.enrolment import Enroller, UnfitPhotoError, choose_face
-from app.tracking.tracker import Watch
+from app.tracking.tracker import FaceFilter
 from tests.clips import read_clip
 from tests.material import shared
 from tests.stage import EILEEN, GRACE, Stage, at_night, picture, reader, swaying
@@ -74,14 +74,14 @@ def test_a_portrait_keeps_its_name_but_is_no_visit_and_is_not_learned():
     stage = Stage(fps=1)
     assert stage.names([picture((EILEEN, 320))] * 70) == [["Eileen"]] * 70
     assert [(event.kind, event.visit.void) for event in stage.events][-1] == ("left", True)
-    assert len(stage.recognizer.memory.learner.centroids) == 0
+    assert len(stage.engine.gallery.learner.centroids) == 0
 
 
-@pytest.mark.parametrize("watch", [Watch(region=Rect(0, 0, 320, 360)), Watch(min_face=75)])
-def test_faces_outside_the_region_or_too_small_are_left_out(watch):
+@pytest.mark.parametrize("face_filter", [FaceFilter(region=Rect(0, 0, 320, 360)), FaceFilter(min_face=75)])
+def test_faces_outside_the_region_or_too_small_are_left_out(face_filter):
     frames = [picture((EILEEN, 150), (GRACE, 480, 0.5))] * 2
     assert Stage().names(frames) == [["Eileen", None]] * 2
-    assert Stage(watch=watch).names(frames) == [["Eileen"]] * 2
+    assert Stage(face_filter=face_filter).names(frames) == [["Eileen"]] * 2
 
 
 def test_a_still_picture_is_not_scanned_yet_a_newcomer_is_found_at_once(monkeypatch):
@@ -139,4 +139,4 @@ def test_cameras_share_the_learner_but_no_track():
     stage = Stage()
     (door,), (hall,) = (stage.play(swaying(EILEEN, 1), source)[0] for source in ("door", "hall"))
     assert door.track != hall.track
-    assert {node.source for node, _ in stage.recognizer.memory.nodes()} == {"door", "hall"}
+    assert {node.source for node, _ in stage.engine.gallery.nodes()} == {"door", "hall"}

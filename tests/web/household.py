@@ -16,7 +16,7 @@ from app.media.feed import Feed
 from app.media.frame import ArrayPicture, Frame
 from app.media.photos import encode_jpeg, read_photo
 from app.media.source import Source, SourceOptions
-from app.runtime.engine import Options, Recognizer
+from app.runtime.engine import Engine, Options
 from app.runtime.loop import Loop
 from app.runtime.visits import GAP
 from app.store.store import Store
@@ -94,7 +94,7 @@ def household(folder, reader, cameras=(), token=None):
 
     def own():
         with Store(folder) as store:
-            loop = Loop(Recognizer(store, reader, Options(save=True)), Feed(cameras) if cameras else None)
+            loop = Loop(Engine(store, reader, Options(save=True)), Feed(cameras) if cameras else None)
             with closing(WebServer(loop, "127.0.0.1", 0, token)) as server, closing(loop):
                 started.set_result((loop, server))
                 for result in loop.run():

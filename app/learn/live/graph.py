@@ -10,7 +10,7 @@ from app.learn.kcenters import closest_pair, survivor_first
 from app.learn.live import edges
 from app.learn.live.examples import NOBODY, Matches
 from app.learn.live.learner import MERGE_LIMIT, Learner, Merge, Samples, Settings, Verdict, ranked
-from app.learn.live.matrices import Network
+from app.learn.live.matrices import Matrices
 from app.learn.live.points import Points
 
 SURVEY_EVERY = 50  # steps; owners only decide what is forgotten, so they may be a little stale
@@ -43,8 +43,8 @@ class GraphLearner(Learner):
         return verdicts
 
     def chain(self, sample: Samples, person: int) -> tuple[int, list[int]] | None:
-        network = self._network(sample, self.labels.match(sample.points, sample.tracks))
-        if path := network.strongest_path(len(self.centroids), person):
+        matrices = self._matrices(sample, self.labels.match(sample.points, sample.tracks))
+        if path := matrices.strongest_path(len(self.centroids), person):
             return path[0], self.centroids.nodes["id"][path[1]].tolist()
         return super().chain(sample, person)
 
@@ -56,14 +56,14 @@ class GraphLearner(Learner):
 
     def _find_owners(self) -> None:
         nothing = Samples(self.centroids.points[:0], np.zeros(0, int))
-        network = self._network(nothing, self._matches.rows(nothing.tracks))
-        self.centroids.nodes["owner"] = self._owners(*network.solve(np.arange(len(self.centroids))))
+        matrices = self._matrices(nothing, self._matches.rows(nothing.tracks))
+        self.centroids.nodes["owner"] = self._owners(*matrices.solve(np.arange(len(self.centroids))))
         self._surveyed = self.steps
 
     def _score(self, samples: Samples, matches: Matches) -> list[Verdict]:
-        network = self._network(samples, matches)
+        matrices = self._matrices(samples, matches)
         count = len(samples.tracks)
-        people, scores = network.solve(network.around_last(count))
+        people, scores = matrices.solve(matrices.around_last(count))
         verdicts = []
         for row, own in enumerate(scores[len(scores) - count :]):
             barred = matches.barred_from(row)
@@ -72,7 +72,7 @@ class GraphLearner(Learner):
             verdicts.append(Verdict(ranked(people, own, barred), distances, barred, first_sight))
         return verdicts
 
-    def _network(self, samples: Samples, matches: Matches) -> Network:
+    def _matrices(self, samples: Samples, matches: Matches) -> Matrices:
         """The centroids, then the samples as temporary nodes."""
         centroids, nodes = self.centroids, self.centroids.nodes
         known, total = len(centroids), len(centroids) + len(samples.tracks)
@@ -104,7 +104,7 @@ class GraphLearner(Learner):
             # Cut off, not held at zero: a barred face must neither take the name nor drain it.
             theirs = ~barred & ((owners == person) | ((matches.people == person) & (pulls > 1)).any(axis=1))
             weights[np.ix_(barred, theirs)] = weights[np.ix_(theirs, barred)] = 0
-        return Network(weights, self.settings["gamma"] * v, matches, pulls)
+        return Matrices(weights, self.settings["gamma"] * v, matches, pulls)
 
     def _add(self, node: int, sample: Samples, match: Matches, owner: int) -> None:
         centroids, track = self.centroids, int(sample.tracks[0])

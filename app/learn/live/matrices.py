@@ -11,7 +11,7 @@ from app.learn.live.examples import Matches
 
 
 @dataclass(frozen=True)
-class Network:
+class Matrices:
     weights: Floats  # (n, n) between unlabelled nodes
     sinks: Floats  # (n,) γV
     matches: Matches  # each node's nearest two references

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from app.runtime.results import GraphView, Status
+from app.runtime.results import GraphSummary, Status
 
 
 class Controls(Protocol):
@@ -14,7 +14,7 @@ class Controls(Protocol):
 
     def status(self) -> Status: ...
 
-    def graph_view(self) -> GraphView: ...
+    def graph_summary(self) -> GraphSummary: ...
 
     def confirm(self, track: int, name: str) -> str: ...
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from app.media.frame import Pixels
 from app.outputs.canvas import AMBER, MUTED, RAISED, SURFACE, WHITE, blank, chip, colour_of, fill, outline, paste
-from app.runtime.results import GraphView, NodeView
+from app.runtime.results import GraphSummary, NodeSummary
 
 WIDTH = 560
 LEAST_HEIGHT = 680  # holds 400 centroids
@@ -22,7 +22,7 @@ _REFERENCES_HEIGHT = 60
 _SCORES_SHOWN = 3
 
 
-def draw_graph(view: GraphView, width: int, height: int) -> Pixels:
+def draw_graph(view: GraphSummary, width: int, height: int) -> Pixels:
     panel = blank(width, height, SURFACE)
     inner = panel[_MARGIN // 2 : -_MARGIN // 2, _MARGIN:-_MARGIN]
     middle = inner.shape[1] * 3 // 5
@@ -63,7 +63,7 @@ def _scores(area: Pixels, scores: Mapping[str, float]) -> None:
         paste(area, chip(f"{score:.2f}", 13, WHITE, SURFACE), left + length + 8, y)
 
 
-def _last_merge(area: Pixels, merged: tuple[NodeView, NodeView] | None) -> None:
+def _last_merge(area: Pixels, merged: tuple[NodeSummary, NodeSummary] | None) -> None:
     _heading(area, "Last merge", "" if merged else "none yet")
     if merged:
         stayed, left = merged
@@ -73,7 +73,7 @@ def _last_merge(area: Pixels, merged: tuple[NodeView, NodeView] | None) -> None:
         paste(area, _cell(stayed, size, marked=True), x, _HEADING)
 
 
-def _grid(area: Pixels, title: str, legend: str, nodes: Sequence[NodeView], stayed: int | None) -> None:
+def _grid(area: Pixels, title: str, legend: str, nodes: Sequence[NodeSummary], stayed: int | None) -> None:
     def capacity(size: int) -> int:
         return int(area.shape[1] // size * max(0, (area.shape[0] - _HEADING) // size))
 
@@ -92,7 +92,7 @@ def _heading(area: Pixels, title: str, note: str) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _cell(node: NodeView, size: int, marked: bool) -> Pixels:
+def _cell(node: NodeSummary, size: int, marked: bool) -> Pixels:
     """Most nodes are the same from one refresh to the next, so their thumbnails are decoded once."""
     side = size - 1 - size // 30
     cell = blank(side, side, RAISED)

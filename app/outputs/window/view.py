@@ -59,6 +59,6 @@ class View:
 
     def _graph(self, width: int, height: int) -> Pixels:
         if self._panel is None or self._panel.shape[0] != height or time.monotonic() >= self._panel_due:
-            self._panel = graph_panel.draw_graph(self._controls.graph_view(), width, height)
+            self._panel = graph_panel.draw_graph(self._controls.graph_summary(), width, height)
             self._panel_due = time.monotonic() + _GRAPH_PERIOD
         return self._panel

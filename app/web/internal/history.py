@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from app.outputs.history import write_history
 from app.people import erasure
-from app.runtime.engine import Recognizer
+from app.runtime.engine import Engine
 from app.web.backend import Served
 
 SHOWN_VISITS = 1000  # of one day
@@ -51,10 +51,10 @@ async def retention(backend: Served) -> Retention:
 
 @router.put("/retention", status_code=204)
 async def set_retention(backend: Served, wanted: Retention) -> None:
-    def change(recognizer: Recognizer) -> None:
-        with recognizer.store.database.transaction():
+    def change(engine: Engine) -> None:
+        with engine.store.database.transaction():
             for key, days in wanted:
-                recognizer.store.database.set(key, days)
-            erasure.expire(recognizer.store, time.time())
+                engine.store.database.set(key, days)
+            erasure.expire(engine.store, time.time())
 
     await backend.call(change)

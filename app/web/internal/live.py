@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.errors import FamiliarError
-from app.runtime.engine import Recognizer
+from app.runtime.engine import Engine
 from app.web.backend import Id, Served
 from app.web.schemas import Naming
 
@@ -21,13 +21,13 @@ async def pictures(backend: Served, after: int = -1) -> Response:
 async def overview(backend: Served) -> dict[str, Any]:
     """Every view asks for this every few seconds."""
 
-    def read(recognizer: Recognizer) -> dict[str, Any]:
+    def read(engine: Engine) -> dict[str, Any]:
         status = backend.loop.status()
         return {
             "fps": status.fps,
             "saving": status.saving,
-            "revision": recognizer.memory.revision,
-            "waiting": len(recognizer.store.strangers.groups()),
+            "revision": engine.gallery.revision,
+            "waiting": len(engine.store.groups.waiting()),
         }
 
     shots = [shot for shot in backend.pictures.shots.values() if not shot.silent]
@@ -44,9 +44,9 @@ async def name_track(backend: Served, track: Id, naming: Naming) -> str:
 async def reject_track(backend: Served, track: Id, shown: Naming) -> str:
     """The face's name may have changed since it was shown, and then the wrong one would be barred."""
 
-    def reject(recognizer: Recognizer) -> str:
-        belief = recognizer.namer.belief(track)
-        if recognizer.memory.names.get(belief.person or belief.suggestion or 0) != shown.name:
+    def reject(engine: Engine) -> str:
+        belief = engine.namer.belief(track)
+        if engine.gallery.names.get(belief.person or belief.suggestion or 0) != shown.name:
             raise FamiliarError("That face's name has changed. Choose it again.")
         return backend.loop.reject(track)
 

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.people import erasure
-from app.runtime.engine import Recognizer
+from app.runtime.engine import Engine
 from app.web.backend import Id, Served
 from app.web.internal.thumbnail import thumbnail
 
@@ -15,12 +15,12 @@ router = APIRouter()
 
 @router.get("/people")
 async def people(backend: Served) -> list[dict[str, Any]]:
-    def read(recognizer: Recognizer) -> list[dict[str, Any]]:
-        portraits = {example.person: example.id for example in reversed(recognizer.memory.references)}
-        learned = Counter(owner for _, owner in recognizer.memory.nodes())
+    def read(engine: Engine) -> list[dict[str, Any]]:
+        portraits = {example.person: example.id for example in reversed(engine.gallery.references)}
+        learned = Counter(owner for _, owner in engine.gallery.nodes())
         return [
             vars(person) | {"portrait": portraits.get(person.id), "learned": learned[person.id]}
-            for person in recognizer.store.people.all()
+            for person in engine.store.people.all()
         ]
 
     return await backend.call(read)
@@ -28,12 +28,12 @@ async def people(backend: Served) -> list[dict[str, Any]]:
 
 @router.get("/people/{person}")
 async def views_of(backend: Served, person: Id) -> dict[str, Any]:
-    def read(recognizer: Recognizer) -> dict[str, Any]:
-        references = [example for example in recognizer.memory.references if example.person == person]
-        learned = [node for node, owner in recognizer.memory.nodes() if owner == person]
+    def read(engine: Engine) -> dict[str, Any]:
+        references = [example for example in engine.gallery.references if example.person == person]
+        learned = [node for node, owner in engine.gallery.nodes() if owner == person]
         learned.sort(key=lambda node: node.view.date, reverse=True)
         return {
-            "name": recognizer.store.people.name(person),
+            "name": engine.store.people.name(person),
             "references": [{"id": example.id, "date": example.view.date} for example in references],
             "learned": [{"id": node.id, "date": node.view.date, "source": node.source} for node in learned],
         }
@@ -58,7 +58,7 @@ async def remove_reference(backend: Served, reference: Id) -> None:
 
 @router.get("/learned/{node}")
 async def learned_face(backend: Served, node: Id) -> Response:
-    view = await backend.call(lambda r: r.memory.view(node))
+    view = await backend.call(lambda r: r.gallery.view(node))
     return thumbnail(view.crop if view else None)
 
 

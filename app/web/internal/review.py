@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from app.errors import FamiliarError
 from app.people import corrections
-from app.runtime.engine import Recognizer
+from app.runtime.engine import Engine
 from app.web.backend import Id, Served
 from app.web.internal.thumbnail import thumbnail
 from app.web.schemas import Naming
@@ -18,15 +18,15 @@ router = APIRouter()
 
 @router.get("/groups")
 async def groups(backend: Served) -> dict[str, Any]:
-    def read(recognizer: Recognizer) -> dict[str, Any]:
-        found, memory = recognizer.store.strangers.groups(), recognizer.memory
-        portraits = {memory.names[example.person]: example.id for example in reversed(memory.references)}
+    def read(engine: Engine) -> dict[str, Any]:
+        found, gallery = engine.store.groups.waiting(), engine.gallery
+        portraits = {gallery.names[example.person]: example.id for example in reversed(gallery.references)}
         return {
             "groups": [
                 vars(each) | {"reference": portraits.get(each.suggestion or "")} for each in found[:SHOWN_GROUPS]
             ],
             "more": len(found[SHOWN_GROUPS:]),
-            "keep_strangers": recognizer.store.keep_strangers,
+            "keep_strangers": engine.store.keep_strangers,
         }
 
     return await backend.call(read)
@@ -34,7 +34,7 @@ async def groups(backend: Served) -> dict[str, Any]:
 
 @router.get("/strangers/{face}")
 async def stranger_face(backend: Served, face: Id) -> Response:
-    return thumbnail(await backend.call(lambda r: r.store.strangers.crop(face)))
+    return thumbnail(await backend.call(lambda r: r.store.groups.crop(face)))
 
 
 @router.post("/groups/{group}/name", status_code=204)
@@ -46,10 +46,10 @@ async def name_group(backend: Served, group: Id, naming: Naming) -> None:
 async def reject_group(backend: Served, group: Id, shown: Naming) -> None:
     """Another visit may have changed the suggestion since it was shown, and then the wrong name would be barred."""
 
-    def reject(recognizer: Recognizer) -> None:
-        if recognizer.store.strangers.group(group).suggestion != shown.name:
+    def reject(engine: Engine) -> None:
+        if engine.store.groups.group(group).suggestion != shown.name:
             raise FamiliarError("That card has changed. Look at it again.")
-        corrections.reject_group(recognizer.store, group)
+        corrections.reject_group(engine.store, group)
 
     await backend.call(reject)
 
