@@ -24,13 +24,12 @@ Photo = str | os.PathLike[str] | Pixels
 
 
 class Familiar:
-    """An open store with its recognizer. Use it from one thread, and close it."""
+    """An open store with its engine. Use it from one thread, and close it."""
 
     def __init__(self, store: str | os.PathLike[str] | None = None, *, save: bool = False) -> None:
         """`store` is a folder; None is the one that the commands use. `save` keeps what `process` learns."""
-        reader = FaceReader.load()
         self._store = Store(default_folder() if store is None else Path(store))
-        self._engine = Engine(self._store, reader, Options(save=save))
+        self._engine = Engine(self._store, FaceReader.load(self._store.network), Options(save=save))
         self._indices = count()
         self._closed = False
 

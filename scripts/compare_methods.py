@@ -11,6 +11,7 @@ from every_method import every_method, labelled_first
 from threadpoolctl import threadpool_limits
 
 from app.errors import FamiliarError
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.learn.arrays import Floats, Integers
 from app.media.photos import find_photos, read_photo
@@ -69,7 +70,7 @@ def main() -> None:
     if not 0 < arguments.sigma < np.inf:
         parser.error("--sigma must be a number above 0")
 
-    reader = FaceReader.load()
+    reader = FaceReader.load(default_network())
     first, second = (read_faces(reader, folder, arguments.labels) for folder in arguments.folders)
     people = np.repeat([0, 1], [len(first), len(second)])
     with threadpool_limits(1):

@@ -13,7 +13,7 @@ from sklearn.manifold import TSNE
 
 from app.evaluation.footage import find_footage
 from app.evaluation.subjects import track_everybody
-from app.faces.background import distances
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
@@ -25,7 +25,9 @@ SHOWN, ENROLLED = 6, 4
 
 
 def watch(footage: Path) -> Gallery:
-    subjects = track_everybody(dict(list(find_footage(footage).items())[:SHOWN]), FaceReader.load("yunet"))
+    subjects = track_everybody(
+        dict(list(find_footage(footage).items())[:SHOWN]), FaceReader.load(default_network(), "yunet")
+    )
     store = Store(None)
     for subject in subjects[:ENROLLED]:
         if subject.reference:
@@ -42,7 +44,9 @@ def watch(footage: Path) -> Gallery:
 def draw(gallery: Gallery) -> Figure:
     nodes, owners = zip(*gallery.nodes(), strict=True)
     views = [each.view for each in (*nodes, *gallery.references)]
-    x, y = TSNE(metric="precomputed", init="random", random_state=0).fit_transform(distances(views, views)).T
+    x, y = (
+        TSNE(metric="precomputed", init="random", random_state=0).fit_transform(gallery.network.between(views, views)).T
+    )
     rows = {node.id: row for row, node in enumerate(nodes)}
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()

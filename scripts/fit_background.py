@@ -16,8 +16,9 @@ import numpy as np
 from rich.progress import track
 from scipy.cluster.vq import kmeans2
 
-from app.faces.background import FILE, Background
+from app.faces.background import FOLDER, Background
 from app.faces.geometry import resize
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
@@ -44,7 +45,7 @@ def damping(shifts: Floats) -> Floats:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("photos", type=Path)
-    reader, rng = FaceReader.load("yunet"), np.random.default_rng(0)
+    reader, rng = FaceReader.load(default_network(), "yunet"), np.random.default_rng(0)
     days, shifts = [], []
     with zipfile.ZipFile(parser.parse_args().photos) as archive:
         for name in track(sorted(name for name in archive.namelist() if name.endswith(".jpg"))):
@@ -58,7 +59,7 @@ def main() -> None:
     directions = fitted.directions(vectors)
     centres, members = kmeans2(directions.astype(float), CENTRES, iter=30, minit="points", seed=0)
     fitted = fitted._replace(centres=centres[np.bincount(members, minlength=CENTRES) >= FEWEST_PEOPLE].astype("f4"))
-    np.savez(FILE, mean=fitted.mean, damping=fitted.damping, centres=fitted.centres)
+    np.savez(FOLDER / f"{reader.network.name}.npz", mean=fitted.mean, damping=fitted.damping, centres=fitted.centres)
     typical = np.median(fitted.crowding(directions))
     print(f"{len(fitted.centres)} centres of {len(vectors)} people. TYPICAL is {typical:.2f}.")
 

@@ -1,11 +1,12 @@
-"""Made-up vectors at chosen distances from each other, and a household that watches them."""
+"""Made-up embeddings at chosen distances from each other, and a household that watches them."""
 
 import itertools
 from dataclasses import replace
 
 import numpy as np
 
-from app.faces.background import RADIUS, load_background
+from app.faces.background import Background
+from app.faces.networks import DLIB, NETWORKS
 from app.faces.view import View
 from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
@@ -14,7 +15,12 @@ from app.people.enrolment import Enroller
 from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
 
-MEAN, UNDAMP = load_background().mean, np.linalg.inv(load_background().damping)
+RADIUS = 0.96
+# Its space is nowhere crowded, so the distance between two embeddings is that between their directions.
+EVEN = Background(
+    np.zeros(128, np.float32), np.eye(128, dtype=np.float32), np.zeros((2, 128), np.float32), radius=RADIUS
+)
+NETWORK = NETWORKS["even/1"] = replace(DLIB, name="even", version="even/1", background=EVEN)
 _crops = itertools.count()
 
 
@@ -26,7 +32,7 @@ def face(person, distance=0.0, towards=0, quality=1.0):
     aside -= (aside @ centre) * centre
     angle = 2 * np.arcsin(distance / 2 / RADIUS)
     unit = np.cos(angle) * centre + np.sin(angle) * aside / np.linalg.norm(aside)
-    return View((MEAN + 0.35 * unit @ UNDAMP).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
+    return View((0.35 * unit).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
 
 
 def turning(person, towards=0):
@@ -38,7 +44,7 @@ class Household:
     """Ann is person 1 and Bob person 2."""
 
     def __init__(self, folder=None, learn=True, **settings):
-        self.store = Store(folder)
+        self.store = Store(folder, lambda: NETWORK)
         for number, name in enumerate(["Ann", "Bob"], start=1):
             if self.store.people.find(name) is None:
                 Enroller(self.store).enrol(name, face(number))

@@ -1,4 +1,4 @@
-"""Scenes acted by the two portraits, and played to a real recognizer."""
+"""Scenes acted by the two portraits, and played to a real engine."""
 
 import functools
 import math
@@ -6,6 +6,7 @@ import math
 import cv2
 import numpy as np
 
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame
 from app.people.enrolment import Enroller, choose_face
@@ -16,7 +17,10 @@ from tests.material import COLLINS, HOPPER
 EILEEN = cv2.imread(str(COLLINS))[10:250, 105:345]
 GRACE = cv2.resize(cv2.imread(str(HOPPER))[20:452, 50:482], (240, 240), interpolation=cv2.INTER_AREA)
 
-reader = functools.cache(FaceReader.load)
+
+@functools.cache
+def reader(detector):
+    return FaceReader.load(default_network(), detector)
 
 
 @functools.cache

@@ -36,8 +36,8 @@ def prepare_demo(given: argparse.Namespace, playing: SourceOptions, windowed: bo
         raise UsageError("--demo brings its own clip and store. Leave out --source and --store.")
     with tempfile.TemporaryDirectory() as folder:
         given.store, clip = Path(folder, "store"), Path(folder, "demo.mp4")
-        reader = options.face_reader(given)
         with Store(given.store) as store:
+            reader = options.face_reader(given, store.network)
             Enroller(store).enrol("Eileen Collins", choose_face(reader, read_photo(ENROLLED), "largest"))
         say("Eileen Collins is enrolled from one photo. Grace Hopper is not, so she should stay unknown.")
         given.detector = reader.detector.name

@@ -15,6 +15,7 @@ from app.errors import FamiliarError
 from app.faces.geometry import Rect
 from app.faces.hog import check_dlib
 from app.faces.model_files import ALL_FILES, ModelFinder
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.media.cameras import list_cameras, why_unavailable
 from app.media.photos import read_photo
@@ -64,7 +65,7 @@ def _cameras() -> str:
     cameras = list_cameras()
     if working := [f"{camera.index} is {camera.name}" for camera in cameras if camera.size]:
         return "; ".join(working)
-    raise FamiliarError(cameras[0].problem if cameras else why_unavailable())
+    raise FamiliarError((cameras and cameras[0].problem) or why_unavailable())
 
 
 def _store(given: argparse.Namespace) -> str:
@@ -82,7 +83,7 @@ def _store(given: argparse.Namespace) -> str:
 
 
 def _speed(finder: ModelFinder) -> str:
-    reader, photo = FaceReader.load(None, finder), read_photo(ENROLLED)
+    reader, photo = FaceReader.load(default_network(), None, finder), read_photo(ENROLLED)
     detector = reader.detector
     faces = detector.scan(photo, Rect.of(photo), 1)[:1]
     scan = _quickest(lambda: detector.scan(photo, Rect.of(photo), detector.smallest / 32))

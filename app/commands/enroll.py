@@ -69,7 +69,7 @@ def _skipped(path: Path, reason: str) -> None:
 
 
 def _enrol_photos(given: argparse.Namespace, photos: list[tuple[str, Path]]) -> tuple[set[int], set[Path]]:
-    reader = options.face_reader(given)
+    reader = options.face_reader(given, options.store_network(given))
     with Store(options.store_folder(given)) as store:
         return enrol_photos(store, reader, photos, given.face)
 
@@ -99,7 +99,7 @@ def enrol_photos(
 
 
 def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
-    reader = options.face_reader(given)
+    reader = options.face_reader(given, options.store_network(given))
     try:
         sources = open_sources([given.source], SourceOptions(start=given.at))
         if sources[0].live:

@@ -14,6 +14,7 @@ from app.evaluation.footage import PHOTO_FPS, find_footage
 from app.evaluation.scoring import ROUNDS, Score, score
 from app.evaluation.subjects import Subject, track_everybody
 from app.evaluation.trials import SWEEPS, Trial, trials
+from app.faces.networks import default_network
 
 STEM = "familiar-evaluation"
 
@@ -36,13 +37,13 @@ def run(given: argparse.Namespace) -> None:
     planned = trials(given.sweep, options.learner_settings(given).strictness)
     footage = find_footage(given.folder, given.photo_fps)
     given.output.mkdir(parents=True, exist_ok=True)
-    reader = options.face_reader(given)
+    reader = options.face_reader(given, default_network())
     with progress("Tracking", len(footage)) as done:
         subjects = track_everybody(footage, reader, done)
     scores: dict[Trial, Score] = {}
     with progress("Comparing", len(planned)) as done:
         for trial in planned:
-            scores[trial] = score(subjects, trial.settings)
+            scores[trial] = score(reader.network, subjects, trial.settings)
             done(len(scores))
     print(_table(scores, given.sweep))
     _write(_record(subjects, scores, given.sweep, reader.detector.name), given.output / f"{STEM}.json")

@@ -26,8 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     if given.known and given.store:
         raise UsageError("--known takes the place of the store. Leave out --store.")
-    settings, reader = options.learner_settings(given), options.face_reader(given)
+    settings = options.learner_settings(given)
     with Store(None) if given.known else options.existing_store(given) as store:
+        reader = options.face_reader(given, store.network)
         if given.known:
             enrol_photos(store, reader, list(photos_by_name(given.known)), None, quiet=True)
         if not store.people.names():

@@ -12,9 +12,9 @@ from app.commands.console import DownloadBar
 from app.commands.parser import path as path
 from app.errors import UsageError
 from app.faces.model_files import ModelFinder
+from app.faces.network import Network
 from app.faces.reader import DETECTORS, FaceReader
-from app.faces.view import DIMENSIONS
-from app.learn.live.choice import LEARNERS, make_learner
+from app.learn.live.choice import LEARNERS
 from app.learn.live.learner import Settings
 from app.media.times import parse_time
 from app.people import erasure
@@ -59,6 +59,12 @@ def existing_store(given: argparse.Namespace) -> Store:
     return Store(folder if to_remember or folder.is_file() or (folder / FILE_NAME).exists() else None)
 
 
+def store_network(given: argparse.Namespace) -> Network:
+    """That of the store, or of the one that would be made."""
+    with existing_store(given) as store:
+        return store.network
+
+
 def add_retention(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("how long to keep (the store remembers these; 0 stores none)")
     group.add_argument("--keep-strangers", type=amount, metavar="DAYS", help=f"their faces (at first {KEEP_STRANGERS})")
@@ -92,8 +98,8 @@ def add_reader(parser: argparse.ArgumentParser) -> None:
     add_models(parser)
 
 
-def face_reader(given: argparse.Namespace) -> FaceReader:
-    return FaceReader.load(given.detector, model_finder(given))
+def face_reader(given: argparse.Namespace, network: Network) -> FaceReader:
+    return FaceReader.load(network, given.detector, model_finder(given))
 
 
 def add_strictness(parser: argparse.ArgumentParser) -> None:
@@ -112,7 +118,7 @@ def learner_settings(given: argparse.Namespace) -> Settings:
     names = "learner", "centroids", "sigma", "gamma", "strictness"
     try:
         settings = Settings(**{name: getattr(given, name) for name in names if name in given})
-        make_learner(settings, DIMENSIONS)
+        LEARNERS[settings.learner].in_effect(settings)
     except ValueError as error:
         raise UsageError(f"{str(error).capitalize()}. Change that option, or leave it out.") from None
     return settings

@@ -86,7 +86,7 @@ def run(given: argparse.Namespace) -> None:
         videos = check_destinations(given, sources)
         save = _saves(given, sources, settings)
         store = stack.enter_context(_open_store(given, may_write=save or windowed or bool(given.web)))
-        reader = options.face_reader(given)
+        reader = options.face_reader(given, store.network)
         face_filter = FaceFilter(given.region, given.min_face)
         chosen = Options(settings, not given.no_learn, save and bool(store.folder), face_filter, given.stranger_wait)
         engine = Engine(store, reader, chosen)

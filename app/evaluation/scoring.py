@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from app.evaluation.subjects import Subject
+from app.faces.network import Network
 from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
@@ -31,13 +32,13 @@ class Score:
     stranger_frames: int
 
 
-def score(subjects: Sequence[Subject], settings: Settings) -> Score:
+def score(network: Network, subjects: Sequence[Subject], settings: Settings) -> Score:
     """Every learner and setting gets the same people and the same order."""
     outcomes: list[tuple[int, bool, bool]] = []  # for each frame of somebody enrolled: part, right, wrong
     strangers: list[bool] = []
     for seed, enrolled in enumerate(casts(subjects)):
         theirs = []
-        for person, names in _play(subjects, enrolled, settings, random.Random(seed)):
+        for person, names in _play(network, subjects, enrolled, settings, random.Random(seed)):
             if person is None:
                 strangers.append(bool(names))
             else:
@@ -60,10 +61,10 @@ def casts(subjects: Sequence[Subject]) -> Iterator[list[Subject]]:
 
 
 def _play(
-    subjects: Sequence[Subject], enrolled: list[Subject], settings: Settings, chance: random.Random
+    network: Network, subjects: Sequence[Subject], enrolled: list[Subject], settings: Settings, chance: random.Random
 ) -> Iterator[tuple[int | None, set[int]]]:
     """For each frame: whom it shows (None for a stranger), and whom the learner named before learning from it."""
-    with Store(None) as store:
+    with Store(None, lambda: network) as store:
         # A folder's name need not be one that a store would take.
         enroller = Enroller(store)
         people = {

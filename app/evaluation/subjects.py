@@ -7,7 +7,7 @@ from itertools import groupby
 
 from app.errors import FamiliarError
 from app.evaluation.footage import Recording
-from app.faces.background import distances
+from app.faces.network import Network
 from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.media.frame import Frame
@@ -72,7 +72,7 @@ def _track(name: str, recordings: list[Recording], reader: FaceReader, numbers: 
                     candidates.append(_Candidate(face.view, recording, frame.index, len(visits)))
             visits.append(scenes)
     if candidates:
-        chosen = _most_typical(candidates[:CANDIDATES])
+        chosen = _most_typical(reader.network, candidates[:CANDIDATES])
         frame = next(frame for frame in chosen.recording.frames() if frame.index == chosen.frame)
         if reference := _as_reference(reader, frame):
             del visits[chosen.visit]
@@ -80,12 +80,12 @@ def _track(name: str, recordings: list[Recording], reader: FaceReader, numbers: 
     return Subject(name, visits, None, None)
 
 
-def _most_typical(candidates: list[_Candidate]) -> _Candidate:
+def _most_typical(network: Network, candidates: list[_Candidate]) -> _Candidate:
     """Of the clear ones. Clarity alone would as soon take a head that is bowed."""
     clearest = max(clarity(candidate.view) for candidate in candidates)
     clear = [candidate for candidate in candidates if clarity(candidate.view) >= clearest - NEARLY_AS_CLEAR]
     views = [candidate.view for candidate in clear]
-    return clear[int(distances(views, views).sum(axis=1).argmin())]
+    return clear[int(network.between(views, views).sum(axis=1).argmin())]
 
 
 def _readable(recording: Recording) -> Iterator[Frame]:

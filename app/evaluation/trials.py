@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from app.faces.view import DIMENSIONS
-from app.learn.live.choice import LEARNERS, make_learner
+from app.learn.live.choice import LEARNERS
 from app.learn.live.learner import Settings
 
 SWEEPS = {"strictness": "strictness", "k": "centroids", "sigma": "sigma", "gamma": "gamma"}  # to fields of Settings
@@ -21,7 +20,7 @@ class Trial:
 
     def in_effect(self) -> dict[str, float]:
         """The settings that the learner honours, with its defaults filled in."""
-        return make_learner(self.settings, DIMENSIONS).settings
+        return LEARNERS[self.settings.learner].in_effect(self.settings)
 
 
 def trials(sweep: str | None = None, strictness: float | None = None) -> list[Trial]:

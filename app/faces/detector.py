@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -17,27 +16,19 @@ SAME_PLACE = 0.6  # the overlap from which two boxes are on one face
 
 @dataclass(frozen=True)
 class Detection:
+    """A face as a detector found it."""
+
     box: Rect
     score: float  # 0 to 1 on YuNet's scale, where a clean face gets 0.9 and a dim, blurred or half-hidden one less
     landmarks: Floats  # (5, 2) x, y in the picture
-    template: Floats  # (5, 2) where they belong in the embedder's chip
     turn: float  # the nose's sideways offset in box widths: 0 faces the camera, 0.2 is near profile
-
-    def to_chip(self) -> tuple[complex, complex]:
-        """With points as complex numbers, z -> gain * z + shift best takes the landmarks to their template."""
-        points, targets = self.landmarks @ (1, 1j), self.template @ (1, 1j)
-        centred = points - points.mean()
-        gain = np.vdot(centred, targets - targets.mean()) / max(np.vdot(centred, centred).real, 1e-6)
-        return complex(gain), complex(targets.mean() - gain * points.mean())
-
-    @cached_property
-    def pose(self) -> Floats:
-        """(10,) where the landmarks fall in the chip. It changes far more with the head's angle than between people."""
-        gain, shift = self.to_chip()
-        return np.asarray((self.landmarks @ (1, 1j) * gain + shift).view(float))
+    roll: float  # radians by which the head lies on its side
+    detector: str  # its name, which says what the landmarks mark
 
 
 class Detector(ABC):
+    """Finds faces and their landmarks."""
+
     name: str
     smallest: float  # pixels across of the smallest face that it finds reliably
     ideal: float  # pixels across at which its landmarks are as good as they get

@@ -1,5 +1,6 @@
 """dlib's HOG detector and five landmarks. No other module imports dlib."""
 
+import cmath
 import subprocess
 import sys
 
@@ -11,9 +12,6 @@ from app.faces.geometry import Rect
 from app.faces.model_files import LANDMARKS, ModelFinder
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
-
-# The outer and inner corner of each eye and the base of the nose, in dlib's chip of 150 px with a padding of 0.25.
-TEMPLATE = np.array([(110.96, 46.35), (89.61, 47.90), (37.06, 46.37), (58.41, 47.91), (74.01, 87.78)])
 
 
 def check_dlib() -> None:
@@ -47,13 +45,13 @@ class Hog(Detector):
             landmarks = np.array([(point.x, point.y) for point in self._find_landmarks(rgb, found).parts()], float)
             # The classifier's margin is 0 at its threshold and about 1 for a clean face.
             score = min(0.95, 0.8 + 0.15 * margin)
-            faces.append(Detection(box, score, landmarks, TEMPLATE, _turn(landmarks, box)))
+            faces.append(Detection(box, score, landmarks, *_angles(landmarks, box), self.name))
         return faces
 
 
-def _turn(landmarks: Floats, box: Rect) -> float:
-    """Measured along the line of the eyes."""
+def _angles(landmarks: Floats, box: Rect) -> tuple[float, float]:
+    """Turn and roll. The turn is measured along the line of the eyes."""
     right_outer, right_inner, left_outer, left_inner, nose = (complex(x, y) for x, y in landmarks.tolist())
     eyes = (right_outer + right_inner + left_outer + left_inner) / 4
     across = (right_outer - left_outer) / (abs(right_outer - left_outer) or 1)
-    return abs(((nose - eyes) * across.conjugate()).real) / box.width
+    return abs(((nose - eyes) * across.conjugate()).real) / box.width, cmath.phase(across)

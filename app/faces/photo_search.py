@@ -112,4 +112,4 @@ def _merged(first: list[Detection], second: list[Detection]) -> list[Detection]:
 
 def _score(faces: list[Detection]) -> float:
     """That of the best face that is more upright than on its side."""
-    return max((face.score for face in faces if abs(np.angle(face.to_chip()[0])) < np.pi / 4), default=0)
+    return max((face.score for face in faces if abs(face.roll) < np.pi / 4), default=0)

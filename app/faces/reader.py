@@ -13,6 +13,7 @@ from app.faces.embedder import Embedder
 from app.faces.geometry import Rect, cut
 from app.faces.hog import Hog
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
+from app.faces.network import Network
 from app.faces.photo_search import search_photo
 from app.faces.quality import assess, restore
 from app.faces.view import View
@@ -27,30 +28,34 @@ CROP = 224  # pixels across a kept crop at most: the face is then about as large
 
 
 class FaceReader:
-    def __init__(self, detector: Detector, embedder: Embedder) -> None:
-        self.detector = detector
+    """A detector and a network, loaded. Any thread may use it."""
+
+    def __init__(self, network: Network, detector: Detector, embedder: Embedder) -> None:
+        self.network, self.detector = network, detector
         self._embedder = embedder
 
     @classmethod
-    def load(cls, detector: str | None = None, models: ModelFinder | None = None) -> Self:
+    def load(cls, network: Network, detector: str | None = None, models: ModelFinder | None = None) -> Self:
         """With no detector named: YuNet, or dlib's if YuNet's file cannot be had."""
         models = models or ModelFinder()
-        embedder = Embedder(models)
+        embedder = Embedder(network, models)
         if detector != "dlib":
             try:
-                return cls(YuNet(models, insist=detector is not None), embedder)
+                return cls(network, YuNet(models, insist=detector is not None), embedder)
             except ModelMissingError:
                 if detector:
                     raise
                 log.warning(
                     "Using dlib's slower detector: %s is missing. `python -m app models fetch` gets it.", YUNET.name
                 )
-        return cls(Hog(models), embedder)
+        return cls(network, Hog(models), embedder)
 
     def read(self, bgr: Pixels, faces: Sequence[Detection], *, thorough: bool = False) -> list[View]:
         """`thorough` averages each face with its mirror image: twice the work for a steadier vector."""
         assessments = [assess(bgr, face) for face in faces]
-        chips = [restore(align(bgr, face), assessment) for face, assessment in zip(faces, assessments, strict=True)]
+        chips = [
+            restore(align(bgr, face, self.network), judged) for face, judged in zip(faces, assessments, strict=True)
+        ]
         vectors = self._embedder.embed(chips)
         if thorough:
             vectors = (vectors + self._embedder.embed([chip[:, ::-1] for chip in chips])) / 2

@@ -5,8 +5,6 @@ from typing import Literal, TypeAlias
 
 from app.learn.arrays import Floats
 
-# Vectors of different versions cannot be compared. Raise it when the network or the alignment changes.
-EMBEDDER_VERSION = "dlib-resnet-v1/1"
 DIMENSIONS = 128
 
 Flaw: TypeAlias = Literal["small", "dark", "turned"]
@@ -14,6 +12,8 @@ Flaw: TypeAlias = Literal["small", "dark", "turned"]
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """One look at one face: its embedding, how far to trust that, and its crop."""
+
     embedding: Floats  # (128,) as the network gives it
     turn: float  # 0 faces the camera, 1 is a profile
     quality: float  # 1 is clean; 0 is too small, grainy or hidden to tell people apart

@@ -1,5 +1,6 @@
 """The YuNet detector (Wu, Peng and Yu, 2023), under onnxruntime."""
 
+import cmath
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,8 +18,6 @@ STRIDES = (8, 16, 32)
 OUTPUTS = [f"{kind}_{stride}" for kind in ("cls", "obj", "bbox", "kps") for stride in STRIDES]
 MIN_SCORE = 0.6  # Lower keeps more profiles, and draws more boxes on things that are not faces.
 SAME_FACE = 0.3  # the intersection over union from which two boxes are one face
-# Eyes, nose and the corners of the mouth, where dlib's own alignment puts them on average.
-TEMPLATE = np.array([(46.8, 48.2), (106.1, 48.8), (77.8, 80.1), (50.9, 105.8), (102.3, 105.7)])
 
 
 class YuNet(Detector):
@@ -45,16 +44,16 @@ class YuNet(Detector):
         for best in cv2.dnn.NMSBoxes(rects, scores[found].tolist(), 0, SAME_FACE):
             box = Rect(*rects[best])
             landmarks = (corners[best] + points[found[best]].reshape(5, 2)) * strides[best]
-            faces.append(Detection(box, float(scores[found[best]]), landmarks, TEMPLATE, _turn(landmarks, box)))
+            faces.append(Detection(box, float(scores[found[best]]), landmarks, *_angles(landmarks, box), self.name))
         return faces
 
 
-def _turn(landmarks: Floats, box: Rect) -> float:
-    """Measured square to the line from eyes to mouth, so that a head on one side does not count as turned."""
+def _angles(landmarks: Floats, box: Rect) -> tuple[float, float]:
+    """Turn and roll. The turn is measured square to the line from eyes to mouth, so that a roll is no turn."""
     left_eye, right_eye, nose, left_lip, right_lip = (complex(x, y) for x, y in landmarks.tolist())
     eyes, mouth = (left_eye + right_eye) / 2, (left_lip + right_lip) / 2
     down = (mouth - eyes) / (abs(mouth - eyes) or 1)
-    return abs(((nose - eyes) * down.conjugate()).imag) / box.width
+    return abs(((nose - eyes) * down.conjugate()).imag) / box.width, cmath.phase(down / 1j)
 
 
 @lru_cache(maxsize=16)

@@ -20,7 +20,7 @@ def online_ssl_update_centroids(
     with each other, and x is always a centroid of its own. The arguments are left as they are.
     """
     checks.whole("k", k, 2)
-    point = checks.embedding("x", x)
+    point = checks.vector("x", x)
     points = checks.points("centroids", centroids, len(point))
     counts = checks.multiplicities(multiplicities, len(points))
     is_taboo = _taboo_mask(taboo, len(points))

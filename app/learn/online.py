@@ -85,7 +85,7 @@ class _OnlineLearner(ABC):
         return max(scores, key=scores.__getitem__) if any(scores.values()) else None
 
     def _point(self, x: ArrayLike) -> Floats:
-        return checks.embedding("x", x, self._nodes.centroids.shape[1] or None)
+        return checks.vector("x", x, self._nodes.centroids.shape[1] or None)
 
     @abstractmethod
     def _place(self, point: Floats, label: Label) -> tuple[_Nodes, int]:

@@ -2,23 +2,20 @@
 
 import math
 
+from app.faces.distances import Distances
 from app.faces.view import View
 from app.learn.live.learner import Verdict
-from app.naming.gallery import RESEMBLES
 
-# A clean face of somebody known from photos alone is named from farther off than the graph reaches. That name is
-# neither held nor taught. Farther names more people on their first visit, and from 0.88 one stranger in a hundred.
-FIRST_SIGHT = 0.84
-CLEAN = 0.9  # quality
+CLEAN = 0.9  # the quality from which a face is named at first sight
 SUGGESTED_AT = 0.15  # score
-SUGGESTED_WITHIN = 0.94  # distance to a reference. Farther asks about more known people, and far more strangers.
 USABLE = 0.3  # the quality below which a face is neither learned nor given a new name or suggestion
-STRONG = 0.7  # the distance to a reference at which no look-alike has been seen
-CLEARLY_NEARER = 0.15
 
 
 class Belief:
-    def __init__(self, view: View, date: float) -> None:
+    """Who one track is thought to be."""
+
+    def __init__(self, distances: Distances, view: View, date: float) -> None:
+        self._distances = distances
         self.latest = self.best = view
         self.seen_at = date
         self.verdict = Verdict({})
@@ -43,7 +40,8 @@ class Belief:
             return False
         other, distance = next(iter(verdict.distances.items()))
         own = verdict.distances.get(self.person, math.inf)
-        return other != self.person and distance < min(STRONG, own - CLEARLY_NEARER)
+        decisive = min(self._distances.surely_same, own - self._distances.decisive_lead)
+        return other != self.person and distance < decisive
 
     def update(self, view: View, verdict: Verdict, named_at: float) -> None:
         self.latest, self.verdict = view, verdict
@@ -52,7 +50,8 @@ class Belief:
         barred = verdict.barred | self.outranked
         if view.quality >= USABLE:
             self._usual = {p: (2 * self._usual.get(p, d) + d) / 3 for p, d in verdict.distances.items()}
-            self._nearest |= {p: min(d, self.match(p)) for p, d in verdict.distances.items() if d < RESEMBLES}
+            near = {p: d for p, d in verdict.distances.items() if d < self._distances.maybe_same}
+            self._nearest |= {p: min(d, self.match(p)) for p, d in near.items()}
         if self.person in barred:
             self.person = self.evidence = None
         if verdict.confidence >= named_at and verdict.best not in barred and view.quality >= USABLE:
@@ -64,14 +63,16 @@ class Belief:
             self._guess(view, verdict, barred)
 
     def _guess(self, view: View, verdict: Verdict, barred: frozenset[int]) -> None:
+        """Somebody known from photos alone is named from beyond the graph's reach, but not held or taught."""
         near = sorted((distance, person) for person, distance in self._usual.items() if person not in barred)
         (distance, nearest), (runner_up, _) = [*near, (math.inf, None), (math.inf, None)][:2]
         at_first_sight = verdict.first_sight and (view.quality >= CLEAN or self.person == nearest)
-        self.person = nearest if at_first_sight and distance < min(FIRST_SIGHT, runner_up - 0.03) else None
+        reach = min(self._distances.first_sight, runner_up - self._distances.slight_lead)
+        self.person = nearest if at_first_sight and distance < reach else None
         if verdict.best is not None and verdict.best not in barred and verdict.scores[verdict.best] >= SUGGESTED_AT:
             self.suggestion = verdict.best if view.quality >= USABLE else None
         else:
-            self.suggestion = nearest if distance < SUGGESTED_WITHIN else None
+            self.suggestion = nearest if distance < self._distances.worth_asking else None
 
 
 def clarity(view: View) -> float:

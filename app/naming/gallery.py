@@ -7,25 +7,24 @@ from itertools import count
 
 import numpy as np
 
-from app.faces import background
+from app.faces.network import Network, embeddings
 from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Mask
 from app.learn.live.centroids import NODE
-from app.learn.live.choice import make_learner
+from app.learn.live.choice import LEARNERS
 from app.learn.live.examples import NOBODY, Examples
 from app.learn.live.learner import Samples, Settings, Verdict
+from app.learn.live.points import Points
 from app.store.graph import Node, Purge
 from app.store.people import Example
 from app.store.store import Store
-
-RESEMBLES = 0.97  # the scaled distance to a reference within which an unnamed face may well be that person
-ALIKE = 0.77  # the same, within which it very likely is
 
 
 @dataclass(frozen=True)
 class Likeness:
     """All that shows one person."""
 
+    network: Network
     person: int
     references: list[View]
     learned: list[View]
@@ -33,23 +32,25 @@ class Likeness:
 
     def covers(self, views: Sequence[View]) -> Mask:
         """(views,) those that may show the person."""
-        return np.asarray(self.shows(views) | (background.distances(views, self.references) < RESEMBLES).any(axis=1))
+        near = self.network.between(views, self.references) < self.network.distances.maybe_same
+        return np.asarray(self.shows(views) | near.any(axis=1))
 
     def shows(self, views: Sequence[View]) -> Mask:
         """(views,) those that very likely do."""
-        alike = (background.distances(views, self.references + self.learned) < ALIKE).any(axis=1)
-        return np.asarray(alike | np.array([view.track in self.tracks for view in views], bool))
+        alike = self.network.between(views, self.references + self.learned) < self.network.distances.likely_same
+        return np.asarray(alike.any(axis=1) | np.array([view.track in self.tracks for view in views], bool))
 
 
 class Gallery:
+    """All the faces that a new one is compared with: the references, the vetoes and the learned views."""
+
     def __init__(self, store: Store, settings: Settings) -> None:
-        self.store, self.settings = store, settings
-        self.learner = make_learner(settings, DIMENSIONS)
+        self.store, self.network, self.settings = store, store.network, settings
+        self.learner = LEARNERS[settings.learner](settings, DIMENSIONS, self.network.distances.graph)
         self.names: dict[int, str] = {}
         self.references: list[Example] = []  # in the learner's order
         self.revision = -1  # of the user's data that the learner has
         self.erased: list[Likeness] = []  # forgotten people, until whoever else holds faces has dropped theirs
-        self._points = background.raw if self.learner.euclidean else background.scaled
         self._faces: dict[int, tuple[str, View]] = {}  # by node, with the source
         self._ids = count(secrets.randbits(52))
         with store.database.transaction(write=False):
@@ -117,13 +118,14 @@ class Gallery:
         references = [example.view for example in self.references if example.person == person]
         learned = [node.view for node, owner in nodes if owner == person]
         tracks = {view.track for view in references + learned if view.track}
-        covered = Likeness(person, references, learned, tracks).covers([node.view for node, _ in nodes])
+        covered = Likeness(self.network, person, references, learned, tracks).covers([node.view for node, _ in nodes])
         theirs = [
             node for (node, owner), alike in zip(nodes, covered, strict=True) if alike and owner in (None, person)
         ]
         tracks |= {node.view.track for node in theirs if node.view.track}
         on_tracks = self.learner.centroids.nodes["id"][self.learner.centroids.on_tracks(tracks)]
-        return Likeness(person, references, learned, tracks), {node.id for node in theirs} | set(on_tracks.tolist())
+        doomed = {node.id for node in theirs} | set(on_tracks.tolist())
+        return Likeness(self.network, person, references, learned, tracks), doomed
 
     def _repeat(self, purge: Purge, forgotten: bool) -> None:
         if purge.kind == "person":
@@ -132,6 +134,9 @@ class Gallery:
             self.remove(nodes)
         else:
             self.remove({purge.target} if purge.kind == "node" else set(self._faces))
+
+    def _points(self, views: Sequence[View]) -> Points:
+        return Points.euclidean(embeddings(views)) if self.learner.euclidean else self.network.points(views)
 
     def _examples(self, examples: list[Example]) -> Examples:
         samples = self.samples([example.view for example in examples])

@@ -5,21 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.errors import NotFoundError
-from app.faces.background import distances
 from app.learn.live.learner import Verdict
-from app.naming.belief import STRONG, USABLE, Belief
+from app.naming.belief import USABLE, Belief
 from app.naming.gallery import Gallery
 from app.tracking.scene import Scene, TrackedFace
 
 MOTIONLESS = 60  # seconds after which a face is taken for a portrait
 REMEMBERED = 60  # seconds for which a face can be named after it has left
 MOST_REMEMBERED = 1024  # tracks
-MIRROR = 0.5  # the scaled distance within which two faces in one frame are one face
-CLEAR_LEAD = 0.08  # in distance to the references. With less, the loser of two may be the real one.
 
 
 @dataclass(frozen=True)
 class NamedFace:
+    """A tracked face with who it is, by the people's ids."""
+
     tracked: TrackedFace
     person: int | None
     confidence: float
@@ -27,9 +26,12 @@ class NamedFace:
 
 
 class Namer:
+    """Keeps a belief for each track, and teaches the gallery."""
+
     def __init__(self, gallery: Gallery, learn: bool) -> None:
         self.last_verdict = Verdict({})
         self._gallery, self._learn = gallery, learn
+        self._network, self._distances = gallery.network, gallery.network.distances
         self._beliefs: OrderedDict[int, Belief] = OrderedDict()  # by track, the longest unseen first
         self._portraits: set[int] = set()
         self._revision = gallery.revision
@@ -60,7 +62,7 @@ class Namer:
 
     def name_alone(self, faces: Sequence[TrackedFace]) -> list[NamedFace]:
         """The faces of one photo. Nothing is learned or remembered."""
-        beliefs = [Belief(tracked.view, 0) for tracked in faces]
+        beliefs = [Belief(self._distances, tracked.view, 0) for tracked in faces]
         for belief, verdict in zip(beliefs, self._gallery.score([tracked.view for tracked in faces]), strict=True):
             belief.update(belief.latest, verdict, self._gallery.learner.named_at)
         return self._one_name_each(faces, beliefs)
@@ -71,7 +73,7 @@ class Namer:
     def _remember(self, scene: Scene) -> None:
         for tracked in scene.faces:
             if tracked.track not in self._beliefs:
-                self._beliefs[tracked.track] = Belief(tracked.view, scene.date)
+                self._beliefs[tracked.track] = Belief(self._distances, tracked.view, scene.date)
             self._beliefs[tracked.track].seen_at = scene.date
             self._beliefs.move_to_end(tracked.track)
             if tracked.still_for >= MOTIONLESS and not tracked.has_moved and tracked.track not in self._portraits:
@@ -117,9 +119,10 @@ class Namer:
         for person, claimants in claims.items():
             (winner, best), *others = sorted(claimants, key=lambda c: (c[1].match(person), -c[1].confidence))
             for tracked, belief in others:
-                if belief.match(person) > STRONG and distances([tracked.view], [winner.view])[0, 0] > MIRROR:
+                apart = self._network.between([tracked.view], [winner.view])[0, 0]
+                if belief.match(person) > self._distances.surely_same and apart > self._distances.mirrored:
                     losers.add(tracked.track)
-                    if winner.has_moved and best.match(person) + CLEAR_LEAD < belief.match(person):
+                    if winner.has_moved and best.match(person) + self._distances.clear_lead < belief.match(person):
                         self._set_apart(belief, person)
         named = []
         for tracked, belief in zip(faces, beliefs, strict=True):

@@ -42,7 +42,7 @@ def name_group(store: Store, group: int, name: str) -> str:
         store.groups.group(group)
         person = store.people.find_or_add(name)
         correction = store.ledger.add("confirm", person, time.time())
-        for view in varied_views(store.groups.views(group), REFERENCES_FROM_A_GROUP):
+        for view in varied_views(store.network, store.groups.views(group), REFERENCES_FROM_A_GROUP):
             store.people.add_example(person, view, correction=correction)
         store.groups.settle(group, correction)
         store.history.name_group(group, person, correction)
@@ -56,7 +56,7 @@ def reject_group(store: Store, group: int) -> str:
             raise FamiliarError(f"Group {group} has no suggestion to reject.")
         person = store.people.named(name)
         correction = store.ledger.add("reject", person, time.time())
-        for view in varied_views(store.groups.views(group), REFERENCES_FROM_A_GROUP):
+        for view in varied_views(store.network, store.groups.views(group), REFERENCES_FROM_A_GROUP):
             store.people.add_example(person, view, veto=True, correction=correction)
     return f"Group {group} is not {name}."
 

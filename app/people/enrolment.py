@@ -9,13 +9,13 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from app.errors import FamiliarError
-from app.faces.background import distances, scaled
 from app.faces.geometry import Rect
+from app.faces.network import Network
 from app.faces.photo_search import search_photo
 from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.media.frame import Frame, Pixels
-from app.naming.belief import STRONG, USABLE, clarity
+from app.naming.belief import USABLE, clarity
 from app.store.store import Store
 from app.tracking.track import CERTAIN
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
@@ -25,7 +25,6 @@ Choice: TypeAlias = Literal["largest", "central"]
 SIMILAR_SIZE = 0.6  # A second face at least this wide beside the largest may be the one that was meant.
 NIGHT = 0.6  # the quality below which a dark face matches too many other people to be a reference
 WATCH_FOR, VIEWS_FROM_VIDEO = 6, 5  # seconds; views
-VARIED = 0.35  # the scaled distance from which a second view adds something
 
 
 class UnfitPhotoError(FamiliarError):
@@ -68,9 +67,9 @@ def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | Non
         raise UnfitPhotoError(
             "No face was found.", "Face the camera, or choose another moment.", code="no-face-in-video"
         )
-    if chosen := varied_views(views, VIEWS_FROM_VIDEO):
+    if chosen := varied_views(reader.network, views, VIEWS_FROM_VIDEO):
         return chosen
-    raise UnfitPhotoError(unfitness(max(views, key=clarity)))
+    raise UnfitPhotoError(str(unfitness(max(views, key=clarity))))
 
 
 def _meant(boxes: list[Rect], picture: Rect, choice: Choice | None) -> int:
@@ -93,12 +92,12 @@ def unfitness(view: View) -> str | None:
     return "The face is too blurred, turned or hidden. Use a sharp picture from the front."
 
 
-def varied_views(views: Sequence[View], most: int) -> list[View]:
+def varied_views(network: Network, views: Sequence[View], most: int) -> list[View]:
     """The clearest of those that are fit to be references, then the ones least like those already taken."""
     fit = sorted((view for view in views if not unfitness(view)), key=clarity, reverse=True)
     fit = [view for view in fit if clarity(view) >= clarity(fit[0]) - 0.4]
-    apart, chosen = distances(fit, fit), [0][: len(fit)]
-    while 0 < len(chosen) < most and (gaps := apart[chosen].min(axis=0)).max() >= VARIED:
+    apart, chosen = network.between(fit, fit), [0][: len(fit)]
+    while 0 < len(chosen) < most and (gaps := apart[chosen].min(axis=0)).max() >= network.distances.varied:
         if (farthest := int(gaps.argmax())) in chosen:
             break
         chosen.append(farthest)
@@ -109,21 +108,22 @@ class Enroller:
     """For a batch of photos: it reads the other people's references once."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._network = store, store.network
         references = [example for example in store.people.examples() if not example.veto]
-        self._points = scaled([example.view for example in references])
+        self._points = self._network.points([example.view for example in references])
         self._people = np.array([example.person for example in references], int)
 
     def enrol(self, name: str, view: View) -> Enrolled:
         if reason := unfitness(view):
             raise UnfitPhotoError(reason)
-        people, point = self._store.people, scaled([view])
+        people, point = self._store.people, self._network.points([view])
         with self._store.database.transaction():
             if (person := people.find(name)) is not None and people.has(person, view):
                 return Enrolled(person, added=False, resembles=None)
             person = people.find_or_add(name)
             people.add_example(person, replace(view, date=time.time()))
         apart = np.where(self._people == person, np.inf, point.distances(self._points)[0])
-        twin = people.names().get(int(self._people[apart.argmin()])) if (apart < STRONG).any() else None
+        close = (apart < self._network.distances.surely_same).any()
+        twin = people.names().get(int(self._people[apart.argmin()])) if close else None
         self._points, self._people = self._points + point, np.r_[self._people, person]
         return Enrolled(person, added=True, resembles=twin)

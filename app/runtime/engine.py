@@ -26,6 +26,8 @@ SAVE_EVERY = 5  # seconds. Longer loses more at a power cut, and wears a memory 
 
 @dataclass(frozen=True)
 class Options:
+    """How an engine runs."""
+
     learner: Settings = field(default_factory=Settings)
     learn: bool = True
     save: bool = False  # the graph, visits and unknown groups; corrections always are
@@ -34,6 +36,8 @@ class Options:
 
 
 class Engine:
+    """Tracks, names and files the faces of any number of sources."""
+
     def __init__(
         self, store: Store, reader: FaceReader, options: Options, calendar: Callable[[], float] = time.time
     ) -> None:
@@ -45,7 +49,7 @@ class Engine:
         self._calendar = calendar
         self._numbers = TrackNumbers()
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
-        self._visits: dict[str, Visits] = defaultdict(lambda: Visits(options.stranger_wait))
+        self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
         self._events: list[Event] = []
         self._sync_due = self._save_due = 0.0
 
@@ -65,7 +69,7 @@ class Engine:
         self.sync()
         if camera is None:
             return tuple(map(self._sighting, self.namer.name_alone(faces)))
-        date, visits = self._calendar(), Visits(stranger_wait=0)
+        date, visits = self._calendar(), Visits(self.store.network, stranger_wait=0)
         faces = [replace(tracked, view=replace(tracked.view, date=date, track=self._new_track())) for tracked in faces]
         named = self.namer.name_alone(faces)
         self._note(visits.update(Scene(camera, 0, date), named) + visits.close())
@@ -147,7 +151,7 @@ class Engine:
     def _sighting(self, face: NamedFace) -> Sighting:
         name, suggestion = (self.gallery.names.get(person or 0) for person in (face.person, face.suggestion))
         reason = None if name else face.tracked.view.flaw or "no match"
-        return Sighting(face.tracked.track, face.tracked.box, name, face.confidence, suggestion, reason)
+        return Sighting(face.tracked.track, face.tracked.box, name, face.confidence, suggestion, reason, face.person)
 
 
 def read_faces(reader: FaceReader, bgr: Pixels) -> list[TrackedFace]:

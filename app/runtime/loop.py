@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from app.errors import FamiliarError
 from app.media.feed import Feed
 from app.media.frame import Frame, SourceEnded
-from app.naming.explaining import graph_summary
+from app.naming.summary import GraphSummary, graph_summary
 from app.people import corrections
 from app.runtime.engine import Engine
-from app.runtime.results import GraphSummary, Result, Status
+from app.runtime.results import Result, Status
 
 T = TypeVar("T")
 

@@ -1,7 +1,6 @@
 """What recognition tells the outputs."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from app.media.frame import Box, Frame
@@ -20,6 +19,7 @@ class Sighting:
     confidence: float  # the best person's score minus the runner-up's
     suggestion: str | None = None  # who an unnamed face probably is
     reason: Reason | None = None  # why it is unnamed
+    person: int | None = field(default=None, compare=False, repr=False)  # the id of the name, which a rename keeps
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Visit:
     start: float  # seconds within the source
     end: float
     void: bool = False  # it proved to be a portrait, part of another visit, or somebody else's
+    person: int | None = None  # the id that goes with the name
 
 
 @dataclass(frozen=True)
@@ -54,28 +55,9 @@ class Result:
 
 
 @dataclass(frozen=True)
-class NodeSummary:
-    """A node of the graph, for showing."""
-
-    id: int  # stable, and distinct between references and centroids
-    thumbnail: bytes | None  # JPEG
-    multiplicity: int
-    taboo: bool  # a reference
-    name: str | None  # a reference's person, or the person whom a centroid scores for
-
-
-@dataclass(frozen=True)
-class GraphSummary:
-    """The learner at one moment, for showing."""
-
-    nodes: tuple[NodeSummary, ...]  # references first, then centroids in their slots
-    merged: tuple[NodeSummary, NodeSummary] | None  # the last merge: the node that stayed, and the one that left
-    settings: Mapping[str, str]  # such as {"learner": "plain", "k": "20", "sigma": "0.1"}
-    scores: Mapping[str, float]  # of the face that was judged last, by name, best first
-
-
-@dataclass(frozen=True)
 class Status:
+    """How the loop is doing."""
+
     fps: float  # frames a second over all sources, lately
     frame_age: float  # seconds since the newest processed frame came in
     people: int

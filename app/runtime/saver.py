@@ -31,7 +31,7 @@ class Saver:
         self._lease = _take_lease(self._store) if self._store.folder and keep_graph else None
 
     def save(self, ongoing: Iterable[OpenVisit], now: float) -> None:
-        """Call `Memory.sync` first, within a transaction of your own, so that nothing forgotten comes back."""
+        """Call `Gallery.sync` first, within a transaction of your own, so that nothing forgotten comes back."""
         store = self._store
         for visit in [*self.finished, *ongoing]:
             self._save_visit(visit, finished=visit in self.finished, now=now)
@@ -69,7 +69,7 @@ class Saver:
             return
         group = None
         if finished and visit.person is None and end >= store.strangers_expire_before(now):
-            group = file_stranger(store, visit)
+            group = file_stranger(store, visit.views, visit.source, start, end, visit.suggestion)
         if store.keep_history:
             store.history.put(visit.id, visit.source, visit.person, group, start, end)
 

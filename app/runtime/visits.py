@@ -4,8 +4,8 @@ import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from app.faces.background import distances
 from app.faces.geometry import Rect
+from app.faces.network import Network
 from app.faces.view import View
 from app.naming.belief import clarity
 from app.naming.namer import MOTIONLESS, NamedFace
@@ -15,8 +15,6 @@ from app.tracking.scene import Scene
 GAP = 5  # seconds out of view that do not end a visit. Longer joins more, and says `left` later.
 STRANGER_WAIT = 5  # seconds. Shorter alerts sooner, also for people who have yet to face the camera.
 HESITATION = 0.7  # seconds that a new face gets to prove to be somebody who was just here
-# The scaled distances within which an unnamed face carries on a visit. That of a named one would hide a stranger.
-SAME_STRANGER, SAME_PERSON = 0.85, 0.7
 HANDOVER = 1  # seconds within which a face in the same place is probably the same one
 GOOD_LOOK = 0.6  # quality
 KEPT_VIEWS = 6
@@ -59,9 +57,9 @@ class OpenVisit:
         self.tracks |= other.tracks
         self.add_views(other.views)
 
-    def resembles(self, other: "OpenVisit") -> bool:
-        reach = SAME_STRANGER if self.person is None else SAME_PERSON
-        return bool(distances(self.views + self.latest, other.views).min() < reach)
+    def resembles(self, other: "OpenVisit", network: Network) -> bool:
+        reach = network.distances.same_visit if self.person is None else network.distances.same_named_visit
+        return bool(network.between(self.views + self.latest, other.views).min() < reach)
 
 
 Happening = tuple[EventKind, OpenVisit]
@@ -70,9 +68,9 @@ Happening = tuple[EventKind, OpenVisit]
 class Visits:
     """Those of one source."""
 
-    def __init__(self, stranger_wait: float) -> None:
+    def __init__(self, network: Network, stranger_wait: float) -> None:
         self.open: list[OpenVisit] = []
-        self._stranger_wait = stranger_wait
+        self._network, self._stranger_wait = network, stranger_wait
         self._tracks: dict[int, tuple[OpenVisit, float, int | None]] = {}  # with when it was last seen, and as whom
         self._happenings: list[Happening] = []
 
@@ -166,7 +164,8 @@ class Visits:
     def _admit(self, visit: OpenVisit, time: float) -> None:
         """An unnamed face carries on the visit of somebody who was just here, or else arrives."""
         absent = [other for other in self.open if other.arrived_at is not None and other.last_seen < visit.start]
-        if earlier := next((other for other in absent if visit.end == time and other.resembles(visit)), None):
+        alike = (other for other in absent if visit.end == time and other.resembles(visit, self._network))
+        if earlier := next(alike, None):
             self._join(visit, earlier)
         elif visit.follows in absent and visit.follows and not visit.clear:  # probably a turned head
             visit.follows.end = visit.end
@@ -213,7 +212,7 @@ class Visits:
 def as_event(happening: Happening, names: Mapping[int, str]) -> Event:
     kind, visit = happening
     name = names.get(visit.person) if visit.person is not None and kind in ("recognized", "left") else None
-    summary = Visit(visit.id, visit.source, name, visit.start, visit.end, visit.void)
+    summary = Visit(visit.id, visit.source, name, visit.start, visit.end, visit.void, visit.person if name else None)
     return Event(
         kind, summary, visit.epoch + visit.end, visit.views[0].crop if visit.views and kind != "left" else None
     )

@@ -17,7 +17,7 @@ import numpy as np
 from filelock import Timeout
 
 from app.errors import FamiliarError
-from app.faces.view import DIMENSIONS, EMBEDDER_VERSION
+from app.faces.view import DIMENSIONS
 from app.learn.live.learner import MOST_CENTROIDS
 from app.store.database import Database
 from app.store.names import BadNameError, clean_name, name_key
@@ -114,7 +114,7 @@ class _Import:
     """Members are read into memory by name, and never written to a path."""
 
     def __init__(self, store: Store, archive: zipfile.ZipFile) -> None:
-        self._database, self._archive = store.database, archive
+        self._database, self._embedder, self._archive = store.database, store.network.version, archive
         self._unread = {member.filename: member for member in archive.infolist()}
         self._ids: dict[str, dict[object, object]] = defaultdict(dict)  # table -> id in the archive -> id here
 
@@ -122,7 +122,7 @@ class _Import:
         manifest = json.loads(self._read(MANIFEST, LARGEST_MANIFEST).decode("utf-8-sig"))
         if not isinstance(manifest, dict) or not {"format", "embedder"} <= manifest.keys():
             raise ValueError("it states no format")
-        if self._checked("format", "count", manifest["format"]) > FORMAT or manifest["embedder"] != EMBEDDER_VERSION:
+        if self._checked("format", "count", manifest["format"]) > FORMAT or manifest["embedder"] != self._embedder:
             raise FamiliarError("That export is from a newer Familiar. Upgrade Familiar to import it.")
         # Another household's shorter periods must not erase this one's history.
         is_new = not any(self._database.value(f"SELECT 1 FROM {table} LIMIT 1") for table in TABLES)

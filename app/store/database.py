@@ -1,13 +1,12 @@
 """The SQLite file: opening it, transactions, and turning its failures into messages."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from app.errors import FamiliarError
-from app.faces.view import EMBEDDER_VERSION
 from app.store.schema import SCHEMA, find_damage
 
 FORMAT = 1
@@ -30,7 +29,7 @@ class CannotWriteError(FamiliarError):
 
 
 class Database:
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, new_embedder: Callable[[], str]) -> None:
         """Opens the store in `folder`, making it if need be. With None it is in memory."""
         self.path = folder / FILE_NAME if folder else None
         if self.path:
@@ -38,7 +37,7 @@ class Database:
         with self._explained():
             self._connection = sqlite3.connect(self.path or ":memory:", PATIENCE, isolation_level=None)
         try:
-            self._prepare()
+            self._prepare(new_embedder)
         except FamiliarError:
             self.close()
             raise
@@ -99,12 +98,12 @@ class Database:
         with suppress(CannotWriteError):  # It needs room for a second copy. Deleted rows are zeroed in any case.
             self.rows("VACUUM")
 
-    def _prepare(self) -> None:
+    def _prepare(self, new_embedder: Callable[[], str]) -> None:
         # Deleted faces are overwritten with zeros, and the default journal keeps no copy after a commit.
         for pragma in "foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY":
             self.rows(f"PRAGMA {pragma}")
         if not self.value("PRAGMA page_count"):
-            self._create()
+            self._create(new_embedder())
         if self.value("PRAGMA application_id") != APPLICATION_ID:
             raise self._damaged("it is not a Familiar store")
         if (found := self.value("PRAGMA user_version")) > FORMAT:
@@ -115,10 +114,8 @@ class Database:
         with self.transaction(write=False):
             if damage := find_damage(self.rows):
                 raise self._damaged(damage)
-        if self.setting("embedder", None) != EMBEDDER_VERSION:
-            raise FamiliarError(f"{self.path} holds faces from another model. Upgrade Familiar to open it.")
 
-    def _create(self) -> None:
+    def _create(self, embedder: str) -> None:
         with self.transaction():
             if self.value("PRAGMA user_version"):
                 return  # Another process was quicker.
@@ -126,7 +123,7 @@ class Database:
                 self.rows(statement)
             self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
             self.rows(f"PRAGMA user_version = {FORMAT}")
-            self.set("embedder", EMBEDDER_VERSION)
+            self.set("embedder", embedder)
 
     def _damaged(self, cause: object) -> FamiliarError:
         return FamiliarError(

@@ -1,12 +1,16 @@
 """One folder that holds all that Familiar knows."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 from filelock import BaseFileLock, FileLock
 
+from app.errors import FamiliarError
+from app.faces.network import Network
+from app.faces.networks import NETWORKS, default_network
 from app.store.database import Database
 from app.store.graph import SavedGraph
 from app.store.groups import UnknownGroups
@@ -24,11 +28,19 @@ def default_folder() -> Path:
 
 
 class Store:
-    """For one thread. With no folder it is in memory."""
+    """People, visits, groups and the graph, with the network of their embeddings. For one thread.
 
-    def __init__(self, folder: Path | None) -> None:
+    With no folder it is in memory.
+    """
+
+    def __init__(self, folder: Path | None, new_network: Callable[[], Network] = default_network) -> None:
+        """`new_network` is asked only if the store has to be made."""
         self.folder = folder
-        self.database = Database(folder)
+        self.database = Database(folder, lambda: new_network().version)
+        if (network := NETWORKS.get(self.database.setting("embedder", None))) is None:
+            self.database.close()
+            raise FamiliarError(f"{self.database.path} holds faces from another model. Upgrade Familiar to open it.")
+        self.network = network
         self.people = People(self.database)
         self.ledger = Ledger(self.database)
         self.history = History(self.database)

@@ -21,6 +21,8 @@ class TrackedFace:
 
 @dataclass(frozen=True)
 class Scene:
+    """The faces of one frame."""
+
     source: str
     time: float  # seconds within the source
     date: float  # seconds since 1970

@@ -5,12 +5,12 @@ from collections import deque
 
 import numpy as np
 
-from app.faces.background import scaled
 from app.faces.detector import Detection
 from app.faces.geometry import Rect
+from app.faces.network import Network
 from app.faces.view import View
 from app.learn.arrays import Floats
-from app.learn.live.points import BOTH_POOR, Points
+from app.learn.live.points import Points
 from app.media.frame import Pixels
 from app.tracking.patch import Patch, upheaval
 from app.tracking.scene import TrackedFace
@@ -23,20 +23,19 @@ FROZEN = 0.985
 EAGER, RELAXED, IDLE = 0.2, 1.0, 5.0
 YOUNG = 0.5  # seconds for which a new track is eager
 
-# How far the vector may jump, by how much the pixels changed. Looser follows quicker turns, and some cuts.
-CHANGES, JUMPS = (0.08, 0.14, 0.2, 0.3, 0.4), (1.25, 1.05, 0.9, 0.75, 0.6)
+CHANGES = (0.08, 0.14, 0.2, 0.3, 0.4)  # of the pixels, at which each of the network's `jumps` is allowed
 USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
 VOUCHED_GAP = 0.5  # seconds out of sight after which the pixels prove nothing
 # The same pose with another vector is another person, however smoothly one became the other.
-SAME_POSE, OTHER_PERSON = 9.0, 1.0  # chip pixels; scaled distance
+SAME_POSE = 0.1128056  # between two of `Network.pose`
 SHARP = 0.9  # the quality from which a vector can show that
 CERTAIN = 0.8  # the detector's score from which it is no pattern on a shirt
 MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
 
 
 class Track:
-    def __init__(self, number: int, luma: Pixels, time: float, face: Detection, view: View) -> None:
-        self.number = number
+    def __init__(self, network: Network, number: int, luma: Pixels, time: float, face: Detection, view: View) -> None:
+        self._network, self.number = network, number
         self.box = face.box
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
         self.started = self.seen_at = self.embedded_at = self._moved_at = time
@@ -66,20 +65,22 @@ class Track:
 
     def allowed_jump(self, luma: Pixels, time: float, face: Detection, view: View, crowded: bool) -> float:
         """The scaled distance within which this face continues the track."""
+        distances = self._network.distances
         if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
-            return JUMPS[-1]
+            return distances.jumps[-1]
         step = max(time - self.seen_at, 1 / 30)
         unlike = 4 * (1 - min(1, self._likeness(luma, face))) * max(1, USUAL_STEP / step)
         change = upheaval(self.luma, self.box, luma, face.box) * math.sqrt(unlike)
         # Two poor vectors are far apart from noise alone, so for them the pixels count for more.
-        noise = BOTH_POOR * (1 - max(view.quality, self.view.quality)) if change < CHANGES[-2] else 0
-        return float(np.interp(change, CHANGES, JUMPS)) + noise
+        noise = distances.both_poor * (1 - max(view.quality, self.view.quality)) if change < CHANGES[-2] else 0
+        return float(np.interp(change, CHANGES, distances.jumps)) + noise
 
     def contradicts(self, face: Detection, point: Points) -> bool:
         if point.weights[0] < SHARP or point.turns[0] > 0.5:
             return False
-        alike = [known for pose, known in self._clear_views if np.linalg.norm(pose - face.pose) < SAME_POSE]
-        return any(point.distances(known)[0, 0] > OTHER_PERSON for known in alike)
+        now = self._network.pose(face)
+        alike = [known for pose, known in self._clear_views if np.linalg.norm(pose - now) < SAME_POSE]
+        return any(point.distances(known)[0, 0] > self._network.distances.other_person for known in alike)
 
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
         self.box, self.luma, self.seen_at = box, luma, time
@@ -94,11 +95,12 @@ class Track:
 
     def embedded(self, time: float, face: Detection, view: View) -> None:
         """Call `detected` first."""
-        self.view, self.point, self.embedded_at = view, scaled([view]), time
+        self.view, self.point, self.embedded_at = view, self._network.points([view]), time
         self._embedded_patch, self._new_look = self._patch, False
-        new_pose = all(np.linalg.norm(pose - face.pose) > SAME_POSE / 2 for pose, _ in self._clear_views)
+        now = self._network.pose(face)
+        new_pose = all(np.linalg.norm(pose - now) > SAME_POSE / 2 for pose, _ in self._clear_views)
         if view.quality >= SHARP and view.turn <= 0.5 and new_pose:
-            self._clear_views.append((face.pose, self.point))
+            self._clear_views.append((now, self.point))
 
     def still_for(self) -> float:
         return self.seen_at - self._moved_at

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from app.faces.background import scaled
 from app.faces.detector import MAX_FACES, SAME_PLACE, Detection
 from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
@@ -52,8 +51,11 @@ class TrackNumbers:
 
 
 class Tracker:
+    """Turns the frames of one source into scenes."""
+
     def __init__(self, reader: FaceReader, numbers: TrackNumbers, face_filter: FaceFilter) -> None:
         self._reader, self._detector, self._numbers, self._filter = reader, reader.detector, numbers, face_filter
+        self._network = reader.network
         self._motion = Motion(self._detector.scan_interval)
         self._tracks: list[Track] = []
         self._visible: list[Track] = []
@@ -162,7 +164,7 @@ class Tracker:
         false_tracks = []
         for index, (face, view) in enumerate(zip(faces, views, strict=True)):
             track = continued.get(index)
-            if track and track.contradicts(face, scaled([view])):
+            if track and track.contradicts(face, self._network.points([view])):
                 false_tracks.append(track.number)
                 self._tracks.remove(track)
                 track = None
@@ -172,7 +174,7 @@ class Tracker:
                 track.detected(luma, time, face)
                 track.embedded(time, face, view)
             else:
-                track = Track(number, luma, time, face, view)
+                track = Track(self._network, number, luma, time, face, view)
                 self._tracks.append(track)
             self._visible.append(track)
         for track in self._tracks:  # Whoever has been replaced can come back only by a close vector.
@@ -183,7 +185,7 @@ class Tracker:
     def _continuations(self, frame: Frame, faces: list[Detection], views: list[View]) -> dict[int, Track]:
         """The nearest vectors are paired first, so that two people who cross keep their own tracks."""
         free = [track for track in self._tracks if track not in self._visible]
-        points, pairs = scaled(views), []
+        points, pairs = self._network.points(views), []
         for track in free:
             for index, distance in enumerate(track.point.distances(points)[0].tolist()):
                 box = faces[index].box

@@ -29,7 +29,7 @@ class Backend:
         self._photos = ThreadPoolExecutor(1, "photos")
 
     async def call(self, command: Callable[[Engine], T]) -> T:
-        """The only way to the store and the recognizer. Frames wait meanwhile, so keep it short."""
+        """The only way to the store and the engine. Frames wait meanwhile, so keep it short."""
         return await run_in_threadpool(self.loop.call, command)
 
     async def examine(self, photo: UploadFile, look: Callable[[FaceReader, Pixels], T]) -> T:

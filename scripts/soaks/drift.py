@@ -10,6 +10,7 @@ import numpy as np
 
 from app.evaluation.footage import find_footage
 from app.evaluation.subjects import Subject, track_everybody
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.faces.view import DIMENSIONS
 from app.learn.live.learner import Settings
@@ -32,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace, _: Path) -> Outcome:
     """The stranger has a camera to themselves, since being seen beside the real person would protect them."""
-    *household, stranger = track_everybody(find_footage(given.footage), FaceReader.load("yunet"))
+    *household, stranger = track_everybody(find_footage(given.footage), FaceReader.load(default_network(), "yunet"))
     store, random = Store(None), np.random.default_rng(0)
     people = {
         each.name: Enroller(store).enrol(each.name, each.reference).person for each in household if each.reference

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame
 from app.media.photos import read_photo
@@ -79,7 +80,7 @@ def _work(folder: Path, number: int, speaker: Connection) -> None:
     def report(kind: str, value: object) -> None:
         speaker.send((kind, value, time.monotonic()))
 
-    reader, generator = FaceReader.load(), np.random.default_rng(number)
+    reader, generator = FaceReader.load(default_network()), np.random.default_rng(number)
     face = choose_face(reader, read_photo(PORTRAITS[0]), "largest")
     report("started", None)
     store = Store(folder)
@@ -87,7 +88,7 @@ def _work(folder: Path, number: int, speaker: Connection) -> None:
     for index, pixels in enumerate(passers_by(PORTRAITS, at_once=1)):
         view, name = replace(face, embedding=generator.normal(0, 0.1, len(face.embedding))), f"Person {number}.{index}"
         if index % 2 and (index < 20 or index % 20 == 1):
-            corrections.confirm(store, Belief(view, 0), name)
+            corrections.confirm(store, Belief(store.network.distances, view, 0), name)
             report("confirmed", name)
         elif index < 20 or index % 20 == 0:
             enroller.enrol(name, view)

@@ -8,9 +8,9 @@ from itertools import count, islice
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from app.faces import background
 from app.faces.embedder import Embedder
 from app.faces.model_files import ModelFinder
+from app.faces.networks import default_network
 from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Floats
 from app.learn.live.learner import Settings
@@ -32,7 +32,7 @@ def directions(random: np.random.Generator, number: int) -> Floats:
 
 
 def views(faces: Floats, track: int | None) -> list[View]:
-    vectors = background.load_background().mean + RADIUS * faces
+    vectors = default_network().background.mean + RADIUS * faces
     return [View(vector, 0.1, 1, b"", track=track) for vector in vectors.astype(np.float32)]
 
 
@@ -44,7 +44,7 @@ def visits(random: np.random.Generator, people: Floats) -> Iterator[list[View]]:
 
 
 def main(number: int) -> None:
-    random, store, embedder = np.random.default_rng(0), Store(None), Embedder(ModelFinder())
+    random, store, embedder = np.random.default_rng(0), Store(None), Embedder(default_network(), ModelFinder())
     people = directions(random, number)
     for index, view in enumerate(views(people, None)):
         store.people.add_example(store.people.find_or_add(f"Person {index}"), view)
@@ -52,7 +52,11 @@ def main(number: int) -> None:
     while len(gallery.learner.centroids) < CENTROIDS:
         for view in next(coming):
             gallery.step("camera", [view], [True])
-    chip, steps, embeddings = random.integers(0, 256, (150, 150, 3), np.uint8), Stopwatch(), Stopwatch()
+    chip, steps, embeddings = (
+        random.integers(0, 256, (store.network.chip, store.network.chip, 3), np.uint8),
+        Stopwatch(),
+        Stopwatch(),
+    )
     embedder.embed([chip])
     for visit in islice(coming, TIMED_VISITS):
         with steps:

@@ -14,7 +14,7 @@ STAGES = {
     "detecting": "app.faces.detector:Detector.scan",
     "aligning": "app.faces.reader:FaceReader.read",
     "embedding": "app.faces.embedder:Embedder.embed",
-    "learning": "app.naming.gallery:Memory.step",
+    "learning": "app.naming.gallery:Gallery.step",
     "naming and visits": "app.runtime.engine:Engine.process",
 }
 

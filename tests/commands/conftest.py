@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from app.commands.main import main
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from tests.commands.household import clip_of
 from tests.material import COLLINS, HOPPER
@@ -41,7 +42,7 @@ def _main(*arguments):
 
 @pytest.fixture(scope="session")
 def loaded_reader():
-    return FaceReader.load()
+    return FaceReader.load(default_network())
 
 
 @pytest.fixture
@@ -54,7 +55,11 @@ def store(tmp_path):
 def familiar(tmp_path, store, monkeypatch, capfd, loaded_reader):
     """Runs a command in this process, in `tmp_path`, with no display, and with models that are loaded once."""
     load = FaceReader.load
-    monkeypatch.setattr(FaceReader, "load", lambda name=None, *rest: load(name, *rest) if name else loaded_reader)
+
+    def load_once(network, detector=None, *rest):
+        return load(network, detector, *rest) if detector or network is not loaded_reader.network else loaded_reader
+
+    monkeypatch.setattr(FaceReader, "load", load_once)
     monkeypatch.setattr("app.commands.options.default_folder", lambda: store)
     monkeypatch.chdir(tmp_path)
     for variable in "DISPLAY", "WAYLAND_DISPLAY":

@@ -10,6 +10,7 @@ from pathlib import Path
 from app.evaluation.footage import find_footage
 from app.evaluation.scoring import score
 from app.evaluation.subjects import track_everybody
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
 from tests.material import shared
@@ -25,8 +26,8 @@ PEOPLE, SERIES = 8, 93
 def measure():
     footage = list(find_footage(shared("data/pointing04")).items())[:PEOPLE]
     subset = {name: [replace(photos, paths=photos.paths[:SERIES])] for name, (photos,) in footage}
-    subjects = track_everybody(subset, FaceReader.load("yunet"))
-    return {name: score(subjects, settings) for name, settings in LEARNERS.items()}
+    subjects = track_everybody(subset, FaceReader.load(default_network(), "yunet"))
+    return {name: score(default_network(), subjects, settings) for name, settings in LEARNERS.items()}
 
 
 def committed():

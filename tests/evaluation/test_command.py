@@ -9,6 +9,7 @@ import pytest
 from app.commands.main import main
 from app.evaluation.footage import PhotoSequence, find_footage
 from app.evaluation.subjects import track_everybody
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from tests.clips import write_clip
 from tests.material import COLLINS, HOPPER
@@ -106,6 +107,6 @@ def test_frames_are_not_kept(footage, monkeypatch):
             yield frame
 
     monkeypatch.setattr(PhotoSequence, "frames", watched)
-    track_everybody(find_footage(footage), FaceReader.load())
+    track_everybody(find_footage(footage), FaceReader.load(default_network()))
     assert len(alive) >= 30
     assert max(alive) <= 3

@@ -8,19 +8,18 @@ import pytest
 from app.evaluation.scoring import ROUNDS, casts, score
 from app.evaluation.subjects import Subject
 from app.evaluation.trials import SWEEPS, trials
-from app.faces import background
 from app.faces.view import DIMENSIONS, View
 from app.learn.live.learner import Settings
 from app.tracking.scene import Scene, TrackedFace
+from tests.cast import NETWORK
 
-MEAN = background.load_background().mean
 ANN, BOB, OTHER = np.eye(DIMENSIONS, dtype=np.float32)[:3]
 NEAREST = Settings("nearest")
 TRACKS = count(1)
 
 
 def view(direction, track=None):
-    return View(MEAN + 0.45 * direction, 0, 1, b"", track=track)
+    return View(0.45 * direction, 0, 1, b"", track=track)
 
 
 def visit(*directions):
@@ -37,7 +36,7 @@ def subject(name, reference, *visits):
 @pytest.mark.parametrize("learner", ["graph", "plain", "nearest"])
 def test_a_missed_face_counts_against_recall(learner):
     people = [subject("Ann", ANN, visit(ANN, ANN, ANN, None)), subject("Bob", BOB, visit(BOB, BOB, BOB, None))]
-    result = score(people, Settings(learner))
+    result = score(NETWORK, people, Settings(learner))
     assert (result.recall, result.wrong, result.strangers) == (0.75, 0, 0)
     assert result.recall_over_time == [1, 1, 1, 0]
     assert result.enrolled_frames == result.stranger_frames == 4 * ROUNDS
@@ -45,13 +44,13 @@ def test_a_missed_face_counts_against_recall(learner):
 
 def test_a_stranger_with_any_name_counts():
     people = [subject("Ann", ANN, visit(ANN)), subject("Twin", None, visit(ANN), visit(OTHER, OTHER, OTHER))]
-    assert score(people, NEAREST).strangers == 0.25
+    assert score(NETWORK, people, NEAREST).strangers == 0.25
 
 
 def test_another_enrolled_persons_name_is_wrong():
     faces = np.eye(DIMENSIONS, dtype=np.float32)[:4]
     people = [subject(str(number), face, *map(visit, faces)) for number, face in enumerate(faces)]
-    result = score(people, NEAREST)  # Each shows all four faces, of which two are enrolled.
+    result = score(NETWORK, people, NEAREST)  # Each shows all four faces, of which two are enrolled.
     assert (result.recall, result.wrong, result.strangers) == (0.25, 0.25, 0.5)
 
 
@@ -59,10 +58,10 @@ def test_only_the_graph_gains_from_watching():
     turning = [np.cos(angle) * ANN + np.sin(angle) * OTHER for angle in np.linspace(0, 1.5, 10)]
     visits = [visit(*turning), *(visit(turning[-1]) for _ in range(10))]
     people = [subject("Ann", ANN, *visits), subject("Bob", None, visit(BOB))]
-    graph, nearest = score(people, Settings()), score(people, NEAREST)
+    graph, nearest = score(NETWORK, people, Settings()), score(people, NEAREST)
     assert graph.recall_over_time[0] < graph.recall_over_time[-1] == 1
     assert nearest.recall < graph.recall < 1
-    assert graph == score(people, Settings())
+    assert graph == score(NETWORK, people, Settings())
 
 
 def test_everybody_takes_both_parts_equally():

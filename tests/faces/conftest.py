@@ -1,6 +1,7 @@
 import pytest
 
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
+from app.faces.networks import default_network
 from app.faces.reader import DETECTORS, FaceReader
 
 
@@ -14,12 +15,12 @@ def yunet_file():
 
 @pytest.fixture(scope="session")
 def yunet_reader(yunet_file):
-    return FaceReader.load("yunet")
+    return FaceReader.load(default_network(), "yunet")
 
 
 @pytest.fixture(scope="session")
 def dlib_reader():
-    return FaceReader.load("dlib")
+    return FaceReader.load(default_network(), "dlib")
 
 
 @pytest.fixture(scope="session", params=DETECTORS)

@@ -11,6 +11,7 @@ import pytest
 from app.faces.alignment import align
 from app.faces.embedder import BATCH, Embedder
 from app.faces.model_files import LANDMARKS, RESNET, ModelFinder
+from app.faces.networks import DLIB
 from app.faces.yunet import MIN_SCORE, SAME_FACE
 from app.media.photos import read_photo
 from tests.material import COLLINS, HOPPER, ROOT
@@ -34,7 +35,7 @@ def test_the_converted_network_gives_dlibs_vectors(chip, tmp_path):
     chips = [chip, noise, np.ascontiguousarray(read_photo(COLLINS)[40:190, 150:300, ::-1])]
     original = dlib.face_recognition_model_v1(str(ModelFinder().find(RESNET)))
     expected = np.array([original.compute_face_descriptor(rgb) for rgb in chips])
-    embedder = Embedder(ModelFinder(cache=tmp_path))
+    embedder = Embedder(DLIB, ModelFinder(cache=tmp_path))
 
     repeats = BATCH // len(chips) + 1  # into a second batch
     vectors = embedder.embed([rgb[..., ::-1] for rgb in chips] * repeats)
@@ -46,7 +47,7 @@ def test_the_converted_network_gives_dlibs_vectors(chip, tmp_path):
 def test_a_face_is_aligned_to_within_a_pixel_of_dlibs_own_chip(chip, dlib_reader):
     photo = read_photo(HOPPER)
     (face,) = dlib_reader.detector.detect(photo)
-    shift, likeness = cv2.phaseCorrelate(align(photo, face)[..., 1].astype(float), chip[..., 1].astype(float))
+    shift, likeness = cv2.phaseCorrelate(align(photo, face, DLIB)[..., 1].astype(float), chip[..., 1].astype(float))
     assert np.hypot(*shift) < 1
     assert likeness > 0.9
 
@@ -82,13 +83,14 @@ def test_only_the_dlib_detector_imports_dlib(yunet_file, tmp_path):
 import sys
 from pathlib import Path
 from app.faces.model_files import ModelFinder
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.media.photos import read_photo
 
 folder, cache, photo = map(Path, sys.argv[1:])
 models = ModelFinder(folder, cache=cache)
-print(len(FaceReader.load(None, models).read_photo(read_photo(photo))), "dlib" in sys.modules)
-FaceReader.load("dlib", models)
+print(len(FaceReader.load(default_network(), None, models).read_photo(read_photo(photo))), "dlib" in sys.modules)
+FaceReader.load(default_network(), "dlib", models)
 print("dlib" in sys.modules)
 """
     command = [sys.executable, "-c", script, yunet_file.parent, tmp_path, HOPPER]

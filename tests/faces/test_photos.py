@@ -119,7 +119,7 @@ def test_a_photo_with_no_face_gives_none(reader, photo):
 def test_a_box_is_given_in_the_photo_as_it_came(box, quarter_turns):
     upright = np.zeros((50, 80, 3), np.uint8)
     upright[box.y : box.y + box.height, max(0, box.x) : box.x + box.width] = 255
-    face = Detection(box, 0.9, np.zeros((5, 2)), np.zeros((5, 2)), 0)
+    face = Detection(box, 0.9, np.zeros((5, 2)), 0, 0, "yunet")
     photo = turned(upright, -quarter_turns)
     assert Found(upright, [face], quarter_turns).box_in_photo(face) == cv2.boundingRect(photo[..., 0].copy())
 

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from app.media.frame import ArrayPicture, Frame
-from app.runtime.results import Event, GraphSummary, NodeSummary, Result, Visit
+from app.naming.summary import GraphSummary, NodeSummary
+from app.runtime.results import Event, Result, Visit
 from tests.material import COLLINS, HOPPER
 
 GREY = 120

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 from app.errors import FamiliarError
+from app.naming.summary import GraphSummary, NodeSummary
 from app.outputs.canvas import AMBER, SURFACE, colour_of
 from app.outputs.window import Window, bars, graph_panel
 from app.outputs.window.mosaic import LatestTiles, Tile, compose
 from app.outputs.window.snapshot import save_snapshot
 from app.outputs.window.teaching import Teacher
-from app.runtime.results import GraphSummary, NodeSummary, Result, Sighting, Status
+from app.runtime.results import Result, Sighting, Status
 from tests.outputs.examples import count_of, graph, grey_frame
 
 ANN = Sighting(1, (10, 10, 50, 50), "Ann", 0.9)

@@ -5,14 +5,14 @@ from app.people.grouping import file_stranger
 from app.runtime.visits import Visits
 from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
-from tests.cast import face
+from tests.cast import NETWORK, face
 
 ANN, STRANGER, OTHER = face(1), face(8), face(9)
 
 
 def watch(*spells, apart=300):
     """Each spell is (from, to, track, view, person). Returns (time, kind, stay) for 30 seconds at 5 frames a second."""
-    visits, happened = Visits(stranger_wait=5), []
+    visits, happened = Visits(NETWORK, stranger_wait=5), []
     for time in (step / 5 for step in range(150)):
         faces = [
             NamedFace(TrackedFace(track, (apart * track, 0, 80, 80), view), person, 1, None)
@@ -20,7 +20,7 @@ def watch(*spells, apart=300):
             if start <= time < end
         ]
         happened += [
-            (time, *each) for each in visits.update(Scene("door", time, time, tuple(f.seen for f in faces)), faces)
+            (time, *each) for each in visits.update(Scene("door", time, time, tuple(f.tracked for f in faces)), faces)
         ]
     return happened
 
@@ -62,8 +62,9 @@ def test_a_stranger_who_hurries_past_is_still_announced():
 
 
 def test_a_returning_stranger_is_one_group_and_another_stranger_a_second():
-    store = Store(None)
+    store = Store(None, lambda: NETWORK)
     happened = watch((0, 2, 1, STRANGER, None), (8, 10, 2, OTHER, None), (16, 18, 3, face(8, 0.5), None))
-    groups = [file_stranger(store, visit) for _, kind, visit in happened if kind == "left"]
+    left = [visit for _, kind, visit in happened if kind == "left"]
+    groups = [file_stranger(store, visit.views, "door", visit.start, visit.end, None) for visit in left]
     assert groups == [1, 2, 1]
     assert [(group.id, group.visits) for group in store.groups.waiting()] == [(1, 2), (2, 1)]

@@ -1,4 +1,4 @@
-"""What a running recognizer saves while others use the same store."""
+"""What a running engine saves while others use the same store."""
 
 import time
 from contextlib import ExitStack
@@ -29,7 +29,7 @@ def connect(sample):
 
 @pytest.fixture
 def run(connect, loaded_reader, monkeypatch):
-    """Starts a recognizer that, after its first frame, syncs and saves only when it is told to."""
+    """Starts an engine that, after its first frame, syncs and saves only when it is told to."""
     for period in "SYNC_EVERY", "SAVE_EVERY":
         monkeypatch.setattr(f"app.runtime.engine.{period}", 1000)
     return lambda calendar=time.time, **given: Engine(connect(), loaded_reader, Options(save=True, **given), calendar)

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from tests.material import program
 from tests.web.household import Camera, household
@@ -10,7 +11,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 def reader():
-    return FaceReader.load()
+    return FaceReader.load(default_network())
 
 
 @pytest.fixture

@@ -3,33 +3,24 @@
 import numpy as np
 
 from app.learn.arrays import Floats, Integers, Mask
+from app.learn.live.reaches import Reaches
 
-# The scaled distances at which an edge weighs 1. Farther reaches name more faces, and from about 0.02 more, strangers.
-REFERENCE_REACH = 0.82
-CENTROID_REACH = 0.78
-TRACK_REACH = 1.4  # between successive faces that the pixels vouch for; it carries a name round to the profile
-# Where a face is already well known, its owner comes close and only a look-alike needs the full reach. So a reach ends
-# this far beyond the nearest that any other visit has come, though it never shrinks by more than SHRINK.
-SLACK, SHRINK = 0.35, 0.06
-
-WIDTH = 0.03  # the distance over which a weight falls by e
-TRACK_WIDTH = 0.1
 STRONGEST, STRONGEST_TRACK, WEAKEST = 1e4, 1e3, 1e-2
 NEIGHBOURS = 3  # Many weak edges would add up to a strong one.
 MULTIPLICITY_CAP = 3  # Edges grow as v_i v_j and the sink as v_i, so without it the reach would grow with the hours.
 
 
-def falloff(distances: Floats, reach: float | Floats, width: float = WIDTH, strongest: float = STRONGEST) -> Floats:
+def falloff(distances: Floats, reach: float | Floats, width: float, strongest: float = STRONGEST) -> Floats:
     weights = np.exp(np.minimum((reach - distances) / width, np.log(strongest)))
     return np.where(weights < WEAKEST, 0, weights)
 
 
-def local_reach(nearest: Floats, reach: float) -> Floats:
-    return np.asarray((nearest + SLACK).clip(reach - SHRINK, reach))
+def local_reach(nearest: Floats, reach: float, reaches: Reaches) -> Floats:
+    return np.asarray((nearest + reaches.slack).clip(reach - reaches.shrink, reach))
 
 
-def track_weight(distance: Floats) -> float:
-    return float(falloff(distance, TRACK_REACH, TRACK_WIDTH, STRONGEST_TRACK))
+def track_weight(distance: Floats, reaches: Reaches) -> float:
+    return float(falloff(distance, reaches.track, reaches.track_width, STRONGEST_TRACK))
 
 
 def nearest_neighbours(distances: Floats, same_track: Mask) -> tuple[Integers, Floats]:

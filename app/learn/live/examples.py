@@ -6,11 +6,9 @@ import numpy as np
 
 from app.learn.arrays import Floats, Integers, Mask
 from app.learn.live.points import Points
+from app.learn.live.reaches import Reaches
 
 NOBODY = -1  # in arrays of people or tracks
-# A person's n references give a stranger n chances, which adding 0.04 ln n to the distance takes away again.
-MANY_REFERENCES = 0.04
-VETO_REACH = 0.8  # Farther would bar more of the look-alike's views, and more of the real person's.
 
 
 @dataclass(frozen=True)
@@ -63,10 +61,10 @@ class Matches:
 
 
 class Labels:
-    def __init__(self, references: Examples, vetoes: Examples) -> None:
-        self.references, self.vetoes = references, vetoes
+    def __init__(self, references: Examples, vetoes: Examples, reaches: Reaches) -> None:
+        self.references, self.vetoes, self._reaches = references, vetoes, reaches
         _, person, counts = np.unique(references.people, return_inverse=True, return_counts=True)
-        self._handicaps = (MANY_REFERENCES * np.log(counts[person])).astype(np.float32)
+        self._handicaps = (reaches.many_references * np.log(counts[person])).astype(np.float32)
         own = vetoes.people[:, None] == references.people
         self._veto_matches = vetoes.points.distances(references.points).min(axis=1, where=own, initial=np.inf)
 
@@ -90,7 +88,8 @@ class Labels:
         if not len(self.vetoes.people):
             return {}
         to_vetoes = points.distances(self.vetoes.points)
-        in_reach = (to_vetoes < VETO_REACH) | ((tracks[:, None] == self.vetoes.tracks) & (tracks[:, None] != NOBODY))
+        on_its_track = (tracks[:, None] == self.vetoes.tracks) & (tracks[:, None] != NOBODY)
+        in_reach = (to_vetoes < self._reaches.veto) | on_its_track
         barred = {}
         for person in np.intersect1d(self.vetoes.people[in_reach.any(axis=0)], self.references.people).tolist():
             theirs = self.vetoes.people == person

@@ -9,9 +9,10 @@ from app.learn.arrays import Floats, Integers, Mask
 from app.learn.kcenters import closest_pair, survivor_first
 from app.learn.live import edges
 from app.learn.live.examples import NOBODY, Matches
-from app.learn.live.learner import MERGE_LIMIT, Learner, Merge, Samples, Settings, Verdict, ranked
+from app.learn.live.learner import Learner, Merge, Samples, Settings, Verdict, ranked
 from app.learn.live.matrices import Matrices
 from app.learn.live.points import Points
+from app.learn.live.reaches import Reaches
 
 SURVEY_EVERY = 50  # steps; owners only decide what is forgotten, so they may be a little stale
 TURNED_WEIGHT = 0.4  # of a profile in V. Lighter ones drain less of a name, and pass less of it on.
@@ -20,8 +21,8 @@ TURNED_WEIGHT = 0.4  # of a profile in V. Lighter ones drain less of a name, and
 class GraphLearner(Learner):
     defaults: ClassVar = {"centroids": 400, "gamma": 1.0, "strictness": 0.5}
 
-    def __init__(self, settings: Settings, dimensions: int) -> None:
-        super().__init__(settings, dimensions)
+    def __init__(self, settings: Settings, dimensions: int, reaches: Reaches) -> None:
+        super().__init__(settings, dimensions, reaches)
         self._neighbours = np.zeros((self.centroids.capacity, edges.NEIGHBOURS), int)
         self._neighbour_distances = np.full(self._neighbours.shape, np.inf, np.float32)
         self.survey()
@@ -74,7 +75,7 @@ class GraphLearner(Learner):
 
     def _matrices(self, samples: Samples, matches: Matches) -> Matrices:
         """The centroids, then the samples as temporary nodes."""
-        centroids, nodes = self.centroids, self.centroids.nodes
+        centroids, nodes, reaches = self.centroids, self.centroids.nodes, self.reaches
         known, total = len(centroids), len(centroids) + len(samples.tracks)
         distances = samples.points.distances(centroids.points)
         neighbours, apart = edges.nearest_neighbours(distances, _same_track(samples.tracks, nodes["track"]))
@@ -83,8 +84,8 @@ class GraphLearner(Learner):
         counts = np.minimum(nodes["multiplicity"], edges.MULTIPLICITY_CAP)
         v = np.concatenate([counts * _worth(centroids.points), _worth(samples.points)])
 
-        reach = edges.local_reach(apart.min(axis=1), edges.CENTROID_REACH)
-        similar = edges.falloff(apart + self._margin, np.minimum(reach[:, None], reach[neighbours]))
+        reach = edges.local_reach(apart.min(axis=1), reaches.centroid, reaches)
+        similar = edges.falloff(apart + self._margin, np.minimum(reach[:, None], reach[neighbours]), reaches.width)
         rows, ranks = np.nonzero(similar)
         columns = neighbours[rows, ranks]
         weights = np.zeros((total, total), np.float32)
@@ -93,12 +94,12 @@ class GraphLearner(Learner):
         weights[rows, columns] = weights[columns, rows] = summed
         for row, track in enumerate(samples.tracks.tolist()):
             if (previous := centroids.latest(track)) is not None:
-                weight = weights[known + row, previous] + edges.track_weight(distances[row, previous])
+                weight = weights[known + row, previous] + edges.track_weight(distances[row, previous], reaches)
                 weights[known + row, previous] = weights[previous, known + row] = weight
 
         matches = self._matches.then(matches)
-        reach = edges.local_reach(matches.closest_of_each_person(), edges.REFERENCE_REACH)
-        pulls = v[:, None] * edges.falloff(matches.distances + self._margin, reach)
+        reach = edges.local_reach(matches.closest_of_each_person(), reaches.reference, reaches)
+        pulls = v[:, None] * edges.falloff(matches.distances + self._margin, reach, reaches.width)
         owners = np.concatenate([nodes["owner"], np.full(total - known, NOBODY)])
         for person, barred in matches.barred.items():
             # Cut off, not held at zero: a barred face must neither take the name nor drain it.
@@ -115,7 +116,7 @@ class GraphLearner(Learner):
         rival = NOBODY if previous is None else centroids.nodes["rival"][previous]
         centroids.put(slot, sample.points, (node, 1, self.steps, track, rival, owner))
         if previous is not None:
-            centroids.link(slot, previous, edges.track_weight(centroids.distances[slot, previous]), track)
+            centroids.link(slot, previous, edges.track_weight(centroids.distances[slot, previous], self.reaches), track)
         if track != NOBODY:
             centroids.continue_track(track, slot)
         order = np.arange(len(centroids))
@@ -125,7 +126,7 @@ class GraphLearner(Learner):
         neighbours, apart = self._neighbours[: len(centroids)], self._neighbour_distances[: len(centroids)]
         nearer = (centroids.distances[slot] < apart.max(axis=1)) & (centroids.nodes["track"] != track)
         self._find_neighbours(np.flatnonzero(nearer | (neighbours == slot).any(axis=1) | (order == known)))
-        centroids.nodes["used"][neighbours[slot][apart[slot] < edges.CENTROID_REACH]] = self.steps
+        centroids.nodes["used"][neighbours[slot][apart[slot] < self.reaches.centroid]] = self.steps
 
     def _find_neighbours(self, slots: Integers) -> None:
         tracks = self.centroids.nodes["track"]
@@ -137,7 +138,7 @@ class GraphLearner(Learner):
         nodes, taboo = self.centroids.nodes, self._within_their_share()
         pair = closest_pair(self.centroids.distances, taboo)
         stays, leaves = survivor_first(pair, nodes["multiplicity"], taboo)
-        if self.centroids.distances[pair] > MERGE_LIMIT:
+        if self.centroids.distances[pair] > self.reaches.merge:
             leaves = int(np.flatnonzero(~taboo)[nodes["used"][~taboo].argmin()])
         elif all(nodes[field][stays] == nodes[field][leaves] for field in ("owner", "rival")):
             self.last_merge = Merge(

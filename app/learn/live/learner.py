@@ -11,9 +11,9 @@ from app.learn.arrays import Floats, Integers, Mask
 from app.learn.live.centroids import Centroids, Link
 from app.learn.live.examples import NOBODY, Examples, Labels
 from app.learn.live.points import Points
+from app.learn.live.reaches import Reaches
 
 NAMED_AT = 0.5  # the confidence from which a point has a name
-MERGE_LIMIT = 0.6  # Two points farther apart may be two people.
 MOST_CENTROIDS = 2000  # Memory grows with the square of k, and a solve with up to its cube.
 
 
@@ -44,6 +44,8 @@ class Samples:
 
 @dataclass(frozen=True)
 class Verdict:
+    """What a learner makes of one point."""
+
     scores: dict[int, float]  # person -> 0 to 1, best first
     distances: dict[int, float] = field(default_factory=dict)  # person -> to their references, for the nearest two
     barred: frozenset[int] = frozenset()  # people who are vetoed for this point
@@ -70,22 +72,28 @@ class Merge:
 
 
 class Learner(ABC):
+    """Scores points against the references, and may learn from them."""
+
     defaults: ClassVar[dict[str, float]]  # the settings that it honours
     euclidean: ClassVar[bool] = False  # takes raw vectors, and not scaled ones
 
-    def __init__(self, settings: Settings, dimensions: int) -> None:
+    @classmethod
+    def in_effect(cls, settings: Settings) -> dict[str, float]:
+        """With the defaults filled in. Raises ValueError for a setting that this learner would have to ignore."""
         given = {f.name: value for f in fields(settings)[1:] if (value := getattr(settings, f.name)) is not None}
-        if refused := given.keys() - self.defaults.keys():
+        if refused := given.keys() - cls.defaults.keys():
             raise ValueError(f"the {settings.learner} learner has no use for {' or '.join(sorted(refused))}")
-        self.settings = self.defaults | given
+        return cls.defaults | given
+
+    def __init__(self, settings: Settings, dimensions: int, reaches: Reaches) -> None:
+        self.settings, self.reaches = self.in_effect(settings), reaches
         self.centroids = Centroids(int(self.settings.get("centroids", 0)), dimensions)
         self.steps = 0  # points learned: the only clock here
         self.last_merge: Merge | None = None
         self.named_at = NAMED_AT
-        # Strictness 0.5 changes nothing; 0 and 1 take everything 0.2 nearer and farther.
-        self._margin = 0.4 * (self.settings["strictness"] - 0.5)
+        self._margin = reaches.strictness * (self.settings["strictness"] - 0.5)
         self._vetoes = Examples(self.centroids.points, np.zeros(0, int), np.zeros(0, int))
-        self.labels = Labels(self._vetoes, self._vetoes)
+        self.labels = Labels(self._vetoes, self._vetoes, reaches)
 
     @abstractmethod
     def score(self, samples: Samples) -> list[Verdict]:
@@ -109,14 +117,14 @@ class Learner(ABC):
         nodes, references = self.centroids.nodes, self.labels.references
         rivals = np.flatnonzero(nodes["rival"] != NOBODY)
         # The user's word counts for more than having been seen beside somebody.
-        alike = self.centroids.points[rivals].distances(references.points) < MERGE_LIMIT
+        alike = self.centroids.points[rivals].distances(references.points) < self.reaches.merge
         confirmed = alike | (nodes["track"][rivals, None] == references.tracks)
         rivals = rivals[~(confirmed & (nodes["rival"][rivals, None] == references.people)).any(axis=1)]
         seen_beside = Examples(self.centroids.points[rivals], nodes["rival"][rivals], nodes["track"][rivals])
-        self.labels = Labels(references, self._vetoes + seen_beside)
+        self.labels = Labels(references, self._vetoes + seen_beside, self.reaches)
 
     def set_examples(self, references: Examples, vetoes: Examples) -> None:
-        self._vetoes, self.labels, self.last_merge = vetoes, Labels(references, vetoes), None
+        self._vetoes, self.labels, self.last_merge = vetoes, Labels(references, vetoes, self.reaches), None
         self.survey()
 
     def set_apart(self, track: int, person: int) -> None:

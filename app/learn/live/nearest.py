@@ -5,8 +5,6 @@ from typing import ClassVar
 from app.learn.live.edges import falloff
 from app.learn.live.learner import Learner, Samples, Verdict
 
-REACH = 0.82  # the distance at which a lone person scores a half
-
 
 class NearestLearner(Learner):
     defaults: ClassVar = {"strictness": 0.5}
@@ -14,7 +12,8 @@ class NearestLearner(Learner):
     def score(self, samples: Samples) -> list[Verdict]:
         matches = self.labels.match(samples.points, samples.tracks)
         verdicts = []
-        for row, weights in enumerate(falloff(matches.distances + self._margin, REACH)):
+        pulls = falloff(matches.distances + self._margin, self.reaches.reference, self.reaches.width)
+        for row, weights in enumerate(pulls):
             pairs = zip(matches.people[row].tolist(), (weights / (1 + weights.sum())).tolist(), strict=True)
             scores = {person: score for person, score in pairs if score}
             verdicts.append(Verdict(scores, matches.distances_of(row, self._margin), matches.barred_from(row)))

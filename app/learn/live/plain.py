@@ -12,6 +12,7 @@ from app.learn.kcenters import closest_pair, survivor_first
 from app.learn.live.examples import NOBODY, Examples
 from app.learn.live.learner import Learner, Merge, Samples, Settings, Verdict, ranked
 from app.learn.live.points import Points
+from app.learn.live.reaches import Reaches
 
 
 class PlainLearner(Learner):
@@ -21,8 +22,8 @@ class PlainLearner(Learner):
     defaults: ClassVar = {"centroids": 200, "sigma": 0.05, "gamma": 1e-10, "strictness": 0.5}
     euclidean = True
 
-    def __init__(self, settings: Settings, dimensions: int) -> None:
-        super().__init__(settings, dimensions)
+    def __init__(self, settings: Settings, dimensions: int, reaches: Reaches) -> None:
+        super().__init__(settings, dimensions, reaches)
         self.named_at = max(self.settings["strictness"], 1e-6)
         self._absorbed = np.zeros(0, int)  # (references,) points that were merged into each
 

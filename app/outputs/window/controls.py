@@ -2,7 +2,8 @@
 
 from typing import Protocol
 
-from app.runtime.results import GraphSummary, Status
+from app.naming.summary import GraphSummary
+from app.runtime.results import Status
 
 
 class Controls(Protocol):

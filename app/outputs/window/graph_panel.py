@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from app.media.frame import Pixels
+from app.naming.summary import GraphSummary, NodeSummary
 from app.outputs.canvas import AMBER, MUTED, RAISED, SURFACE, WHITE, blank, chip, colour_of, fill, outline, paste
-from app.runtime.results import GraphSummary, NodeSummary
 
 WIDTH = 560
 LEAST_HEIGHT = 680  # holds 400 centroids

@@ -27,7 +27,7 @@ async def why_learned(backend: Served, node: Id) -> dict[str, Any]:
 def _belief_about(gallery: Gallery, wanted: int) -> Belief:
     for node, owner in gallery.nodes():
         if node.id == wanted:
-            belief = Belief(node.view, node.view.date)
+            belief = Belief(gallery.network.distances, node.view, node.view.date)
             belief.person = owner
             return belief
     raise NotFoundError("That view is no longer kept. Choose another.")

@@ -1,0 +1,37 @@
+"""Every distance between embeddings that the app relies on. Each network has its own values."""
+
+from dataclasses import dataclass
+
+from app.learn.live.reaches import Reaches
+
+
+@dataclass(frozen=True)
+class Distances:
+    """Scaled distances, as `Network.between` gives them, named for what they mean."""
+
+    # Two views that share a flaw look alike because of it. Higher penalties link fewer of them, rightly or wrongly.
+    both_turned: float
+    both_poor: float
+
+    graph: Reaches
+
+    # Tracking
+    jumps: tuple[float, ...]  # allowed within a track, from calm pixels to a cut. Looser follows quicker turns.
+    other_person: float  # between two sharp views in the same pose, beyond which they are two people
+
+    # Naming
+    surely_same: float  # to a reference, at which no look-alike has been seen
+    first_sight: float  # names somebody known from photos alone. Farther names more first visits, then strangers.
+    worth_asking: float  # makes a suggestion. Farther asks about more known people, and far more strangers.
+    mirrored: float  # within which two faces in one frame are one face
+    slight_lead: float  # over the runner-up, that a name at first sight needs
+    clear_lead: float  # of one face over another that claims its name. With less, the loser may be the real one.
+    decisive_lead: float  # of another person over the one whose name a track holds
+
+    # People and visits
+    likely_same: float  # to a reference or learned view, within which a face is very likely that person's
+    maybe_same: float  # to a reference, within which an unnamed face may well be
+    varied: float  # from which a second reference adds something
+    same_group: float  # Naming a group makes references, so two people in one are worse than one person in two.
+    same_visit: float  # within which an unnamed face carries on an unnamed visit
+    same_named_visit: float  # The same for a named visit, where farther would hide a stranger.
