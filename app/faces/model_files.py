@@ -37,6 +37,11 @@ YUNET = ModelFile(
     "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
     "https://huggingface.co/opencv/face_detection_yunet/resolve/main/face_detection_yunet_2023mar.onnx",
 )
+SFACE_FILE = ModelFile(
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+    "https://huggingface.co/opencv/face_recognition_sface/resolve/main/face_recognition_sface_2021dec_int8bq.onnx",
+)
 RESNET = ModelFile(
     "dlib_face_recognition_resnet_model_v1.dat",
     "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
@@ -48,6 +53,9 @@ LANDMARKS = ModelFile(
     f"{_DLIB}/shape_predictor_5_face_landmarks.dat.bz2",
 )
 ALL_FILES = (YUNET, RESNET, LANDMARKS)
+
+# Each is called with a file that is nowhere else, and may install it. The checkout's launcher adds one.
+last_resorts: list[Callable[[ModelFile], None]] = []
 
 
 class ModelMissingError(FamiliarError):
@@ -71,6 +79,7 @@ class ModelFinder:
             or (None if failed_lately else self._download(file))
             or _first_good(file, _package_folders())
             or (self._download(file) if failed_lately and insist else None)
+            or _from_last_resorts(file)
         )
         if path is None:
             unpack = ", unpack it" if file.url.endswith(".bz2") else ""
@@ -163,6 +172,12 @@ def _first_good(file: ModelFile, folders: Iterable[Path]) -> Path | None:
         except OSError as error:
             log.warning("%s cannot be read (%s) and is not used. Check its permissions.", path, error.strerror)
     return None
+
+
+def _from_last_resorts(file: ModelFile) -> Path | None:
+    for resort in last_resorts:
+        resort(file)
+    return _first_good(file, _package_folders()) if last_resorts else None
 
 
 def _package_folders() -> list[Path]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from app.faces.landmarks import Landmarks
 from app.learn.arrays import Floats
 
 DIMENSIONS = 128
@@ -21,3 +22,4 @@ class View:
     date: float = 0  # seconds since 1970
     track: int | None = None  # unique across runs; None for a photo
     flaw: Flaw | None = None  # not stored
+    landmarks: Landmarks | None = None  # None in what the first release stored
