@@ -11,6 +11,7 @@ from app.learn.live import edges
 from app.learn.live.examples import NOBODY, Matches
 from app.learn.live.learner import Learner, Merge, Samples, Settings, Verdict, ranked
 from app.learn.live.matrices import Matrices
+from app.learn.live.paths import Edges
 from app.learn.live.points import Points
 from app.learn.live.reaches import Reaches
 
@@ -43,11 +44,12 @@ class GraphLearner(Learner):
             self._find_owners()
         return verdicts
 
-    def chain(self, sample: Samples, person: int) -> tuple[int, list[int]] | None:
-        matrices = self._matrices(sample, self.labels.match(sample.points, sample.tracks))
-        if path := matrices.strongest_path(len(self.centroids), person):
-            return path[0], self.centroids.nodes["id"][path[1]].tolist()
-        return super().chain(sample, person)
+    def edges(self, samples: Samples) -> Edges:
+        matrices = self._matrices(samples, self.labels.match(samples.points, samples.tracks))
+        first, (rows, ranks) = len(self.labels.references.people), np.nonzero(matrices.pulls)
+        to_references = np.column_stack([matrices.matches.references[rows, ranks], rows + first])
+        among = Edges.of(matrices.weights)
+        return Edges(np.r_[to_references, among.ends + first], np.r_[matrices.pulls[rows, ranks], among.weights])
 
     def survey(self) -> None:
         super().survey()

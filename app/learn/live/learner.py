@@ -10,6 +10,7 @@ import numpy as np
 from app.learn.arrays import Floats, Integers, Mask
 from app.learn.live.centroids import Centroids, Link
 from app.learn.live.examples import NOBODY, Examples, Labels
+from app.learn.live.paths import Edges
 from app.learn.live.points import Points
 from app.learn.live.reaches import Reaches
 
@@ -106,8 +107,15 @@ class Learner(ABC):
     def chain(self, sample: Samples, person: int) -> tuple[int, list[int]] | None:
         """Why one sample scores for a person: a reference's index, and the ids of the nodes that lead on from it."""
         theirs = np.flatnonzero(self.labels.references.people == person)
+        first = len(self.labels.references.people)
+        if path := self.edges(sample).strongest_path(theirs, first + len(self.centroids), first):
+            return path[0], self.centroids.nodes["id"][np.array(path[1:-1], int) - first].tolist()
         distances = sample.points.distances(self.labels.references.points[theirs])
         return (int(theirs[distances.argmin()]), []) if len(theirs) else None
+
+    def edges(self, samples: Samples) -> Edges:
+        """The graph with the samples in it. The references are numbered first, then the centroids, then the samples."""
+        return Edges.of(np.zeros((0, 0)))
 
     def reference_multiplicity(self, reference: int) -> int:
         return 1

@@ -36,20 +36,3 @@ class Matrices:
         for person, barred in self.matches.barred.items():
             scores[np.ix_(barred[nodes], people == person)] = 0
         return people, scores
-
-    def strongest_path(self, end: int, person: int) -> tuple[int, list[int]] | None:
-        """The reference, and the nodes from it up to `end`, along which the resistance is least."""
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import dijkstra
-
-        resistances = csr_array(self.weights, dtype=float)
-        resistances.data = 1 / resistances.data
-        totals, before = (rows[0] for rows in dijkstra(resistances, indices=[end], return_predecessors=True))
-        rows, ranks = np.nonzero((self.matches.people == person) & (self.pulls > 0) & np.isfinite(totals)[:, None])
-        if not len(rows):
-            return None
-        best = (totals[rows] + 1 / self.pulls[rows, ranks]).argmin()
-        path = [int(rows[best])]
-        while path[-1] != end:
-            path.append(int(before[path[-1]]))
-        return int(self.matches.references[rows[best], ranks[best]]), path[:-1]

@@ -6,11 +6,12 @@ from typing import ClassVar
 import numpy as np
 
 from app.learn.arrays import Floats, Integers
-from app.learn.graphs import pairwise_distances
+from app.learn.graphs import pairwise_distances, similarity_graph
 from app.learn.harmonic import online_ssl_compute_solution
 from app.learn.kcenters import closest_pair, survivor_first
 from app.learn.live.examples import NOBODY, Examples
 from app.learn.live.learner import Learner, Merge, Samples, Settings, Verdict, ranked
+from app.learn.live.paths import Edges
 from app.learn.live.points import Points
 from app.learn.live.reaches import Reaches
 
@@ -50,6 +51,13 @@ class PlainLearner(Learner):
             self.centroids.put(slot, sample.points, (node, 1, self.steps, sample.tracks[0], NOBODY, NOBODY))
             verdicts += self._verdicts(sample, *self._solve_for_owners(row=slot))
         return verdicts
+
+    def edges(self, samples: Samples) -> Edges:
+        """Every pair has one, so these are only those that outweigh the sink, and of them each node's three best."""
+        vectors, multiplicities = self._nodes()
+        points, v = np.vstack([vectors, samples.points.vectors]), np.r_[multiplicities, np.ones(len(samples.tracks))]
+        similar = similarity_graph(points, self.settings["sigma"], neighbours=3) if len(v) else np.zeros((0, 0))
+        return Edges.of(v[:, None] * np.where(similar > self.settings["gamma"], similar, 0) * v)
 
     def survey(self) -> None:
         super().survey()
