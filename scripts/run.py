@@ -2,7 +2,7 @@
 
 import sys
 
-from environment import run_module
+from launcher.environment import run_module
 
 if __name__ == "__main__":
     run_module("app", *sys.argv[1:])

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from environment import ROOT, run_module
+from launcher.environment import ROOT, run_module
 
 if __name__ == "__main__":
     arguments = sys.argv[1:]
