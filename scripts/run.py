@@ -5,4 +5,4 @@ import sys
 from launcher.environment import run_module
 
 if __name__ == "__main__":
-    run_module("app", *sys.argv[1:])
+    run_module("scripts.launcher.start", sys.argv[1:], ["app", "plots"] if sys.argv[1:2] == ["evaluate"] else ["app"])

@@ -9,4 +9,4 @@ if __name__ == "__main__":
     arguments = sys.argv[1:]
     # Given no path, pytest would search the working folder, which need not be the checkout.
     names_tests = any(os.path.lexists(argument.partition("::")[0]) for argument in arguments)
-    run_module("pytest", *arguments, *([] if names_tests else [str(ROOT / "tests")]))
+    run_module("pytest", arguments if names_tests else [*arguments, str(ROOT / "tests")], ["app", "tests"])

@@ -73,7 +73,8 @@ class DownloadBar:
         self._done = 0
 
     def close(self) -> None:
-        print(file=sys.stderr)
+        if self._tenths >= 0:  # A download that never began has no line to end.
+            print(file=sys.stderr)
 
 
 def _harmless(text: str) -> str:
