@@ -19,5 +19,13 @@ class UsageError(FamiliarError):
     """The options make no sense together; the exit status is 2."""
 
 
+class OptionError(UsageError):
+    """One option is at fault. Each front calls it by its own name, in front of the complaint."""
+
+    def __init__(self, option: str, complaint: str) -> None:
+        super().__init__(f"`{option}` {complaint}")
+        self.option, self.complaint = option, complaint
+
+
 class NotFoundError(FamiliarError):
     """The person, group, face or correction that was asked for does not exist, or no longer does."""

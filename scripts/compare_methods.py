@@ -14,7 +14,8 @@ from app.errors import FamiliarError
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.learn.arrays import Floats, Integers
-from app.media.photos import find_photos, read_photo
+from app.media.folders import find_files
+from app.media.photos import read_photo
 
 DRAWS = 10  # Of the labelled photos and the order of the rest. One draw says more about its luck than about a method.
 
@@ -28,7 +29,7 @@ def read_faces(reader: FaceReader, folder: Path, labelled: int) -> Floats:
     if not folder.is_dir():
         raise FamiliarError(f"{folder} is not a folder. Give a folder of photos for each of the two people.")
     vectors = []
-    for photo in find_photos(folder, report_skipped):
+    for photo in find_files(folder, report_skipped):
         try:
             faces = reader.read_photo(read_photo(photo))
         except FamiliarError as error:

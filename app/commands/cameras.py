@@ -3,7 +3,7 @@
 import argparse
 
 from app.commands.console import table
-from app.errors import FamiliarError
+from app.commands.cures import worded
 from app.media.cameras import list_cameras, why_unavailable
 
 
@@ -14,6 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     cameras = list_cameras()
     if not cameras:
-        raise FamiliarError(why_unavailable())
-    rows = [(c.index, c.name, f"{c.size[0]}x{c.size[1]}" if c.size else c.problem) for c in cameras]
+        raise why_unavailable()
+    rows = [(c.index, c.name, worded(c.problem) if c.problem else "x".join(map(str, c.size or ()))) for c in cameras]
     print(table(("source", "camera", "picture"), rows))

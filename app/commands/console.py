@@ -9,6 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from app.commands.cures import worded
+from app.errors import FamiliarError
+
 
 def say(message: str) -> None:
     try:
@@ -24,10 +27,12 @@ def abandon(stream: TextIO) -> None:
 
 
 class Messages(logging.Handler):
-    """What the lower layers log."""
+    """What the lower layers log. An error among the values gets the command line's cure."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        values = record.args if isinstance(record.args, tuple) else ()
+        cured = tuple(worded(value) if isinstance(value, FamiliarError) else value for value in values)
+        say(record.msg % cured if cured else record.getMessage())
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

@@ -2,7 +2,18 @@
 
 from app.errors import FamiliarError
 
+_CAMERAS = "`python -m app cameras` lists the cameras."
+_RIBBON = "For a Raspberry Pi's ribbon camera: rpicam-vid -t 0 --inline -o - | python -m app.webcam --source -"
+
 CURES = {
+    "no-camera": f"Plug one in, or give a file or a stream with --source. {_CAMERAS} {_RIBBON}",
+    "camera-busy": f"{_CAMERAS} {_RIBBON}",
+    "camera-refused": f"Close other programs that use it. {_CAMERAS}",
+    "camera-silent": _RIBBON,
+    "not-a-source": _CAMERAS,
+    "no-videos": "For photos, use `python -m app identify`.",
+    "silent-source": "Check it, or raise --timeout.",
+    "silent-pipe": "Check that the program before it writes there, as `rpicam-vid -t 0 --inline -o -` does.",
     "cannot-write": "Free some space, or choose another folder with --store.",
     "store-is-a-file": "Give --store a folder.",
     "not-enrolled": "`python -m app people list` shows who is.",

@@ -14,6 +14,7 @@ import numpy as np
 
 from app.commands import options
 from app.commands.console import say
+from app.commands.sources import shared_options, with_own_options
 from app.errors import UsageError
 from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
@@ -30,10 +31,11 @@ OUTPUT = Path("familiar-demo.mp4")
 
 
 @contextmanager
-def prepare_demo(given: argparse.Namespace, playing: SourceOptions, windowed: bool) -> Iterator[list[Source]]:
+def prepare_demo(given: argparse.Namespace, windowed: bool) -> Iterator[list[Source]]:
     """Gives the clip as a source, and points the options at the store."""
     if given.source or given.store:
         raise UsageError("--demo brings its own clip and store. Leave out --source and --store.")
+    playing = shared_options(given)
     with tempfile.TemporaryDirectory() as folder:
         given.store, clip = Path(folder, "store"), Path(folder, "demo.mp4")
         with Store(given.store) as store:
@@ -46,10 +48,11 @@ def prepare_demo(given: argparse.Namespace, playing: SourceOptions, windowed: bo
             say(f"The result goes to {OUTPUT.resolve()}")
         if given.web and playing == SourceOptions():
             say("It repeats until Ctrl-C.")
-            yield [_Doorway("demo", playing)]
+            yield with_own_options(given, [_Doorway("demo", playing)])
         else:
             _write_clip(clip)
-            yield open_sources([f"demo={clip}"], replace(playing, realtime=True) if windowed or given.web else playing)
+            playing = replace(playing, realtime=True) if windowed or given.web else playing
+            yield with_own_options(given, open_sources([f"demo={clip}"], playing))
 
 
 class _Doorway(Source):

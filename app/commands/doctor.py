@@ -65,7 +65,7 @@ def _cameras() -> str:
     cameras = list_cameras()
     if working := [f"{camera.index} is {camera.name}" for camera in cameras if camera.size]:
         return "; ".join(working)
-    raise FamiliarError((cameras and cameras[0].problem) or why_unavailable())
+    raise next((camera.problem for camera in cameras if camera.problem), why_unavailable())
 
 
 def _store(given: argparse.Namespace) -> str:

@@ -7,11 +7,13 @@ from pathlib import Path
 from app.commands import options
 from app.commands.console import counted, progress, say
 from app.commands.cures import worded
+from app.commands.sources import add_camera_options, open_given
 from app.errors import FamiliarError, UsageError
 from app.faces.reader import FaceReader
+from app.media.folders import find_files
 from app.media.frame import Frame
-from app.media.photos import find_photos, read_photo
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.photos import read_photo
+from app.media.sources import Feed
 from app.people.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, choose_face, watch_face
 from app.store.database import CannotWriteError
 from app.store.names import clean_name
@@ -25,10 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("photos", nargs="*", type=options.path, metavar="PHOTO", help="photos, or folders of them")
     parser.add_argument("--folder", type=options.path, metavar="DIR", help="DIR/Name/*.jpg or DIR/Name.jpg")
     parser.add_argument("--source", metavar="CAMERA|VIDEO", help="take a few good, varied views from here")
-    parser.add_argument("--at", type=options.moment, metavar="TIME", help="where in the video, as in 12:34")
+    parser.add_argument(
+        "--at", dest="start", type=options.moment, metavar="TIME", help="where in the video, as in 12:34"
+    )
     parser.add_argument("--face", choices=("largest", "central"), help="which one, where there are several")
     options.add_store(parser)
     options.add_reader(parser)
+    add_camera_options(parser.add_argument_group("with --source"))
 
 
 def run(given: argparse.Namespace) -> int:
@@ -37,8 +42,10 @@ def run(given: argparse.Namespace) -> int:
         raise UsageError(
             "Give NAME and a PHOTO, or NAME and --source, or --folder alone. See `familiar enroll --help`."
         )
-    if given.at is not None and given.source is None:
+    if given.start is not None and given.source is None:
         raise UsageError("--at is a moment in a video. Give the video with --source.")
+    if given.source is None and (given.rotate or given.aspect):
+        raise UsageError("--rotate and --aspect are for --source. A photo's way up is found by itself.")
     if given.folder:
         enrolled, _ = _enrol_photos(given, list(photos_by_name(given.folder)))
         return 0 if enrolled else 1
@@ -46,7 +53,7 @@ def run(given: argparse.Namespace) -> int:
     if given.source is not None:
         _enrol_from_source(given, name)
         return 0
-    photos = [photo for path in given.photos for photo in (find_photos(path, _skipped) if path.is_dir() else [path])]
+    photos = [photo for path in given.photos for photo in (find_files(path, _skipped) if path.is_dir() else [path])]
     enrolled, refused = _enrol_photos(given, [(name, photo) for photo in photos])
     return 0 if enrolled and not (refused & set(given.photos)) else 1
 
@@ -54,7 +61,7 @@ def run(given: argparse.Namespace) -> int:
 def photos_by_name(folder: Path) -> Iterator[tuple[str, Path]]:
     if not folder.is_dir():
         raise FamiliarError(f"There is no folder {folder}. It should hold Name.jpg or Name/*.jpg for each person.")
-    for photo in find_photos(folder, _skipped):
+    for photo in find_files(folder, _skipped):
         first, *rest = photo.relative_to(folder).parts
         yield first if rest else _name_of(photo), photo
 
@@ -100,15 +107,11 @@ def enrol_photos(
 
 def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
     reader = options.face_reader(given, options.store_network(given))
-    try:
-        sources = open_sources([given.source], SourceOptions(start=given.at))
-        if sources[0].live:
-            say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
-        with Feed(sources[:1]) as feed:
-            views = watch_face(reader, _frames(feed, until=(given.at or 0) + WAIT_FOR_A_FACE), given.face)
-    except FamiliarError as error:
-        error.args = (str(error).replace("--start", "--at"),)  # what that option is called here
-        raise
+    sources = open_given(given, [given.source])
+    if sources[0].live:
+        say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
+    with Feed(sources[:1]) as feed:
+        views = watch_face(reader, _frames(feed, until=(given.start or 0) + WAIT_FOR_A_FACE), given.face)
     with Store(options.store_folder(given)) as store, store.database.transaction():
         enroller = Enroller(store)
         results = [enroller.enrol(name, view) for view in views]

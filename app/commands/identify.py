@@ -9,7 +9,8 @@ from app.commands import options
 from app.commands.console import say
 from app.commands.enroll import enrol_photos, photos_by_name
 from app.errors import FamiliarError, UsageError
-from app.media.photos import find_photos, read_photo
+from app.media.folders import find_files
+from app.media.photos import read_photo
 from app.outputs.spreadsheet import write_csv
 from app.runtime.engine import Engine, Options, read_faces
 from app.store.store import Store
@@ -41,7 +42,7 @@ def run(given: argparse.Namespace) -> int:
 
 def _rows(engine: Engine, paths: list[Path], read: set[Path]) -> Iterator[tuple[object, ...]]:
     for path in paths:
-        for photo in find_photos(path, lambda where, why: say(f"Skipped {where}: {why}.")) if path.is_dir() else [path]:
+        for photo in find_files(path, lambda where, why: say(f"Skipped {where}: {why}.")) if path.is_dir() else [path]:
             try:
                 sightings = engine.identify(read_faces(engine.reader, read_photo(photo)))
             except FamiliarError as error:

@@ -13,7 +13,7 @@ from types import ModuleType
 from app.commands.console import Messages, abandon, say
 from app.commands.cures import worded
 from app.commands.parser import Parser
-from app.errors import FamiliarError, UsageError
+from app.errors import FamiliarError, OptionError, UsageError
 
 # Each has a module with `add_arguments` and `run`, which is imported only when it is wanted.
 COMMANDS = {
@@ -63,7 +63,10 @@ def _run(arguments: list[str]) -> int:
     command = _load(name)
     parser = Parser(prog=f"familiar {name}", description=command.__doc__)
     command.add_arguments(parser)
-    status = command.run(parser.parse(arguments))
+    try:
+        status = command.run(parser.parse(arguments))
+    except OptionError as error:
+        raise UsageError(f"{parser.flag_of(error.option)} {error.complaint}") from error
     sys.stdout.flush()
     return int(status or 0)
 

@@ -37,6 +37,11 @@ class Parser(argparse.ArgumentParser):
     def add_config(self) -> None:
         self.add_argument("--config", type=path, metavar="FILE", help="read any of these options from a TOML file")
 
+    def flag_of(self, option: str) -> str:
+        """What the user types to set this field."""
+        flags = (action.option_strings[0] for action in self._actions if action.dest == option)
+        return next(flags, option)
+
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         with _without_passwords(arguments):
             if self._subparsers or "--" in arguments:  # parse_intermixed_args mishandles both

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 
 from app.commands import options, serving
@@ -11,10 +12,11 @@ from app.commands.cures import worded
 from app.commands.destinations import check_destinations
 from app.commands.parser import Parser
 from app.commands.report import Report
+from app.commands.sources import RotationAdvice, add_source_options, open_given
 from app.errors import UsageError
 from app.faces.geometry import Rect
 from app.learn.live.learner import Settings
-from app.media.sources import Feed, Source, SourceOptions, open_sources
+from app.media.sources import Feed, Source
 from app.outputs.jsonl import JsonLines
 from app.outputs.output import Output
 from app.runtime.engine import Engine, Options
@@ -38,23 +40,7 @@ def add_arguments(parser: Parser) -> None:
         help="keep the graph, visits and unknown faces (default: for cameras and streams, with the default learner)",
     )
 
-    add = parser.add_argument_group("sources").add_argument
-    add(
-        "--source",
-        action="append",
-        metavar="[NAME=]WHERE",
-        help="a camera's number (default: 0), file, folder, URL or -",
-    )
-    add("--realtime", action="store_true", help="play files at their own pace, as live sources")
-    add("--start", type=options.moment, metavar="TIME", help="as in 90, 12:34 or 1:02:03")
-    add("--end", type=options.moment, metavar="TIME", help="stop at this time within the source")
-    add("--sample-fps", type=float, metavar="N", help="look at only N frames a second")
-    add(
-        "--size", type=lambda text: options.whole_numbers(text, 2, "1280x720"), metavar="WxH", help="to ask of a camera"
-    )
-    add("--rate", type=float, metavar="FPS", help="to ask of a camera")
-    add("--mirror", action="store_true", help="flip the picture, as a mirror does")
-    add("--timeout", type=float, metavar="SECONDS", help="how long a live source may be silent (default: 10)")
+    add = add_source_options(parser).add_argument
     add("--region", type=_region, metavar="X,Y,W,H", help="only faces whose centre is in this box, in pixels")
     add("--min-face", type=options.amount, metavar="PIXELS", help="only faces at least this large")
 
@@ -80,9 +66,9 @@ def run(given: argparse.Namespace) -> None:
         if given.demo:
             from app.commands.demo import prepare_demo
 
-            sources = stack.enter_context(prepare_demo(given, _source_options(given), windowed))
+            sources = stack.enter_context(prepare_demo(given, windowed))
         else:
-            sources = open_sources(given.source or ["0"], _source_options(given))
+            sources = open_given(given, given.source or ["0"])
         videos = check_destinations(given, sources)
         save = _saves(given, sources, settings)
         store = stack.enter_context(_open_store(given, may_write=save or windowed or bool(given.web)))
@@ -92,9 +78,10 @@ def run(given: argparse.Namespace) -> None:
         engine = Engine(store, reader, chosen)
         if not engine.gallery.names:
             say("Nobody is enrolled yet. Press n in the window, or run `python -m app.enroll NAME PHOTO`.")
-        feed = Feed(sources)
+        feed = Feed(sources, wait=bool(given.web or given.mqtt))
         loop = Loop(engine, feed, live={source.name for source in sources if source.live})
-        serving.drive(loop, _open_outputs(given, loop, feed, sources, videos, windowed))
+        outputs = _open_outputs(given, loop, feed, sources, videos, windowed)
+        serving.drive(loop, chain([RotationAdvice(sources, reader.detector)], outputs))
 
 
 def _open_outputs(
@@ -127,12 +114,6 @@ def _region(text: str) -> Rect:
     if not region.area:
         raise argparse.ArgumentTypeError("its width and height must be above 0")
     return region
-
-
-def _source_options(given: argparse.Namespace) -> SourceOptions:
-    return SourceOptions(
-        given.start, given.end, given.sample_fps, given.realtime, given.size, given.rate, given.mirror, given.timeout
-    )
 
 
 def _can_show_window(given: argparse.Namespace) -> bool:

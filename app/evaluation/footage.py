@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.errors import FamiliarError
+from app.media.folders import find_files
 from app.media.frame import ArrayPicture, Frame
-from app.media.photos import find_photos, is_photo, read_photo
+from app.media.photos import is_photo, read_photo
 from app.media.sources import Feed, SourceOptions, open_sources
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ def find_footage(folder: Path, photo_fps: float = PHOTO_FPS) -> dict[str, list[R
         raise FamiliarError(f"{folder} is not a folder. Give one that holds a folder of clips for each person.")
     footage: dict[str, list[Recording]] = defaultdict(list)
     photos: dict[tuple[str, Path], list[Path]] = defaultdict(list)
-    for path in find_photos(folder, lambda path, reason: log.warning("Skipped %s: %s.", path, reason)):
+    for path in find_files(folder, lambda path, reason: log.warning("Skipped %s: %s.", path, reason)):
         person, *below = path.relative_to(folder).parts
         if below and is_photo(path):
             photos[person, path.parent].append(path)

@@ -27,12 +27,10 @@ _MOST_CAMERAS = 8  # macOS and Windows give OpenCV no list, so this many numbers
 _ERRORS_ONLY = 2  # OpenCV's LOG_LEVEL_ERROR
 _RETRY = 0.25
 _STDERR = threading.Lock()  # Two cameras that silenced it at once would never get it back.
-_SEE_THE_LIST = "`python -m app cameras` lists the cameras."
 _PERMISSION_CURES = {
     "darwin": "Allow your terminal under System Settings > Privacy & Security > Camera, and start it again.",
     "win32": "Let desktop apps use the camera under Settings > Privacy & security > Camera.",
 }
-_RASPBERRY_PI = "For a Raspberry Pi's ribbon camera: rpicam-vid -t 0 --inline -o - | python -m app.webcam --source -"
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class CameraInfo:
     index: int
     name: str
     size: tuple[int, int] | None  # the width and height that it starts with; None if it cannot be opened
-    problem: str | None = None  # why it cannot be opened, with the cure
+    problem: FamiliarError | None = None  # why it cannot be opened
 
 
 def list_cameras() -> list[CameraInfo]:
@@ -56,29 +54,23 @@ def list_cameras() -> list[CameraInfo]:
     return cameras
 
 
-def why_unavailable(index: int = 0) -> str:
+def why_unavailable(index: int = 0) -> FamiliarError:
     """The likely cause, and the cure on this system. OpenCV gives no reason."""
-    if _system() != "linux":
-        return (
-            f"Camera {index} is missing, in use or not allowed. {_PERMISSION_CURES[_system()]} "
-            f"Close other programs that use it. {_SEE_THE_LIST}"
-        )
     device = _DEVICES / f"video{index}"
+    if _system() != "linux":
+        cause = f"Camera {index} is missing, in use or not allowed. {_PERMISSION_CURES[_system()]}"
+        return FamiliarError(cause, "Close other programs that use it.", code="camera-refused")
     if not device.exists():
-        return (
-            f"There is no camera {index} ({device}). Plug one in, or give a file or a stream with --source. "
-            f"{_SEE_THE_LIST} {_RASPBERRY_PI}"
-        )
+        return FamiliarError(f"There is no camera {index} ({device}).", "Plug one in.", code="no-camera")
     if not os.access(device, os.R_OK | os.W_OK):
-        return f"You may not use camera {index} ({device}). Run `sudo usermod -aG video $USER`, then log in again."
-    return (
-        f"Camera {index} is in use or gives no video. Close the program that `fuser -v {device}` shows. "
-        f"{_SEE_THE_LIST} {_RASPBERRY_PI}"
-    )
+        cure = "Run `sudo usermod -aG video $USER`, then log in again."
+        return FamiliarError(f"You may not use camera {index} ({device}).", cure)
+    cause = f"Camera {index} is in use or gives no video. Close the program that `fuser -v {device}` shows."
+    return FamiliarError(cause, code="camera-busy")
 
 
 class Camera(Source):
-    honours = frozenset({"end", "sample_fps", "size", "rate", "mirror", "timeout"})
+    honours = frozenset({"end", "sample_fps", "size", "rate", "timeout"})
     reconnects = True
 
     def __init__(self, name: str, options: SourceOptions, index: int) -> None:
@@ -95,10 +87,11 @@ class Camera(Source):
         self._capture = self._open(patience=self.timeout if _system() == "darwin" else 0.0)
 
     def silence(self) -> FamiliarError:
-        cure = _PERMISSION_CURES.get(_system(), _RASPBERRY_PI)
         return FamiliarError(
             f"Camera {self._index} gives no picture. Open its shutter, close other programs that use it, "
-            f"or plug it in again. {cure}"
+            "or plug it in again.",
+            _PERMISSION_CURES.get(_system(), ""),
+            code="camera-silent" if _system() == "linux" else None,
         )
 
     def frames(self, playback: Playback) -> Generator[Frame, None, None]:
@@ -114,8 +107,7 @@ class Camera(Source):
                 if self._selection.takes(seconds):  # Only now is the frame decompressed and converted.
                     decoded, pixels = capture.retrieve()
                     if decoded:
-                        shown = cv2.flip(pixels, 1) if self.options.mirror else pixels
-                        yield Frame(self.name, index, seconds, ArrayPicture(np.asarray(shown, np.uint8)), received=now)
+                        yield Frame(self.name, index, seconds, ArrayPicture(np.asarray(pixels, np.uint8)), received=now)
         finally:
             capture.release()
 
@@ -134,7 +126,7 @@ class Camera(Source):
         deadline = time.monotonic() + patience
         while not (capture := _open_capture(self._index)).isOpened():
             if time.monotonic() >= deadline:
-                raise FamiliarError(why_unavailable(self._index))
+                raise why_unavailable(self._index)
             time.sleep(_RETRY)
         self._configure(capture)
         return capture

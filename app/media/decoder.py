@@ -11,7 +11,7 @@ from av.video.stream import VideoStream
 from app.media.containers import DECODER_LIMITS, frame_rate, pixel_count
 from app.media.frame import Frame
 from app.media.packets import Backlog, Timed, jump_to_keyframes, mark_unwanted
-from app.media.source import Source
+from app.media.source import MOST_STRETCH, Source
 from app.media.times import Selection
 from app.media.video_picture import Converter, Geometry, VideoPicture
 
@@ -123,7 +123,7 @@ class Decoder:
         if self._geometry is None:
             self._size = frame.width, frame.height
             aspect = float(self._stream.sample_aspect_ratio or self._codec.sample_aspect_ratio or 1)
-            self._geometry = Geometry.of(frame, _plausible(aspect), self._source.options.mirror)
+            self._geometry = Geometry.of(frame, _plausible(aspect))
         elif self._size != (frame.width, frame.height):  # The container's header speaks only of the first size.
             self._size = frame.width, frame.height
             aspect = float(self._codec.sample_aspect_ratio or 1)
@@ -132,5 +132,4 @@ class Decoder:
 
 
 def _plausible(pixel_aspect: float) -> float:
-    """A wild figure in a header would otherwise stretch a frame past any memory."""
-    return pixel_aspect if 1 / 4 <= pixel_aspect <= 4 else 1.0
+    return pixel_aspect if 1 / MOST_STRETCH <= pixel_aspect <= MOST_STRETCH else 1.0

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from app.errors import FamiliarError
+from app.media.correction import corrected
 from app.media.frame import Frame, SourceEnded
 from app.media.playback import Playback
 from app.media.source import Source
@@ -217,7 +218,8 @@ class Feed:
 
     def _play(self, lane: _Lane, source: Source) -> None:
         with closing(source.frames(self._playback)) as frames:
-            for frame in frames:
+            for sent in frames:
+                frame = replace(sent, picture=corrected(sent.picture, source.options))
                 with self._room:
                     if self._states[source].status != "up":
                         self._come_up(lane, source, frame)

@@ -12,7 +12,6 @@ import cv2
 import numpy as np
 
 from app.errors import FamiliarError
-from app.media.folders import find_files as find_photos  # noqa: F401
 from app.media.frame import Pixels
 
 if TYPE_CHECKING:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from app.errors import FamiliarError, UsageError
+from app.errors import FamiliarError, OptionError
 from app.media.frame import Frame
 from app.media.playback import Playback
 
 DEFAULT_TIMEOUT = 10.0  # Shorter finds a dead camera sooner, but gives up on one that is slow to wake.
 MAX_FRAME_PIXELS = 8192 * 4352  # 8K, with the rows that codecs add to fill their last block
+MOST_STRETCH = 4  # A wilder shape is a mistake, and would stretch a frame past any memory.
 
 
 @dataclass(frozen=True)
@@ -25,27 +26,29 @@ class SourceOptions:
     rate: float | None = None  # frames a second to ask of a camera
     mirror: bool = False
     timeout: float | None = None  # seconds that a camera, stream or pipe may stay silent
+    rotate: int = 0  # degrees clockwise: 0, 90, 180 or 270
+    aspect: float | None = None  # the picture's true width over its height, before it is rotated
+    verify_tls: bool = False  # refuse a stream whose certificate no authority of this system has signed
+    source_ca: Path | None = None  # the same, with the certificates in this file in place of the system's
 
     def __post_init__(self) -> None:
         for name in ("end", "sample_fps", "rate", "timeout"):
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
-                raise UsageError(f"{flag(name)} must be a number above 0, not {value:g}.")
+                raise OptionError(name, f"must be a number above 0, not {value:g}.")
         if self.start is not None and not 0 <= self.start < (self.end or math.inf):
-            raise UsageError(f"--start must be 0 or more and come before --end, which {self.start:g} does not.")
+            raise OptionError("start", f"must be 0 or more and come before the end, which {self.start:g} does not.")
         if self.size and not (min(self.size) > 0 and math.prod(self.size) <= MAX_FRAME_PIXELS):
-            raise UsageError(f"--size must be from 1x1 up to 8K (8192x4320), not {self.size[0]}x{self.size[1]}.")
-
-
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
+            raise OptionError("size", f"must be from 1x1 up to 8K (8192x4320), not {self.size[0]}x{self.size[1]}.")
+        if self.aspect is not None and not 1 / MOST_STRETCH <= self.aspect <= MOST_STRETCH:
+            raise OptionError("aspect", f"must be from 1:{MOST_STRETCH} to {MOST_STRETCH}:1, as in 4:3 or 16:9.")
 
 
 class Source(ABC):
     """Somewhere that frames come from. A Feed plays it."""
 
-    honours: ClassVar[frozenset[str]]  # the fields of SourceOptions that mean something to this kind
-    is_file: ClassVar[bool] = False  # even under --realtime
+    honours: ClassVar[frozenset[str]]  # the fields of SourceOptions that only some kinds heed, and this one does
+    is_file: ClassVar[bool] = False  # even when it is played at its own pace
     reconnects: ClassVar[bool] = False  # whether it is worth trying again after a failure
 
     def __init__(self, name: str, options: SourceOptions, path: Path | None = None) -> None:
@@ -71,7 +74,8 @@ class Source(ABC):
 
     def silence(self) -> FamiliarError:
         """What to tell the user when no frame comes."""
-        return FamiliarError(f"{self.name} sent no picture for {self.timeout:g} s. Check it, or raise --timeout.")
+        cause = f"{self.name} sent no picture for {self.timeout:g} s."
+        return FamiliarError(cause, "Check that it is on, and can be reached.", code="silent-source")
 
     def prepare(self) -> None:  # noqa: B027  Most kinds have nothing to do here.
         """The part of opening that must happen on the main thread."""

@@ -1,4 +1,4 @@
-"""From what the user typed after --source to sources that a Feed can play."""
+"""From the places that the user names to sources that a Feed can play."""
 
 import logging
 import os
@@ -6,21 +6,29 @@ import re
 import stat
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from app.errors import FamiliarError, UsageError
+from app.errors import FamiliarError, OptionError, UsageError
 from app.media.cameras import Camera
 from app.media.feed import Feed, SourceState
 from app.media.folders import find_files
 from app.media.photos import is_photo, unreadable
-from app.media.source import Source, SourceOptions, flag
+from app.media.source import Source, SourceOptions
 from app.media.still import Still
 from app.media.times import parse_time
 from app.media.urls import redact, scheme_of
 
-__all__ = ["Feed", "Source", "SourceOptions", "SourceState", "open_sources", "parse_time", "redact"]
+__all__ = [
+    "Feed",
+    "Source",
+    "SourceOptions",
+    "SourceState",
+    "open_sources",
+    "parse_time",
+    "redact",
+    "refuse_idle_options",
+]
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +44,8 @@ _APPLIES_TO = {
     "size": "cameras",
     "rate": "cameras",
     "timeout": "cameras, streams and pipes",
+    "verify_tls": "streams",
+    "source_ca": "streams",
 }
 
 
@@ -49,7 +59,7 @@ def open_sources(specs: Sequence[str], options: SourceOptions) -> list[Source]:
     groups = [(name, _open(where, options)) for name, where in named]
     _name_uniquely(groups)
     sources = [source for _, group in groups for source in group]
-    _refuse_idle_options(sources, options)
+    refuse_idle_options(sources)
     return sources
 
 
@@ -69,18 +79,18 @@ def _refuse_repeats(named: list[tuple[str | None, str]]) -> None:
         raise UsageError(f"Two sources are named {repeated}. Give each its own name.")
     exclusive = [where for _, where in named if where == "-" or where.isdecimal()]
     if repeated := next((where for where in exclusive if exclusive.count(where) > 1), None):
-        raise UsageError(f"--source {repeated} is given twice, and can be read only once.")
+        raise OptionError("source", f"{repeated} is given twice, and can be read only once.")
 
 
 def _open(where: str, options: SourceOptions) -> list[Source]:
     if not where:
-        raise UsageError("--source is empty. Give a camera's number, a file, a folder, a URL or -.")
+        raise OptionError("source", "is empty. Give a camera's number, a file, a folder, a URL or -.")
     if re.fullmatch(r"[0-9]{1,3}", where):
         return [Camera(f"camera {int(where)}", options, int(where))]
     if where == "-":
         if sys.stdin is None or sys.stdin.isatty():
-            raise UsageError(
-                "--source - reads video from a pipe, and there is none. Put `PROGRAM |` before the command."
+            raise OptionError(
+                "source", "- reads video from a pipe, and there is none. Put `PROGRAM |` before the command."
             )
         return [_pipe("stdin", options, None)]
     if scheme_of(where) == "file":
@@ -92,7 +102,7 @@ def _open(where: str, options: SourceOptions) -> list[Source]:
 
         return [NetworkStream(redact(where), options, where)]
     if not os.path.lexists(where) and re.search(r":.*@|\?.*=|://", where):  # It may hold a password.
-        raise UsageError("--source is no file, and as an address it must start like rtsp://HOST or http://HOST.")
+        raise OptionError("source", "is no file, and as an address it must start like rtsp://HOST or http://HOST.")
     # The shell leaves the ~ of door=~/clip.mp4 alone.
     return _open_path(Path(os.path.expanduser(where)), options)  # noqa: PTH111  Path's own raises on ~nobody.
 
@@ -109,7 +119,7 @@ def _open_path(path: Path, options: SourceOptions) -> list[Source]:
     if stat.S_ISFIFO(mode):
         return [_pipe(path.name, options, path)]
     if not stat.S_ISREG(mode):
-        raise FamiliarError(f"{path} is not a video, a photo or a camera. `python -m app cameras` lists the cameras.")
+        raise FamiliarError(f"{path} is not a video, a photo or a camera.", "Name one of those.", code="not-a-source")
     return [_video(path.name, options, path) if _may_be_video(path) else Still(path.name, options, path)]
 
 
@@ -138,7 +148,7 @@ def _videos_in(folder: Path, options: SourceOptions) -> list[Source]:
         except FamiliarError as error:
             log.warning("Skipped: %s", error)
     if not videos:
-        raise FamiliarError(f"There is no video in {folder}. For photos, use `python -m app identify`.")
+        raise FamiliarError(f"There is no video in {folder}.", "Name a folder that holds some.", code="no-videos")
     return videos
 
 
@@ -158,8 +168,8 @@ def _name_uniquely(groups: list[tuple[str | None, list[Source]]]) -> None:
             taken.add(source.name)
 
 
-def _refuse_idle_options(sources: list[Source], options: SourceOptions) -> None:
-    for option in fields(options):
-        given = getattr(options, option.name) is not option.default
-        if given and sources and not any(option.name in source.honours for source in sources):
-            raise UsageError(f"{flag(option.name)} applies only to {_APPLIES_TO[option.name]}. Leave it out.")
+def refuse_idle_options(sources: list[Source]) -> None:
+    for option, kinds in _APPLIES_TO.items():
+        given = [source for source in sources if getattr(source.options, option) is not getattr(SourceOptions, option)]
+        if given and not any(option in source.honours for source in given):
+            raise OptionError(option, f"applies only to {kinds}. Leave it out.")

@@ -10,13 +10,12 @@ from app.media.source import Source, SourceOptions
 
 
 class Still(Source):
-    honours = frozenset({"realtime", "mirror"})
+    honours = frozenset({"realtime"})
     is_file = True
 
     def __init__(self, name: str, options: SourceOptions, path: Path) -> None:
         super().__init__(name, options, path)
-        pixels = read_photo(path)
-        self._picture = ArrayPicture(pixels[:, ::-1].copy() if options.mirror else pixels)
+        self._picture = ArrayPicture(read_photo(path))
 
     def frames(self, playback: Playback) -> Generator[Frame, None, None]:
         yield Frame(self.name, 0, 0.0, self._picture)

@@ -34,7 +34,7 @@ _MOST_SOUND = 500  # blocks of about 20 ms that may wait for a writer
 class LiveVideo(Source):
     """What streams and pipes share. Times and numbers carry on from one connection to the next."""
 
-    honours = frozenset({"end", "sample_fps", "mirror", "timeout"})
+    honours = frozenset({"end", "sample_fps", "timeout"})
 
     def __init__(self, name: str, options: SourceOptions, path: Path | None = None) -> None:
         super().__init__(name, options, path)
@@ -155,8 +155,9 @@ class Pipe(LiveVideo):
 
     def silence(self) -> FamiliarError:
         return FamiliarError(
-            f"No video came through the pipe ({self.name}) in {self.timeout:g} s. "
-            "Check that the program before it writes there, as `rpicam-vid -t 0 --inline -o -` does."
+            f"No video came through the pipe ({self.name}) in {self.timeout:g} s.",
+            "Check that the program before it writes there.",
+            code="silent-pipe",
         )
 
     def _connect(self) -> InputContainer:

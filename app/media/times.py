@@ -1,4 +1,4 @@
-"""Times as users type them, and the frames that --start, --end and --sample-fps choose."""
+"""Times as users type them, and the frames that a start, an end and a sampling rate choose."""
 
 import math
 import re
@@ -19,7 +19,7 @@ def parse_time(text: str) -> float:
 
 
 class Selection:
-    """Cuts time from --start on into slots of 1 / sample_fps, and takes the first frame of each."""
+    """Cuts time from the start on into slots of 1 / sample_fps, and takes the first frame of each."""
 
     def __init__(self, start: float, options: SourceOptions) -> None:
         self.start = start

@@ -38,7 +38,7 @@ _MISSING_END = 0.5  # Seconds. Headers are a little off, so a file counts as cut
 
 
 class VideoFile(Source):
-    honours = frozenset({"start", "end", "sample_fps", "realtime", "mirror"})
+    honours = frozenset({"start", "end", "sample_fps", "realtime"})
     is_file = True
     path: Path
 
@@ -100,9 +100,13 @@ class VideoFile(Source):
 
     def _report(self, decoder: Decoder, selection: Selection, reached: float, shown: bool) -> None:
         if not shown and selection.is_early(reached) and reached:
-            raise FamiliarError(f"{self.path} ends at {reached:.1f} s, before --start. Give an earlier time.")
+            raise FamiliarError(
+                f"{self.path} ends at {reached:.1f} s, before the time to start at. Give an earlier time."
+            )
         if not shown and selection.is_over(reached):
-            raise FamiliarError(f"{self.path} has no frame between --start and --end. Set them further apart.")
+            raise FamiliarError(
+                f"{self.path} has no frame between the times to start and end at. Set them further apart."
+            )
         if not shown:
             raise self._undecodable()
         if self._length and not selection.is_over(reached) and self._length - reached > _MISSING_END + decoder.period:

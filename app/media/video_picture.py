@@ -31,13 +31,13 @@ class Geometry:
     flip_down: bool = False
 
     @classmethod
-    def of(cls, frame: VideoFrame, pixel_aspect: float, mirror: bool) -> "Geometry":
+    def of(cls, frame: VideoFrame, pixel_aspect: float) -> "Geometry":
         matrix = frame.side_data.get("DISPLAYMATRIX")
         # The stored point (x, y) is shown at (ax + cy, bx + dy).
         a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
         transpose = abs(b) > abs(a)
         across, down = (c, b) if transpose else (a, d)
-        return cls(pixel_aspect, transpose, (across < 0) != mirror, down < 0)
+        return cls(pixel_aspect, transpose, across < 0, down < 0)
 
     def apply(self, pixels: Pixels, interlaced: bool) -> Pixels:
         height, width = pixels.shape[:2]

@@ -124,7 +124,8 @@ def test_a_moment_of_a_video_is_enrolled(familiar, tmp_path):
     assert familiar("enroll", "Eileen", "--source", "two.mp4").status == 0
     assert familiar("enroll", "Grace", "--source", "two.mp4", "--at", "0:01").status == 0
     assert [row.split(",")[1] for row in familiar("identify", COLLINS, HOPPER).out.split()[1:]] == ["Eileen", "Grace"]
-    assert familiar("enroll", "Grace", "--source", "two.mp4", "--at", "1:00").refused(1, "before --at")
+    assert familiar("enroll", "Grace", "--source", "two.mp4", "--at", "1:00").refused(1, "before the time to start")
+    assert familiar("enroll", "Grace", "--source", "0", "--at", "1").refused(2, "--at applies only to video files")
 
 
 def test_a_video_of_two_people_needs_a_choice(familiar, store):

@@ -141,7 +141,7 @@ def test_linux_lists_cameras_by_name_without_their_metadata_devices(computer, tm
     working, busy = list_cameras()
     assert working == CameraInfo(0, "Webcam", (160, 120))
     assert (busy.index, busy.name, busy.size) == (10, "Busy", None)
-    assert "in use" in busy.problem
+    assert "in use" in str(busy.problem)
     assert not any(capture.open for capture in computer.captures)
 
 

@@ -131,7 +131,7 @@ def test_mistakes_are_found_at_once(here, specs, words):
     ],
 )
 def test_an_option_must_apply_to_some_source(here, spec, option, value, suited):
-    with pytest.raises(UsageError, match=f"--{option.replace('_', '-')} applies only"):
+    with pytest.raises(UsageError, match=f"`{option}` applies only"):
         names(spec, **{option: value})
     assert len(names(spec, suited, **{option: value})) == 2
 
@@ -149,7 +149,7 @@ def test_an_option_must_apply_to_some_source(here, spec, option, value, suited):
     ids=str,
 )
 def test_senseless_values_are_refused(options):
-    with pytest.raises(UsageError, match=next(iter(options)).replace("_", "-")):
+    with pytest.raises(UsageError, match=next(iter(options))):
         SourceOptions(**options)
 
 

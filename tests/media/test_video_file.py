@@ -266,7 +266,7 @@ def test_a_track_that_begins_midway_is_passed_over(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.h264"])
 def test_a_start_past_the_end_is_explained(tmp_path, name):
-    with pytest.raises(FamiliarError, match=r"ends at 1\.0 s, before --start"):
+    with pytest.raises(FamiliarError, match=r"ends at 1\.0 s, before the time to start"):
         play(encode(tmp_path / name), start=60)
 
 
