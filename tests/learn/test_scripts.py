@@ -20,7 +20,7 @@ ROWS = "".join(f"{chr(65 + letter)},{','.join(map(str, row))}\n" for letter, row
 @pytest.fixture
 def script(monkeypatch):
     def load(name, *arguments):
-        monkeypatch.syspath_prepend(ROOT / "scripts")
+        monkeypatch.syspath_prepend(ROOT / "scripts" / "benchmarks")
         monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
         return importlib.import_module(name)
 

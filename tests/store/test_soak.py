@@ -1,4 +1,4 @@
-"""scripts/soak.py, small. Its verdicts on speed mean nothing at this size, so only other figures are checked."""
+"""The soaks, small. Its verdicts on speed mean nothing at this size, so only other figures are checked."""
 
 import json
 import subprocess
@@ -8,7 +8,9 @@ from tests.material import ROOT
 
 
 def soak(*arguments):
-    ran = subprocess.run([sys.executable, ROOT / "scripts" / "soak.py", *arguments], capture_output=True, text=True)
+    ran = subprocess.run(
+        [sys.executable, ROOT / "scripts" / "benchmarks" / "soak.py", *arguments], capture_output=True, text=True
+    )
     assert not ran.stderr
     return json.loads(ran.stdout)
 

@@ -1,4 +1,4 @@
-"""Viewers who stop reading. What they cost in frames a second is for scripts/time_viewers.py."""
+"""Viewers who stop reading. What they cost in frames a second is for scripts/benchmarks/time_viewers.py."""
 
 import gc
 import json

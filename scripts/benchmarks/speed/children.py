@@ -7,15 +7,15 @@ import sys
 from pathlib import Path
 from typing import IO, Any
 
-SCRIPTS = Path(__file__).resolve().parents[1]
-PORTRAITS = SCRIPTS.parent / "app" / "portraits"
+BENCHMARKS, ROOT = Path(__file__).resolve().parents[1], Path(__file__).resolve().parents[3]
+PORTRAITS = ROOT / "app" / "portraits"
 ENROLLED, STRANGER = PORTRAITS / "eileen-collins.jpg", PORTRAITS / "grace-hopper.jpg"
 
 Figures = dict[str, Any]
 
 
 def start(*arguments: object, python: str = sys.executable, **streams: Any) -> "subprocess.Popen[bytes]":
-    paths = os.pathsep.join(map(str, (SCRIPTS, SCRIPTS.parent)))
+    paths = os.pathsep.join(map(str, (BENCHMARKS, ROOT)))
     command = [python, *map(str, arguments)]
     return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": paths}, stdout=subprocess.PIPE, **streams)
 

@@ -1,6 +1,6 @@
 """Fit app/faces/background.npz: the mean face, how night moves a face, and the centres of where people crowd.
 
-    python scripts/fit_background.py PHOTOS.zip
+    python scripts/benchmarks/fit_background.py PHOTOS.zip
 
 The archive has one photo a person. The shipped file is from the 4,069 people who have a single photo in Labeled Faces
 in the Wild (deep-funneled; Huang et al., UMass Amherst).

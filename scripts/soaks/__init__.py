@@ -1,1 +1,0 @@
-"""The checks of scripts/soak.py. Each has `add_arguments`, and `run`, which gives its figures and its verdict."""
