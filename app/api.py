@@ -13,7 +13,8 @@ from app.errors import FamiliarError
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
-from app.people.enrolment import Choice, Enroller, choose_face
+from app.people.enrolment import Choice, choose_face
+from app.people.roster import Roster
 from app.runtime.engine import Engine, Options, read_faces
 from app.runtime.results import Sighting
 from app.store.store import Store, default_folder
@@ -30,6 +31,7 @@ class Familiar:
         """`store` is a folder; None is the one that the commands use. `save` keeps what `process` learns."""
         self._store = Store(default_folder() if store is None else Path(store))
         self._engine = Engine(self._store, FaceReader.load(self._store.network), Options(save=save))
+        self._roster: Roster = self._engine.roster
         self._indices = count()
         self._closed = False
 
@@ -43,7 +45,7 @@ class Familiar:
         """Adds a photo, as a path or as BGR pixels, to a person's references. `face` picks one of several."""
         if face not in (None, *get_args(Choice)):
             raise FamiliarError(f'`face` must be "largest", "central" or None, not {face!r}.')
-        Enroller(self._store).enrol(name, choose_face(self._engine.reader, _pixels(photo), face))
+        self._roster.enrol(name, choose_face(self._engine.reader, _pixels(photo), face))
         self._engine.sync()
 
     def process(self, frame: Pixels, seconds: float | None = None, *, source: str = "camera") -> list[Sighting]:

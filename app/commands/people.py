@@ -9,8 +9,7 @@ from pathlib import Path
 from app.commands import options
 from app.commands.console import counted, say, table
 from app.errors import FamiliarError, UsageError
-from app.people import erasure
-from app.store.archive import export_store, import_store
+from app.people.roster import Roster
 from app.store.names import clean_name
 from app.store.store import Store
 
@@ -69,12 +68,12 @@ def _forget(store: Store, given: argparse.Namespace) -> None:
         )
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise FamiliarError("Nothing was erased. Answer y, or add --yes.")
-    erasure.forget(store, person)
+    Roster(store).forget(person)
     say(f"{name} is forgotten.")
 
 
 def _reset(store: Store, given: argparse.Namespace) -> None:
-    erasure.reset_learning(store, None if given.name is None else store.people.named(given.name))
+    Roster(store).reset_learning(None if given.name is None else store.people.named(given.name))
     say("Back to the references.")
 
 
@@ -84,7 +83,7 @@ def _export(store: Store, given: argparse.Namespace) -> None:
     if not _is_replaceable(given.file):
         raise UsageError(f"{given.file} exists, and is no earlier export. Choose another name.")
     options.expire(store)
-    export_store(store, given.file)
+    Roster(store).export(given.file)
     say(f"Exported {counted(len(store.people.names()), 'person', 'people')} to {given.file}. It holds their faces.")
 
 
@@ -93,4 +92,4 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def _import(store: Store, given: argparse.Namespace) -> None:
-    say(f"Imported {counted(import_store(store, given.file), 'person', 'people')}.")
+    say(f"Imported {counted(Roster(store).import_(given.file), 'person', 'people')}.")

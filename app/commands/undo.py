@@ -4,7 +4,7 @@ import argparse
 
 from app.commands import options
 from app.commands.console import say
-from app.people import corrections
+from app.people.roster import Roster
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,4 +13,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> None:
     with options.existing_store(given) as store:
-        say(corrections.undo(store))
+        say(Roster(store).undo())

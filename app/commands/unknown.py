@@ -9,7 +9,7 @@ from app.commands.console import say, table
 from app.media.photos import encode_jpeg
 from app.outputs.contact_sheet import contact_sheet
 from app.outputs.history import local_time
-from app.people import corrections
+from app.people.roster import Roster
 from app.store.groups import Group
 from app.store.store import CONTACT_SHEET, Store
 
@@ -59,12 +59,12 @@ def _write_sheet(store: Store, groups: list[Group], sheet: Path) -> None:
 
 
 def _name(store: Store, given: argparse.Namespace) -> None:
-    say(corrections.name_group(store, given.group, given.name))
+    say(Roster(store).name_group(given.group, given.name).sentence)
 
 
 def _reject(store: Store, given: argparse.Namespace) -> None:
-    say(corrections.reject_group(store, given.group))
+    say(Roster(store).reject_group(given.group).sentence)
 
 
 def _ignore(store: Store, given: argparse.Namespace) -> None:
-    say(corrections.ignore_group(store, given.group))
+    say(Roster(store).ignore_group(given.group).sentence)

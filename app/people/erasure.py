@@ -10,7 +10,7 @@ def forget(store: Store, person: int) -> None:
     """Their references and visits go, and every stored face that may be theirs."""
     with store.database.change():
         store.people.name(person)
-        likeness, nodes = _saved_gallery(store).likeness(person)
+        likeness, nodes = saved_gallery(store).likeness(person)
         faces = store.groups.all_views()
         alike = likeness.covers([view for _, view in faces])
         store.groups.delete(store.groups.belonging_to(person) | {faces[i][0] for i in alike.nonzero()[0]})
@@ -31,7 +31,7 @@ def reset_learning(store: Store, person: int | None) -> None:
         if person is None:
             store.graph.purge("all", 0, store.graph.ids())
         else:
-            store.graph.purge("person", person, _saved_gallery(store).likeness(person)[1])
+            store.graph.purge("person", person, saved_gallery(store).likeness(person)[1])
 
 
 def remove_learned_view(store: Store, node: int) -> None:
@@ -53,9 +53,9 @@ def expire(store: Store, now: float) -> None:
     with store.database.transaction():
         store.expire(now)
         before = store.strangers_expire_before(now)
-        store.graph.delete(n.id for n, owner in _saved_gallery(store).nodes() if owner is None and n.view.date < before)
+        store.graph.delete(n.id for n, owner in saved_gallery(store).nodes() if owner is None and n.view.date < before)
 
 
-def _saved_gallery(store: Store) -> Gallery:
+def saved_gallery(store: Store) -> Gallery:
     """The whole of the saved graph, whatever learner the caller is running."""
     return Gallery(store, Settings(centroids=max(2, len(store.graph.ids()))))

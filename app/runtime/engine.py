@@ -11,6 +11,7 @@ from app.learn.live.learner import Settings
 from app.media.frame import Frame, Pixels
 from app.naming.gallery import Gallery, Likeness
 from app.naming.namer import NamedFace, Namer
+from app.people.roster import Roster
 from app.runtime.results import Event, Result, Sighting
 from app.runtime.saver import Saver
 from app.runtime.visits import STRANGER_WAIT, Happening, OpenVisit, Visits, as_event
@@ -48,6 +49,7 @@ class Engine:
         self._saver = Saver(self.gallery, keep_graph) if options.save else None
         self._calendar = calendar
         self._numbers = TrackNumbers()
+        self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)))
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
         self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
         self._events: list[Event] = []
@@ -56,6 +58,10 @@ class Engine:
     @property
     def saving(self) -> bool:
         return bool(self._saver and self._saver.saving)
+
+    def track_id(self, number: int) -> int:
+        """The id by which the roster knows one of this run's tracks."""
+        return self._numbers.stored(number)
 
     def process(self, frame: Frame) -> Result:
         self._tend()
@@ -151,7 +157,8 @@ class Engine:
     def _sighting(self, face: NamedFace) -> Sighting:
         name, suggestion = (self.gallery.names.get(person or 0) for person in (face.person, face.suggestion))
         reason = None if name else face.tracked.view.flaw or "no match"
-        return Sighting(face.tracked.track, face.tracked.box, name, face.confidence, suggestion, reason, face.person)
+        track, box, track_id = face.tracked.track, face.tracked.box, face.tracked.view.track
+        return Sighting(track, box, name, face.confidence, suggestion, reason, face.person, track_id)
 
 
 def read_faces(reader: FaceReader, bgr: Pixels) -> list[TrackedFace]:

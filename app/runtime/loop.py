@@ -13,7 +13,7 @@ from app.errors import FamiliarError
 from app.media.feed import Feed
 from app.media.frame import Frame, SourceEnded
 from app.naming.summary import GraphSummary, graph_summary
-from app.people import corrections
+from app.people.roster import Roster
 from app.runtime.engine import Engine
 from app.runtime.results import Result, Status
 
@@ -108,13 +108,16 @@ class Loop:
         return graph_summary(self.engine.gallery, self.engine.namer.last_verdict)
 
     def confirm(self, track: int, name: str) -> str:
-        return self._at_once(lambda owned: corrections.confirm(owned.store, owned.namer.belief(track), name))
+        return self.ask(lambda roster: roster.confirm(self.engine.track_id(track), name)).sentence
 
     def reject(self, track: int) -> str:
-        return self._at_once(lambda owned: corrections.reject(owned.store, owned.namer.belief(track)))
+        return self.ask(lambda roster: roster.reject(self.engine.track_id(track))).sentence
 
     def undo(self) -> str:
-        return self._at_once(lambda owned: corrections.undo(owned.store))
+        return self.ask(Roster.undo)
+
+    def ask(self, question: Callable[[Roster], T]) -> T:
+        return self._at_once(lambda engine: question(engine.roster))
 
     def _at_once(self, command: Callable[[Engine], T]) -> T:
         """Whatever it changes takes effect on the next frame."""

@@ -20,6 +20,7 @@ class Sighting:
     suggestion: str | None = None  # who an unnamed face probably is
     reason: Reason | None = None  # why it is unnamed
     person: int | None = field(default=None, compare=False, repr=False)  # the id of the name, which a rename keeps
+    track_id: int | None = field(default=None, compare=False, repr=False)  # unlike `track`, no other run shares it
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Group:
     visits: int
     suggestion: str | None  # the enrolled person whom it may be
     faces: tuple[int, ...]  # ids, newest first
+    reference: int | None  # the first of the suggested person's
 
 
 class UnknownGroups:
@@ -29,15 +30,16 @@ class UnknownGroups:
     def waiting(self) -> list[Group]:
         """Those that await an answer, most useful first: suggestions, then by visits."""
         rows = self._database.rows(
-            "SELECT strangers.id, first_seen, last_seen, visits, name, group_concat(stranger_faces.id) FROM strangers "
+            "SELECT strangers.id, first_seen, last_seen, visits, name, group_concat(stranger_faces.id), "
+            "(SELECT min(id) FROM standing_examples WHERE person = people.id AND NOT veto) FROM strangers "
             "JOIN stranger_faces ON stranger = strangers.id LEFT JOIN people ON people.id = suggestion "
             "AND NOT EXISTS (SELECT 1 FROM standing_examples WHERE person = suggestion AND veto "
             "  AND track IN (SELECT track FROM stranger_faces WHERE stranger = strangers.id)) "
             "WHERE settled IS NULL GROUP BY strangers.id ORDER BY name IS NULL, visits DESC, last_seen DESC"
         )
         return [
-            Group(group, first, last, visits, name, tuple(sorted(map(int, faces.split(",")), reverse=True)))
-            for group, first, last, visits, name, faces in rows
+            Group(group, first, last, visits, name, tuple(sorted(map(int, faces.split(",")), reverse=True)), portrait)
+            for group, first, last, visits, name, faces, portrait in rows
         ]
 
     def group(self, group: int) -> Group:

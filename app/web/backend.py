@@ -11,6 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from app.faces.reader import FaceReader
 from app.media.frame import Pixels
 from app.media.photos import read_photo
+from app.people.roster import Roster
 from app.runtime.engine import Engine
 from app.runtime.loop import Loop
 from app.web.events import Events
@@ -31,6 +32,9 @@ class Backend:
     async def call(self, command: Callable[[Engine], T]) -> T:
         """The only way to the store and the engine. Frames wait meanwhile, so keep it short."""
         return await run_in_threadpool(self.loop.call, command)
+
+    async def ask(self, question: Callable[[Roster], T]) -> T:
+        return await self.call(lambda engine: question(engine.roster))
 
     async def examine(self, photo: UploadFile, look: Callable[[FaceReader, Pixels], T]) -> T:
         work = self._photos.submit(lambda: look(self.loop.engine.reader, read_photo(photo.file.read())))

@@ -9,9 +9,9 @@ from fastapi.security import HTTPBearer
 
 from app.errors import FamiliarError
 from app.outputs.records import face_record
-from app.people import erasure
-from app.people.enrolment import Choice, Enroller, choose_face
-from app.runtime.engine import Engine, read_faces
+from app.people.enrolment import Choice, choose_face
+from app.people.roster import Roster
+from app.runtime.engine import read_faces
 from app.store.names import LONGEST_NAME, clean_name
 from app.web.backend import Id, Served
 from app.web.schemas import Enrolment, Face, Health, Naming, Person, Problem, Recognition
@@ -35,7 +35,7 @@ class EventStream(StreamingResponse):
 @router.get("/people")
 async def list_people(backend: Served) -> list[Person]:
     """Everybody who is enrolled, by name."""
-    return await backend.call(_people)
+    return [Person(**asdict(person)) for person in await backend.ask(Roster.people)]
 
 
 @router.post("/people")
@@ -49,28 +49,28 @@ async def enrol(
     name = clean_name(name)
     view = await backend.examine(photo, lambda reader, bgr: choose_face(reader, bgr, face))
 
-    def add(engine: Engine) -> Enrolment:
-        done = Enroller(engine.store).enrol(name, view)
-        return Enrolment(**dict(_person(engine, done.person)), added=done.added, resembles=done.resembles)
+    def add(roster: Roster) -> Enrolment:
+        done = roster.enrol(name, view)
+        return Enrolment(**asdict(roster.person(done.person)), added=done.added, resembles=done.resembles)
 
-    return await backend.call(add)
+    return await backend.ask(add)
 
 
 @router.patch("/people/{person}")
 async def rename(backend: Served, person: Id, naming: Naming) -> Person:
     """Answers 409 if somebody else has that name."""
 
-    def change(engine: Engine) -> Person:
-        engine.store.people.rename(person, naming.name)
-        return _person(engine, person)
+    def change(roster: Roster) -> Person:
+        roster.rename(person, naming.name)
+        return Person(**asdict(roster.person(person)))
 
-    return await backend.call(change)
+    return await backend.ask(change)
 
 
 @router.delete("/people/{person}", status_code=204)
 async def forget(backend: Served, person: Id) -> None:
     """Erases the person's references, learned views and visits for good."""
-    await backend.call(lambda engine: erasure.forget(engine.store, person))
+    await backend.ask(lambda roster: roster.forget(person))
 
 
 @router.post("/recognize")
@@ -104,14 +104,6 @@ async def health(backend: Served) -> Health:
     status = await backend.call(lambda _: backend.loop.status())
     frame_age = round(status.frame_age, 3) if backend.pictures.shots else None
     return Health(fps=round(status.fps, 1), frame_age=frame_age, saving=status.saving)
-
-
-def _people(engine: Engine) -> list[Person]:
-    return [Person(**asdict(person)) for person in engine.store.people.all()]
-
-
-def _person(engine: Engine, person: int) -> Person:
-    return Person(**asdict(next(each for each in engine.store.people.all() if each.id == person)))
 
 
 def _camera_name(typed: str) -> str:

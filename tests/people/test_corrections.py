@@ -10,7 +10,7 @@ ANN, LOOK_ALIKE = face(1, 0.3, towards=1), face(1, 0.7, towards=2)
 def test_yes_names_the_face_on_the_next_frame_after_a_restart_and_until_undone(tmp_path):
     home = Household(tmp_path)
     assert home.visit(face(3)) == [None]
-    assert corrections.confirm(home.store, home.namer.belief(home.track), "Cy") == "That is Cy."
+    assert corrections.confirm(home.store, home.namer.belief(home.track), "Cy").sentence == "That is Cy."
     assert home.stay(face(3, 0.3)) == ["Cy"]
     assert Household(tmp_path).glance(face(3, 0.3)) == "Cy"
     corrections.undo(home.store)
@@ -22,7 +22,7 @@ def test_no_bars_the_look_alike_on_the_next_frame_after_a_restart_and_until_undo
     home = Household(tmp_path)
     home.visit(ANN)
     assert home.visit(LOOK_ALIKE) == ["Ann"]
-    assert corrections.reject(home.store, home.namer.belief(home.track)) == "That is not Ann."
+    assert corrections.reject(home.store, home.namer.belief(home.track)).sentence == "That is not Ann."
     assert home.stay(LOOK_ALIKE) == [None]
     for each in home, Household(tmp_path):
         assert [each.glance(view) for view in (face(1, 0.6, towards=2), ANN, face(1, 0.5, 3))] == [None, "Ann", "Ann"]

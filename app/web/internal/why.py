@@ -5,10 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from app.errors import NotFoundError
-from app.naming.belief import Belief
-from app.naming.explaining import why
-from app.naming.gallery import Gallery
+from app.people.roster import Explanation
 from app.web.backend import Id, Served
 
 router = APIRouter()
@@ -16,26 +13,18 @@ router = APIRouter()
 
 @router.get("/tracks/{track}/why")
 async def why_track(backend: Served, track: Id) -> dict[str, Any]:
-    return await backend.call(lambda r: _chain(r.gallery, r.namer.belief(track)))
+    track = await backend.call(lambda engine: engine.track_id(track))
+    return _chain(await backend.ask(lambda roster: roster.why(track)))
 
 
 @router.get("/learned/{node}/why")
 async def why_learned(backend: Served, node: Id) -> dict[str, Any]:
-    return await backend.call(lambda r: _chain(r.gallery, _belief_about(r.gallery, node)))
+    return _chain(await backend.ask(lambda roster: roster.why_learned(node)))
 
 
-def _belief_about(gallery: Gallery, wanted: int) -> Belief:
-    for node, owner in gallery.nodes():
-        if node.id == wanted:
-            belief = Belief(gallery.network.distances, node.view, node.view.date)
-            belief.person = owner
-            return belief
-    raise NotFoundError("That view is no longer kept. Choose another.")
-
-
-def _chain(gallery: Gallery, belief: Belief) -> dict[str, Any]:
+def _chain(explanation: Explanation) -> dict[str, Any]:
     steps = [
         {"kind": step.kind, "date": step.date, "jpeg": base64.b64encode(step.thumbnail).decode()}
-        for step in why(gallery, belief)
+        for step in explanation.steps
     ]
-    return {"person": belief.person, "name": gallery.names.get(belief.person or 0), "steps": steps}
+    return {"person": explanation.person, "name": explanation.name, "steps": steps}
