@@ -15,6 +15,7 @@ from app.learn.live.choice import LEARNERS
 from app.learn.live.examples import NOBODY, Examples
 from app.learn.live.learner import Samples, Settings, Verdict
 from app.learn.live.points import Points
+from app.naming.precedence import overruled
 from app.store.graph import Node, Purge
 from app.store.people import Example
 from app.store.store import Store
@@ -49,6 +50,7 @@ class Gallery:
         self.learner = LEARNERS[settings.learner](settings, DIMENSIONS, self.network.distances.graph)
         self.names: dict[int, str] = {}
         self.references: list[Example] = []  # in the learner's order
+        self.overruled: list[Example] = []  # references that are out of use, as a later veto shows the same face
         self.revision = -1  # of the user's data that the learner has
         self.erased: list[Likeness] = []  # forgotten people, until whoever else holds faces has dropped theirs
         self._faces: dict[int, tuple[str, View]] = {}  # by node, with the source
@@ -70,8 +72,10 @@ class Gallery:
             self._repeat(purge, forgotten=purge.target not in names)
             self._last_purge = purge.id
         self.revision, self.names = revision, names
-        self.references = [example for example in examples if not example.veto]
-        vetoes = [example for example in examples if example.veto]
+        outdated = overruled(self.network, examples)
+        self.references = [example for example in examples if not example.veto and example.id not in outdated]
+        self.overruled = [example for example in examples if not example.veto and example.id in outdated]
+        vetoes = [example for example in examples if example.veto and example.id not in outdated]
         self.learner.set_examples(self._examples(self.references), self._examples(vetoes))
 
     def load_graph(self) -> None:

@@ -4,7 +4,7 @@ from app.errors import FamiliarError
 from app.people import corrections
 from tests.cast import Household, face, turning
 
-ANN, LOOK_ALIKE = face(1, 0.3, towards=1), face(1, 0.7, towards=2)
+ANN, LOOK_ALIKE = face(1, 0.3, towards=1), face(1, 0.72, towards=2)
 
 
 def test_yes_names_the_face_on_the_next_frame_after_a_restart_and_until_undone(tmp_path):
@@ -32,7 +32,7 @@ def test_no_bars_the_look_alike_on_the_next_frame_after_a_restart_and_until_undo
 
 def test_no_cuts_off_all_that_the_track_taught():
     home = Household()
-    home.visit(*turning(1, towards=2)[1:])
+    home.visit(LOOK_ALIKE, *turning(1, towards=2)[2:])
     corrections.reject(home.store, home.namer.belief(home.track))
     assert (home.glance(face(1, 1.2, towards=2)), home.glance(ANN)) == (None, "Ann")
 

@@ -84,7 +84,7 @@ class Labels:
         return matches
 
     def _barred(self, points: Points, tracks: Integers, to_references: Floats) -> dict[int, Mask]:
-        """A point is barred from a person if it is more like a veto than like any of their references."""
+        """A point is barred from a person on a veto's track, or if more like a veto than like their references."""
         if not len(self.vetoes.people):
             return {}
         to_vetoes = points.distances(self.vetoes.points)
@@ -97,5 +97,6 @@ class Labels:
             # The real person may be nearer to a look-alike on the same camera than to their own photo, but matches
             # that photo better than the look-alike did.
             advantage = np.maximum(0, self._veto_matches[theirs] - match)
-            barred[person] = (in_reach[:, theirs] & (to_vetoes[:, theirs] + advantage <= match + 1e-3)).any(axis=1)
+            more_like_it = in_reach[:, theirs] & (to_vetoes[:, theirs] + advantage <= match + 1e-3)
+            barred[person] = (more_like_it | on_its_track[:, theirs]).any(axis=1)
         return barred
