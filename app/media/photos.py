@@ -4,6 +4,7 @@ import io
 import struct
 import warnings
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -59,6 +60,18 @@ def read_photo(photo: Path | bytes) -> Pixels:
             raise FamiliarError(f"{label} is too large for the free memory. Crop it or scale it down.") from None
         except Exception as error:  # Each decoder has its own exceptions for bad data.
             raise FamiliarError(f"{label} is damaged or incomplete ({error}). Copy or export it again.") from error
+
+
+def shot_at(path: Path) -> float | None:
+    """When a photo says that it was taken, in seconds since 1970. With no time zone in it, this machine's is meant."""
+    from PIL.ExifTags import IFD, Base
+
+    with _open_bytes(path) as file, suppress(Exception):  # EXIF comes broken in every way, or with a date of zeros.
+        tags = _open_image(file).getexif().get_ifd(IFD.Exif)
+        day, time = (tags.get(Base.DateTimeOriginal) or tags[Base.DateTimeDigitized]).strip("\0 ").split()
+        zone = tags.get(Base.OffsetTimeOriginal, "").strip("\0 :")
+        return datetime.fromisoformat(f"{day.replace(':', '-')}T{time}{zone}").timestamp()
+    return None
 
 
 def unreadable(path: Path, reason: str | None) -> FamiliarError:

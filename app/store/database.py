@@ -3,14 +3,13 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from app.errors import FamiliarError
 from app.store.schema import SCHEMA, find_damage
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"Faml")
 FILE_NAME = "familiar.db"
 PATIENCE = 30  # seconds to wait for another process's transaction
 
@@ -28,10 +27,32 @@ class CannotWriteError(FamiliarError):
     """The disk is full or read-only. What was stored before is whole."""
 
 
+@dataclass(frozen=True)
+class Layout:
+    """One kind of SQLite file in the store's folder."""
+
+    file_name: str
+    application_id: int
+    format: int
+    schema: str
+    find_damage: Callable[[Callable[[str], list[Any]]], str | None]  # is given `Database.rows` at each opening
+    cure: str  # for a damaged file
+
+
+STORE = Layout(
+    FILE_NAME,
+    application_id=int.from_bytes(b"Faml"),
+    format=1,
+    schema=SCHEMA,
+    find_damage=find_damage,
+    cure="Restore a backup, or move it away and import an export or enrol again.",
+)
+
+
 class Database:
-    def __init__(self, folder: Path | None, new_embedder: Callable[[], str]) -> None:
-        """Opens the store in `folder`, making it if need be. With None it is in memory."""
-        self.path = folder / FILE_NAME if folder else None
+    def __init__(self, folder: Path | None, new_embedder: Callable[[], str], layout: Layout = STORE) -> None:
+        """Opens the file in `folder`, making it if need be. With None it is in memory."""
+        self.path, self._layout = folder / layout.file_name if folder else None, layout
         if self.path:
             _make_private(self.path)
         with self._explained():
@@ -104,47 +125,44 @@ class Database:
             self.rows(f"PRAGMA {pragma}")
         if not self.value("PRAGMA page_count"):
             self._create(new_embedder())
-        if self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise self._damaged("it is not a Familiar store")
-        if (found := self.value("PRAGMA user_version")) > FORMAT:
+        if self.value("PRAGMA application_id") != self._layout.application_id:
+            raise self.damaged("it is not a Familiar store")
+        if (found := self.value("PRAGMA user_version")) > self._layout.format:
             raise FamiliarError(
-                f"{self.path} was written by a newer Familiar (format {found}; this one reads {FORMAT}). "
+                f"{self.path} was written by a newer Familiar (format {found}; this one reads {self._layout.format}). "
                 "Upgrade Familiar to open it."
             )
         with self.transaction(write=False):
-            if damage := find_damage(self.rows):
-                raise self._damaged(damage)
+            if damage := self._layout.find_damage(self.rows):
+                raise self.damaged(damage)
 
     def _create(self, embedder: str) -> None:
         with self.transaction():
             if self.value("PRAGMA user_version"):
                 return  # Another process was quicker.
-            for statement in SCHEMA.split(";\n"):
+            for statement in self._layout.schema.split(";\n"):
                 self.rows(statement)
-            self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
-            self.rows(f"PRAGMA user_version = {FORMAT}")
+            self.rows(f"PRAGMA application_id = {self._layout.application_id}")
+            self.rows(f"PRAGMA user_version = {self._layout.format}")
             self.set("embedder", embedder)
 
-    def _damaged(self, cause: object) -> FamiliarError:
-        return FamiliarError(
-            f"{self.path} is damaged ({cause}) and was left as it is. "
-            "Restore a backup, or move it away and import an export or enrol again."
-        )
+    def damaged(self, cause: object) -> FamiliarError:
+        return FamiliarError(f"{self.path} is damaged ({cause}) and was left as it is.", self._layout.cure)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except UnicodeDecodeError as error:  # SQLite's own message quotes the garbled bytes.
-            raise self._damaged("its tables are garbled") from error
+            raise self.damaged("its tables are garbled") from error
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _CANNOT_WRITE:
                 raise _cannot_write(self.path, error) from error
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise self._damaged(error) from error
+                raise self.damaged(error) from error
             if isinstance(error, sqlite3.OperationalError) and not code:  # Python could not decode a column.
-                raise self._damaged("some text is garbled") from error
+                raise self.damaged("some text is garbled") from error
             raise
 
 
