@@ -27,10 +27,12 @@ _TEXT_CODECS = {"ansi", "bintext", "xbin", "idf"}  # FFmpeg will play a text fil
 _LENIENT_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
-def open_container(address: str, protocols: str, timeout: float | None, options: dict[str, str]) -> InputContainer:
+def open_container(
+    address: str, protocols: str, timeout: float | None, options: dict[str, str], **more: Any
+) -> InputContainer:
     """Whatever the content refers to, as a playlist does, FFmpeg uses no protocol but those listed."""
     options = options | DECODER_LIMITS | {"protocol_whitelist": protocols}
-    return av.open(address, "r", options=options, timeout=timeout, **_LENIENT_METADATA)
+    return av.open(address, "r", options=options, timeout=timeout, **_LENIENT_METADATA, **more)
 
 
 def open_file(path: Path) -> InputContainer:

@@ -98,7 +98,7 @@ def _open(where: str, options: SourceOptions) -> list[Source]:
 
         return _open_path(Path(url2pathname(urlsplit(where).path)), options)
     if scheme_of(where):
-        from app.media.streams import NetworkStream
+        from app.media.network_stream import NetworkStream
 
         return [NetworkStream(redact(where), options, where)]
     if not os.path.lexists(where) and re.search(r":.*@|\?.*=|://", where):  # It may hold a password.

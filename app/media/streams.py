@@ -1,4 +1,4 @@
-"""Live video from the network or from a pipe."""
+"""Live video: what streams and pipes share, and pipes."""
 
 import time
 from abc import abstractmethod
@@ -14,7 +14,7 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from app.errors import FamiliarError, UsageError
+from app.errors import FamiliarError
 from app.media.containers import frame_rate, is_bare, open_container, packets_of, sound_stream, video_stream
 from app.media.decoder import Decoder
 from app.media.frame import Frame
@@ -22,12 +22,9 @@ from app.media.packets import Timed, Timeline
 from app.media.playback import Pacer, Playback
 from app.media.source import Source, SourceOptions
 from app.media.times import Selection
-from app.media.urls import for_ffmpeg, redact, scheme_of
 
-_SCHEMES = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps", "srt", "tcp", "udp", "rtp")
-_NETWORK_ONLY = ",".join((*_SCHEMES, "tls", "srtp", "crypto", "httpproxy"))  # so that no server can name a local file
 # By default FFmpeg studies five seconds or megabytes of a stream before it gives the first frame.
-_QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0", "formatprobesize": "32768"}
+QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0", "formatprobesize": "32768"}
 _MOST_SOUND = 500  # blocks of about 20 ms that may wait for a writer
 
 
@@ -111,45 +108,6 @@ class LiveVideo(Source):
         return max(time.monotonic() - self._began, self._next_time)
 
 
-class NetworkStream(LiveVideo):
-    reconnects = True
-
-    def __init__(self, name: str, options: SourceOptions, url: str) -> None:
-        if scheme_of(url) not in _SCHEMES:
-            raise UsageError(
-                f"Cannot play {redact(url)}. A stream's address starts with one of: {', '.join(_SCHEMES)}."
-            )
-        super().__init__(name, options)
-        self._url = url
-
-    @property
-    def patience(self) -> float:
-        return 3 * self.timeout  # to connect, to study the stream, and for a keyframe
-
-    def _connect(self) -> InputContainer:
-        # UDP loses packets on Wi-Fi, and a smeared face is worse than a late one.
-        options = {"rtsp_flags": "prefer_tcp", **_QUICK_START}
-        deadline = time.monotonic() + self.timeout
-        try:
-            return open_container(for_ffmpeg(self._url), _NETWORK_ONLY, self.timeout, options)
-        except av.FFmpegError as error:
-            # RTSP calls an answer that never came "invalid data".
-            raise (self.silence() if time.monotonic() >= deadline else self._explain(error)) from None
-
-    def _explain(self, error: av.FFmpegError) -> FamiliarError:
-        if isinstance(error, av.error.ExitError | TimeoutError):
-            return self.silence()
-        if isinstance(error, av.error.HTTPUnauthorizedError | av.error.HTTPForbiddenError):
-            cure = "Check the user and password, given as in rtsp://USER:PASSWORD@HOST/PATH."
-        elif isinstance(error, av.error.HTTPNotFoundError | av.error.InvalidDataError):
-            cure = "Check the path: it must be that of the video, not of the camera's web page."
-        else:
-            cure = "Check the address and port, and that the camera is on."
-        address = redact(self._url)
-        where = address if self.name == address else f"{self.name} at {address}"
-        return FamiliarError(f"Cannot read {where}: {error.strerror}. {cure}")
-
-
 class Pipe(LiveVideo):
     """Standard input, or the named pipe at `path`. It ends when its writer does."""
 
@@ -162,7 +120,7 @@ class Pipe(LiveVideo):
 
     def _connect(self) -> InputContainer:
         protocol, address = ("file", self.path) if self.path else ("pipe", 0)
-        return open_container(f"{protocol}:{address}", protocol, None, _QUICK_START)
+        return open_container(f"{protocol}:{address}", protocol, None, QUICK_START)
 
     def _explain(self, error: av.FFmpegError) -> FamiliarError:
         return FamiliarError(

@@ -1,13 +1,16 @@
 """Stream addresses, which often hold a password."""
 
 import re
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 _URL = re.compile(r"(?P<scheme>[A-Za-z][A-Za-z0-9+.-]+)://(?P<rest>.*)", re.DOTALL)
 # Some cameras take their login in the path, as in /user=admin_password=secret_channel=1.
 _FIELDS = re.compile(r"[?#;].*|(?<=/)[^/?#;]*=.*", re.DOTALL)
 _FIELD_VALUE = re.compile(r"[/?].*=", re.DOTALL)
 _HOST_THEN_PATH = re.compile(r"(\[[^]]*\]|[^:/?#@]*)(:\d+)?[/?]")
+_PORT_THEN_PATH = re.compile(r"[^:/?#@]*:\d+[/?]")
+_SURELY_A_HOST = re.compile(r"(\d+(\.\d+){3}|\[[^]]*\]|localhost|[^:/?#@]+\.(local|lan))(:\d+)?([/?]|$)")
+_ESCAPE = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
 
 
 def scheme_of(text: str) -> str | None:
@@ -25,10 +28,43 @@ def redact(url: str) -> str:
     return scheme + separator + _FIELDS.sub("", after)
 
 
-def for_ffmpeg(url: str) -> str:
-    """People paste passwords as they are, and FFmpeg would take a / ? or # in one for the end of the host."""
+def readings(url: str) -> list[str]:
+    """The address as FFmpeg must get it, for each way to read its password, the likelier first.
+
+    People paste a password as it is, or escape it as a URL asks, and `50%25` could be either.
+    """
     scheme, _, rest = url.partition("://")
-    login, at, address = rest.rpartition("@")
-    if at and not _HOST_THEN_PATH.match(rest) and not _FIELD_VALUE.search(login.partition("@")[2]):
-        rest = f"{quote(login, safe=':%')}@{address}"
-    return f"{scheme.lower()}://{rest}"
+    login, address = _split_login(rest)
+    if not login:
+        return [f"{scheme.lower()}://{rest}"]
+    as_pasted, as_escaped = (
+        quote(login, safe=":", errors="surrogateescape"),
+        quote(login, ":%", errors="surrogateescape"),
+    )
+    logins = [as_escaped, as_pasted] if _looks_escaped(login) else [as_pasted, as_escaped]
+    return [f"{scheme.lower()}://{each}@{address}" for each in (logins if _ESCAPE.search(login) else [as_pasted])]
+
+
+def has_two_hosts(url: str) -> bool:
+    """Whether either side of an @ could be the host, as in rtsp://ann:12/ab@cam or http://ann:secret@cam/@live."""
+    rest = url.partition("://")[2]
+    before, _, after = rest.rpartition("@")
+    is_in_doubt = _PORT_THEN_PATH.match(before) or re.search("@.*[/?]", before)
+    return bool(is_in_doubt) and not (_split_login(rest)[0] == before and _SURELY_A_HOST.match(after))
+
+
+def _split_login(rest: str) -> tuple[str, str]:
+    """The user and password, and what follows their @. A pasted password may hold any of @ / ? and #."""
+    login, _, address = rest.rpartition("@")
+    if _HOST_THEN_PATH.match(rest):  # But ann:12/ab@10.0.0.5 only looks like a host, a port and a path.
+        is_login = _PORT_THEN_PATH.match(rest) and _SURELY_A_HOST.match(address) and not _SURELY_A_HOST.match(rest)
+        return (login, address) if is_login and not re.search(r"\?.*=", login) else ("", rest)
+    if _FIELD_VALUE.search(login.partition("@")[2]):  # The last @ is in a query.
+        login, _, address = rest.partition("@")
+    return login, address
+
+
+def _looks_escaped(login: str) -> bool:
+    """As a program would have left it: every % begins an escape, of a character that needs one."""
+    runs = [unquote(run) for run in _ESCAPE.findall(login)]
+    return "%" not in _ESCAPE.sub("", login) and not any(re.search(r"[A-Za-z0-9\x00-\x1f\ufffd]", run) for run in runs)

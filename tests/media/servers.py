@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 import socket
+import ssl
 import subprocess
 import threading
 import time
@@ -22,6 +23,14 @@ def free_port():
         return server.getsockname()[1]
 
 
+def self_signed(path, name="IP:127.0.0.1"):
+    """A certificate, with its key beside it."""
+    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", path.with_suffix(".key")]
+    subject = ["-subj", "/CN=camera", "-addext", f"subjectAltName={name}"]
+    subprocess.run([program("openssl"), "req", "-x509", *key, *subject, "-out", path], check=True, capture_output=True)
+    return path
+
+
 class _WebCamera(BaseHTTPRequestHandler):
     def do_GET(self):
         login, files = self.server.login, self.server.files
@@ -32,7 +41,7 @@ class _WebCamera(BaseHTTPRequestHandler):
             self.wfile.write(files[self.path])
         elif self.path.startswith("/video"):
             self.begin(200, {"Content-Type": "multipart/x-mixed-replace; boundary=next"})
-            with suppress(ConnectionError):
+            with suppress(OSError):
                 self.send_pictures()
         else:
             self.begin(404, {})
@@ -57,9 +66,13 @@ class _WebCamera(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False):
+def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False, tls=None):
     """Serves MJPEG at /video, and the given files by path. Yields its host and port."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _WebCamera) as server:
+        if tls:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(tls, tls.with_suffix(".key"))
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         vars(server).update(files=files, login=login, frames_each_time=frames_each_time, then_stall=then_stall)
         server.numbers, server.closed = itertools.count(), threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()

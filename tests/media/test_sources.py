@@ -9,7 +9,7 @@ import pytest
 
 from app.errors import FamiliarError, UsageError
 from app.media.sources import SourceOptions, open_sources, parse_time, redact
-from app.media.urls import for_ffmpeg
+from app.media.urls import has_two_hosts, readings
 from tests.material import HOPPER, ROOT
 from tests.media.footage import difference, encode, play, sound_packets
 
@@ -101,6 +101,7 @@ def test_a_folder_gives_its_videos_in_order(here, caplog):
         (["door=0", "door=1"], "Two sources are named door"),
         (["0", "door=0"], "twice"),
         (["ftp://u:secret@127.0.0.1:1/a"], "rtsp"),
+        (["srt://127.0.0.1:1?passphrase=secret"], "built without SRT"),
         (["u:secret@127.0.0.1:1/a"], "rtsp"),
         (["rtsp:/u:secret@127.0.0.1:1/a"], "rtsp"),
         ([" rtsp://u:secret@127.0.0.1:1/a"], "rtsp"),
@@ -184,10 +185,30 @@ def test_a_redacted_address_has_no_password(url, shown):
     assert redact(url) == shown
 
 
-def test_only_the_login_is_escaped_for_ffmpeg():
-    assert for_ffmpeg("RTSP://ann:a/b#c%40@cam/x?y=1") == "rtsp://ann:a%2Fb%23c%40@cam/x?y=1"
-    for url in ("http://cam:81/v?mail=a@b", "http://ann:secret@cam/v?mail=a@b"):
-        assert for_ffmpeg(url) == url
+@pytest.mark.parametrize(
+    ("password", "sent"),
+    [
+        ("a/b#c?@", ["a%2Fb%23c%3F%40"]),
+        ("12/ab", ["12%2Fab"]),
+        ("100%", ["100%25"]),
+        ("100%Face", ["100%25Face", "100%Face"]),
+        ("50%41x", ["50%2541x", "50%41x"]),
+        ("p%40ss", ["p%40ss", "p%2540ss"]),
+        ("Z%C3%BC", ["Z%C3%BC", "Z%25C3%25BC"]),
+    ],
+)
+def test_only_the_login_is_escaped_and_the_likelier_reading_comes_first(password, sent):
+    url = f"RTSP://ann:{password}@10.0.0.5/a%20b?y=1"
+    assert readings(url) == [f"rtsp://ann:{each}@10.0.0.5/a%20b?y=1" for each in sent]
+    assert not has_two_hosts(url)
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["http://cam:81/v?mail=a@b", "http://ann:secret@cam/v?mail=a@b", "http://10.0.0.5:81/@ann", "rtsp://ann:12/a@b"],
+)
+def test_an_at_sign_that_may_be_in_the_path_is_left_there(url):
+    assert (readings(url), has_two_hosts(url)) == ([url], True)
 
 
 def test_heavy_libraries_are_loaded_only_when_needed(here):

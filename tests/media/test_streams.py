@@ -1,3 +1,5 @@
+import base64
+import hashlib
 import itertools
 import os
 import socket
@@ -190,6 +192,31 @@ def test_a_wrong_password_or_path_is_explained(rtsp):
         assert "user and password" in failure_of(f"http://ann:wrong@{address}/video")
         assert "Check the path" in failure_of(f"http://ann:right@{address}/nothing")
         assert "Check the path" in failure_of(f"http://ann:right@{address}/")
+
+
+@pytest.mark.parametrize(
+    ("password", "typed"),
+    [
+        *((pasted, pasted) for pasted in ("100%Face", "12/ab", "1?a", "50%25", "%", "a+b c:d", "Zürich@1")),
+        ("p@ss/1", "p%40ss%2F1"),
+    ],
+)
+def test_a_password_reaches_the_camera_whether_pasted_or_escaped(password, typed):
+    with web_camera(login=f"ann:{password}") as address:
+        assert play(f"http://ann:{typed}@{address}/video", end=0.05)
+
+
+def test_an_rtsp_camera_gets_a_pasted_password_too(recording, tmp_path):
+    password = "12/100%Face"
+    hashed = "sha256:" + base64.b64encode(hashlib.sha256(password.encode()).digest()).decode()
+    with rtsp_server(tmp_path, "ann", hashed) as address, publishing(recording, f"rtsp://{address}/door"):
+        assert play(f"rtsp://ann:{password}@{address}/door", end=0.6)
+
+
+def test_an_address_that_can_be_read_in_two_ways_is_told_how_to_write_it():
+    with web_camera(login="ann:right") as address:
+        assert "as %25" in failure_of(f"http://ann:100%Face@{address}/video")
+    assert "write / as %2F" in failure_of(f"rtsp://localhost:{free_port()}/ab@cam/live")
 
 
 def test_a_dead_stream_does_not_keep_a_run_from_ending(tmp_path, caplog):
