@@ -26,7 +26,8 @@ class YuNet(Detector):
     ideal = 64
     scan_interval = 0.2
 
-    def __init__(self, models: ModelFinder, *, insist: bool = True) -> None:
+    def __init__(self, models: ModelFinder, *, insist: bool = True, min_score: float = MIN_SCORE) -> None:
+        self._min_score = min_score
         self._model = OnnxModel(models.converted(models.find(YUNET, insist=insist), _convert, version=1))
 
     def detect(self, bgr: Pixels) -> list[Detection]:
@@ -35,7 +36,7 @@ class YuNet(Detector):
         outputs = self._model.run(padded[None], OUTPUTS)
         classes, objects, boxes, points = (np.concatenate(outputs[at : at + 3], axis=1)[0] for at in range(0, 12, 3))
         scores = np.sqrt(classes * objects)[:, 0]
-        found = np.flatnonzero(scores >= MIN_SCORE)
+        found = np.flatnonzero(scores >= self._min_score)
         cells = _cells(*padded.shape[:2])[found]
         corners, strides = cells[:, :2], cells[:, 2:]
         sizes = np.exp(boxes[found, 2:]) * strides
