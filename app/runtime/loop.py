@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from app.errors import FamiliarError
-from app.media.feed import Feed
+from app.media.feed import Feed, SourceState
 from app.media.frame import Frame, SourceEnded
 from app.naming.summary import GraphSummary, graph_summary
 from app.people.roster import Roster
@@ -96,6 +96,10 @@ class Loop:
         self._heard.clear()
         if self._feed:
             self._feed.pause(paused)
+
+    def sources(self) -> dict[str, SourceState]:
+        """How each is doing, by its name. Any thread may ask."""
+        return self._feed.states() if self._feed else {}
 
     def status(self) -> Status:
         now, gallery = time.monotonic(), self.engine.gallery
