@@ -1,7 +1,5 @@
 """python -m app COMMAND"""
 
-import sys
+from app.commands.process import run
 
-from app.commands.main import main
-
-sys.exit(main())
+run()

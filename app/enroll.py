@@ -1,8 +1,6 @@
 """python -m app.enroll"""
 
-import sys
-
-from app.commands.main import main
+from app.commands.process import run
 
 if __name__ == "__main__":
-    sys.exit(main(["enroll", *sys.argv[1:]]))
+    run("enroll")

@@ -5,6 +5,6 @@ from pathlib import Path
 
 if __name__ == "__main__":
     sys.path[0] = str(Path(__file__).resolve().parents[1])
-    from app.commands.main import main
+    from app.commands.process import run
 
-    sys.exit(main(["enroll", *sys.argv[1:]]))
+    run("enroll")

@@ -15,6 +15,7 @@ from app.commands.cures import worded
 from app.commands.parser import Parser
 from app.errors import FamiliarError, OptionError, UsageError
 
+INTERRUPTED = 130  # the exit status, as shells have it
 # Each has a module with `add_arguments` and `run`, which is imported only when it is wanted.
 COMMANDS = {
     "webcam": "name the faces from a camera, a stream or a video (the default)",
@@ -42,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         say("Stopped.")
-        return 130
+        return INTERRUPTED
     except Exception as error:
         if "--debug" in arguments:
             raise
@@ -51,20 +52,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, UsageError) else 1
 
 
+def command_in(arguments: Sequence[str]) -> str:
+    return arguments[0] if arguments and not arguments[0].startswith("-") else "webcam"
+
+
 def _run(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         print(
             "usage: familiar COMMAND [--help]\n", *(f"  {name:10}{what}" for name, what in COMMANDS.items()), sep="\n"
         )
         return 0
-    name = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "webcam"
+    name = command_in(arguments)
     if name not in COMMANDS:
         raise UsageError(f"That is not a command. The commands are: {', '.join(COMMANDS)}.")
     command = _load(name)
     parser = Parser(prog=f"familiar {name}", description=command.__doc__)
     command.add_arguments(parser)
     try:
-        status = command.run(parser.parse(arguments))
+        status = command.run(parser.parse(arguments[1:] if arguments[:1] == [name] else arguments))
     except OptionError as error:
         raise UsageError(f"{parser.flag_of(error.option)} {error.complaint}") from error
     sys.stdout.flush()

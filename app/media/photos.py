@@ -1,6 +1,7 @@
 """Photos as people have them: any common format, mode and orientation."""
 
 import io
+import logging
 import struct
 import warnings
 from contextlib import suppress
@@ -14,13 +15,19 @@ import numpy as np
 
 from app.errors import FamiliarError
 from app.media.frame import Pixels
+from app.media.raw import is_raw
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+log = logging.getLogger(__name__)
+
 MAX_PHOTO_PIXELS = 16384 * 12288  # what phones sell as 200 megapixels
 # Uploads come through here, and some of Pillow's other readers are little tested or start programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
+_END_OF_JPEG = b"\xff\xd9"
+_MISSING = 127, 130, 133  # BGR: a grey that stands for the lost part of a photo, and that no whole row of a face has
+_LARGE_PREVIEW = 1000  # pixels along the long side
 _STRIP = 128  # rows converted at a time, as each whole copy of a phone photo takes 200 MB
 
 
@@ -32,7 +39,7 @@ def is_photo(path: Path) -> bool:
         try:
             _open_image(file)
         except Exception as error:
-            return not isinstance(error, UnidentifiedImageError)
+            return not isinstance(error, UnidentifiedImageError) or is_raw(file)
     return True
 
 
@@ -45,13 +52,12 @@ def read_photo(photo: Path | bytes) -> Pixels:
         if not file.read(1):
             raise FamiliarError(f"{label} is empty. Copy or download it again.")
         try:
-            image = _open_image(file)
-            if image.width * image.height > MAX_PHOTO_PIXELS:
-                raise Image.DecompressionBombError
-            image.load()
+            image = _load_preview(file, label) if is_raw(file) else _load(file, label)
             with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Editors leave broken EXIF behind.
                 ImageOps.exif_transpose(image, in_place=True)
             return _to_bgr(image)
+        except FamiliarError:
+            raise
         except UnidentifiedImageError:
             raise FamiliarError(f"{label} is not a photo. Use JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF.") from None
         except Image.DecompressionBombError:
@@ -72,6 +78,52 @@ def shot_at(path: Path) -> float | None:
         zone = tags.get(Base.OffsetTimeOriginal, "").strip("\0 :")
         return datetime.fromisoformat(f"{day.replace(':', '-')}T{time}{zone}").timestamp()
     return None
+
+
+def _load(file: BinaryIO, label: str) -> "Image":
+    from PIL import Image
+
+    image = _open_image(file)
+    if image.width * image.height > MAX_PHOTO_PIXELS:
+        raise Image.DecompressionBombError
+    try:
+        image.load()
+    except OSError:
+        if image.format not in ("JPEG", "MPO"):
+            raise
+        return _load_unfinished_jpeg(file, label)
+    return image
+
+
+def _load_unfinished_jpeg(file: BinaryIO, label: str) -> "Image":
+    """Some phones leave out only the end marker. The rows that are missing are those that depend on what follows."""
+    file.seek(0)
+    data = file.read().removesuffix(_END_OF_JPEG[:1])
+    image, other = (_open_image(io.BytesIO(data + filler + _END_OF_JPEG)) for filler in (b"", b"\x55" * 64))
+    changed = (np.asarray(image) != np.asarray(other)).reshape(image.height, -1).any(axis=1)
+    if not changed.any():
+        return image
+    rows = int(changed.argmax())
+    if not rows or image.info.get("progressive"):  # A progressive one lacks detail everywhere.
+        raise OSError("it is cut short")
+    log.warning("%s is cut short. The first %d%% of it was read.", label, 100 * rows // image.height)
+    image = image.convert("RGB")
+    image.paste(_MISSING[::-1], (0, rows, image.width, image.height))
+    return image
+
+
+def _load_preview(file: BinaryIO, label: str) -> "Image":
+    """Of a RAW file, if a large one comes first in it."""
+    with suppress(Exception):
+        if max((image := _load(file, label)).size) >= _LARGE_PREVIEW:
+            return image
+    raise FamiliarError(f"{label} is a camera's RAW file, which Familiar does not read. Export it as a JPEG.")
+
+
+def has_missing_part(bgr: Pixels) -> bool:
+    """Whether this piece of a photo reaches into the part that its file had lost."""
+    missing = (bgr == _MISSING).all(axis=-1)
+    return bool(missing.all(axis=0).any() or missing.all(axis=1).any())
 
 
 def unreadable(path: Path, reason: str | None) -> FamiliarError:

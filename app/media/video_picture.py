@@ -15,6 +15,9 @@ from app.media.frame import Pixels
 
 BT601, LIMITED_RANGE = 6, 1  # FFmpeg's AVCOL_SPC_SMPTE170M and AVCOL_RANGE_MPEG
 _LIKE_BT601 = (2, 5, BT601)  # unspecified, and PAL's name for the same matrix
+_YCGCO, _BT2020 = 8, 9
+# swscale refuses the other matrices. All but YCgCo are kin of BT.2020, which gives their brightness and rough colour.
+_CONVERTIBLE = {0, 1, 4, 7, _BT2020, *_LIKE_BT601}
 _EIGHT_BIT_LUMA = {"gray", "nv12", "nv21"} | {
     f"{kind}{sampling}p" for kind in ("yuv", "yuvj") for sampling in (410, 411, 420, 422, 440, 444)
 }
@@ -65,7 +68,23 @@ class Converter:
 
     def to_bgr(self, frame: VideoFrame) -> Pixels:
         """Follows the frame's colour matrix and range. Hold the lock."""
-        return np.asarray(self._reformatter.reformat(frame, format="bgr24", threads=1).to_ndarray(), np.uint8)
+        matrix = frame.colorspace
+        if matrix not in _CONVERTIBLE:
+            frame.colorspace = _BT2020
+        try:
+            return self._from_ycgco(frame) if matrix == _YCGCO else self._reformat(frame, "bgr24")
+        finally:
+            frame.colorspace = matrix
+
+    def _reformat(self, frame: VideoFrame, layout: str) -> Pixels:
+        return np.asarray(self._reformatter.reformat(frame, format=layout, threads=1).to_ndarray(), np.uint8)
+
+    def _from_ycgco(self, frame: VideoFrame) -> Pixels:
+        black, white = (0, 255) if frame.color_range > LIMITED_RANGE else (16, 235)
+        # Rows are B, G and R, and columns Y, Cg, Co and an offset, as in ITU-T H.273.
+        weights = np.array([[1, -1, -1, 256 - black], [1, 1, 0, -128 - black], [1, -1, 1, -black]])
+        planes = cv2.merge(list(self._reformat(frame, "yuv444p")))
+        return np.asarray(cv2.transform(planes, weights * 255 / (white - black)), np.uint8)
 
 
 class VideoPicture:

@@ -1,9 +1,8 @@
 """`python -m app`, for a machine that may reach nothing but a package index."""
 
 import importlib
-import sys
 
-from app.commands.main import main
+from app.commands.process import run
 from app.faces import model_files
 
 from .environment import provide
@@ -17,4 +16,4 @@ def add_the_tests_copy(file: model_files.ModelFile) -> None:
 
 if __name__ == "__main__":
     model_files.last_resorts.append(add_the_tests_copy)
-    sys.exit(main())
+    run()

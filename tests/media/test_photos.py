@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from app.errors import FamiliarError
-from app.media.photos import decode_jpeg, encode_jpeg, read_photo
+from app.media.photos import decode_jpeg, encode_jpeg, has_missing_part, is_photo, read_photo
 from tests.material import HOPPER, ROOT
 from tests.media.footage import difference
 
@@ -142,9 +142,10 @@ read_photo(sys.stdin.buffer.read())
         (b"hello", "not a photo"),
         (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 1 1\n", "not a photo"),
         (saved(Image.fromarray(RGB), "TGA"), "not a photo"),
-        (HOPPER.read_bytes()[:9000], "damaged"),
+        (HOPPER.read_bytes()[:300], "damaged"),
+        (saved(Image.fromarray(RGB), "JPEG", progressive=True)[:3000], "damaged"),
     ],
-    ids=["empty", "text", "postscript", "targa", "cut"],
+    ids=["empty", "text", "postscript", "targa", "cut", "progressive"],
 )
 def test_a_refusal_names_the_file_and_the_cause(tmp_path, content, words):
     (tmp_path / "a.jpg").write_bytes(content)
@@ -170,9 +171,58 @@ def test_a_cut_file_is_never_read_as_another_picture(kind):
             pixels = read_photo(data[:length])
         except FamiliarError:
             return
-        assert difference(pixels, whole) < 1
+        there = (pixels != pixels[:, :1]).any(axis=(1, 2))  # Rows that are missing have one colour.
+        assert difference(pixels[there], whole[there]) < 1
 
     check()
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}], ids=str)
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+def test_a_jpeg_that_lacks_only_its_end_marker_is_whole(mode, options, caplog):
+    data = saved(Image.fromarray(RGB).convert(mode), "JPEG", **options)
+    for unfinished in data[:-1], data[:-2], data[:-2] + bytes(500):
+        assert difference(read_photo(unfinished), read_photo(data)) == 0
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize(("orientation", "kept"), [(1, np.s_[:50]), (6, np.s_[:, -40:])])
+def test_a_jpeg_that_is_cut_short_gives_what_is_there_and_marks_the_rest(orientation, kept, caplog):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    data = saved(Image.fromarray(STORED[orientation].copy()), "JPEG", exif=exif.tobytes())
+    pixels = read_photo(data[: len(data) * 2 // 3])
+    assert difference(pixels[kept], BGR[kept]) < 5
+    assert (has_missing_part(pixels[kept]), has_missing_part(pixels)) == (False, True)
+    assert "cut short" in caplog.text
+
+
+def raw_file(preview_size, tags):
+    """A TIFF whose first picture is a preview, as most RAW formats are."""
+    return saved(Image.fromarray(RGB).resize(preview_size), "TIFF", tiffinfo=tags)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        raw_file((160, 120), {254: 1, 50706: b"\1\4\0\0"}),
+        raw_file((160, 120), {254: 1, 330: 8}),
+        raw_file((160, 120), {}).replace(struct.pack("<HHIH", 262, 3, 1, 2), struct.pack("<HHIH", 262, 3, 1, 32803)),
+        b"\0\0\0\x18ftypcrx " + bytes(100),
+        b"FUJIFILMCCD-RAW " + bytes(100),
+        b"IIRO" + bytes(100),
+    ],
+    ids=["dng", "nef", "no preview", "cr3", "raf", "orf"],
+)
+def test_a_raw_file_is_called_so_and_not_read_as_its_thumbnail(tmp_path, content):
+    (tmp_path / "a").write_bytes(content)
+    assert is_photo(tmp_path / "a")
+    with pytest.raises(FamiliarError, match=r"RAW.*Export it as a JPEG"):
+        read_photo(content)
+
+
+def test_a_raw_file_that_begins_with_a_large_preview_is_read():
+    assert read_photo(raw_file((1024, 1200), {254: 1, 50706: b"\1\4\0\0"})).shape == (1200, 1024, 3)
 
 
 def test_thumbnails_go_there_and_back():

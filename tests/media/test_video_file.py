@@ -4,6 +4,7 @@ import socket
 import struct
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
 
 import av
 import cv2
@@ -173,20 +174,32 @@ def test_interlaced_movement_has_no_comb(tmp_path, name, settings):
     assert [frame.index for frame in play(path, start=0.08, sample_fps=12.5)] == [2, 4]
 
 
-@pytest.mark.parametrize("matrix", [1, 6], ids=["BT.709", "BT.601"])
+@pytest.mark.parametrize("matrix", [1, 6, 8, 9], ids=["BT.709", "BT.601", "YCgCo", "BT.2020"])
 @pytest.mark.parametrize("full", [False, True])
 def test_colours_follow_the_matrix_and_the_range(tmp_path, matrix, full):
     red, green, blue = 220, 60, 30
-    k_red, k_blue = (0.2126, 0.0722) if matrix == 1 else (0.299, 0.114)
+    k_red, k_blue = {1: (0.2126, 0.0722), 6: (0.299, 0.114), 8: (0.25, 0.25), 9: (0.2627, 0.0593)}[matrix]
     y = k_red * red + (1 - k_red - k_blue) * green + k_blue * blue
     u, v = (blue - y) / (2 - 2 * k_blue), (red - y) / (2 - 2 * k_red)
-    yuv = (y, 128 + u, 128 + v) if full else (16 + y * 219 / 255, 128 + u * 224 / 255, 128 + v * 224 / 255)
+    if matrix == 8:
+        u, v = green - y, (red - blue) / 2
+    chroma = (219 if matrix == 8 else 224) / 255
+    yuv = (y, 128 + u, 128 + v) if full else (16 + y * 219 / 255, 128 + u * chroma, 128 + v * chroma)
     planes = np.repeat(np.round(yuv).astype(np.uint8), [64 * 64, 32 * 32, 32 * 32]).reshape(96, 64)
     with av.open(tmp_path / "a.mp4", "w") as output:
         stream = output.add_stream("libx264", width=64, height=64, options={"qp": "0"})
         stream.codec_context.colorspace, stream.codec_context.color_range = matrix, 1 + full
         output.mux(stream.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")) + stream.encode())
     assert play(tmp_path / "a.mp4")[0].picture.bgr[30, 30].tolist() == pytest.approx([blue, green, red], abs=3)
+
+
+@pytest.mark.parametrize("layout", ["yuv420p", "yuv444p10le"])
+def test_every_colour_matrix_gives_the_picture(tmp_path, layout):
+    grey = cv2.cvtColor(cv2.cvtColor(numbered(5), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    for matrix in range(1, 18):
+        tagged = partial(lambda matrix, stream: setattr(stream.codec_context, "colorspace", matrix), matrix)
+        (frame,) = play(encode(tmp_path / "a.mkv", [grey], layout=layout, adjust=tagged))
+        assert difference(frame.picture.bgr, grey) < 6, matrix
 
 
 @pytest.mark.parametrize(("size", "codec"), [((161, 121), "libvpx-vp9"), ((3840, 2160), "mpeg4")])
