@@ -46,6 +46,12 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
+def clock(seconds: float) -> str:
+    """As a video player shows a time: 12:34 or 1:02:03."""
+    minutes, seconds = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
 @contextmanager
 def progress(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Gives a function that takes how much is done. Only a terminal gets a bar."""

@@ -21,6 +21,8 @@ CURES = {
     "store-is-a-file": "Give --store a folder.",
     "not-enrolled": "`python -m app people list` shows who is.",
     "no-such-group": "`python -m app unknown list` shows the groups.",
+    "no-such-library-group": "`python -m app library groups` shows the groups.",
+    "no-such-moment": "`python -m app find` shows the moments.",
     "several-faces": "Crop it, or choose with --face largest or central.",
     "no-face-in-video": "Face the camera, or choose another moment with --at.",
     "dlib-cannot-run": "Use the YuNet detector: `python -m app models fetch` gets its file.",

@@ -25,6 +25,8 @@ COMMANDS = {
     "undo": "take back the last correction",
     "history": "print who was seen when, as CSV",
     "identify": "name the faces in photos",
+    "library": "scan videos and photos once, and name who is in them",
+    "find": "list the moments in the library at which somebody is in view",
     "web": "serve the page and the HTTP API with no camera",
     "evaluate": "measure the learners on clips of your own",
     "cameras": "list the cameras",

@@ -33,6 +33,13 @@ def amount(text: str) -> float:
     return number
 
 
+def number(text: str) -> int:
+    """A whole number from 1 up, as ids and counts are."""
+    if not 0 < (whole := int(text)) < 2**53:
+        raise argparse.ArgumentTypeError(f"it must be 1 or more, not {text}")
+    return whole
+
+
 def moment(text: str) -> float:
     return parse_time(text)
 

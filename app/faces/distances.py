@@ -6,6 +6,21 @@ from app.learn.live.reaches import Reaches
 
 
 @dataclass(frozen=True)
+class Hindsight:
+    """For the library, which compares the means of whole tracks. At its reach an edge weighs as much as the sink."""
+
+    # Farther reaches name more tracks, and soon strangers too.
+    reference: float
+    neighbour: float
+    plausible: float  # to a person's references, beyond which no chain of neighbours gives a track their name
+    one_track: float  # between two views, beyond which a track is cut. Nearer catches more swaps, and cuts more turns.
+    flawed: float  # added to those two for a face that is wholly turned or poor
+    # Naming a group names all its tracks, so two people in one are worse than one person in two.
+    group: float  # between the closest tracks of two groups that join
+    group_mean: float  # the same, over all their tracks
+
+
+@dataclass(frozen=True)
 class Distances:
     """Scaled distances, as `Network.between` gives them, named for what they mean."""
 
@@ -14,6 +29,7 @@ class Distances:
     both_poor: float
 
     graph: Reaches
+    hindsight: Hindsight
 
     # Tracking
     jumps: tuple[float, ...]  # allowed within a track, from calm pixels to a cut. Looser follows quicker turns.

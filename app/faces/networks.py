@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from app.faces.background import Background
-from app.faces.distances import Distances
+from app.faces.distances import Distances, Hindsight
 from app.faces.model_files import RESNET
 from app.faces.network import Network
 from app.learn.live.reaches import Reaches
@@ -45,6 +45,9 @@ DLIB = Network(
             veto=0.8,
             merge=0.6,
             strictness=0.4,
+        ),
+        hindsight=Hindsight(
+            reference=0.8, neighbour=0.7, plausible=0.97, one_track=1.0, flawed=0.25, group=0.65, group_mean=0.85
         ),
         jumps=(1.25, 1.05, 0.9, 0.75, 0.6),
         other_person=1.0,

@@ -45,3 +45,8 @@ class Points:
             + np.minimum.outer(self.penalties[:, 0], others.penalties[:, 0])
             + np.minimum.outer(self.penalties[:, 1], others.penalties[:, 1])
         )
+
+    def distances_in_pairs(self, others: "Points") -> Floats:
+        """(n,) the diagonal of `distances`."""
+        apart = np.linalg.norm(self.vectors - others.vectors, axis=1) / np.sqrt(self.scales * others.scales)
+        return np.asarray(apart + np.minimum(self.penalties, others.penalties).sum(axis=1))

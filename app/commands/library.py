@@ -1,0 +1,154 @@
+"""Scan videos and photos once, so that `find` can list who is in them. Your files are never changed or copied."""
+
+import argparse
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from app.commands import options
+from app.commands.console import clock, counted, progress, say, table
+from app.errors import FamiliarError, UsageError
+from app.faces.reader import FaceReader
+from app.library.adding import Addition
+from app.library.catalogue import Entry
+from app.library.library import Library
+from app.library.moments import Moment, Query
+from app.library.workers import cores
+from app.outputs.history import local_time
+from app.people import moments
+from app.store.store import Store
+
+_TO_DO = {
+    "unfinished": "Some scans are unfinished.",
+    "changed": "Some files have changed.",
+    "outdated": "Some files were scanned by another network.",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    def add(name: str, action: Callable[[Library, argparse.Namespace], None], purpose: str) -> argparse.ArgumentParser:
+        return add_action(name, partial(_in_library, action), purpose)
+
+    add_action = options.actions(parser)
+    adding = add("add", _add, "scan videos, photos and folders, or finish scanning them")
+    adding.add_argument("paths", nargs="*", type=options.path, metavar="PATH", help="default: all the listed files")
+    adding.add_argument("--jobs", type=options.number, metavar="N", help="processes to scan with (default: all cores)")
+    adding.set_defaults(adds=True)
+    options.add_reader(adding)
+    add("list", _list, "the files, and how far each is scanned").add_argument("--json", action="store_true")
+    remove = add("remove", _remove, "erase what was scanned of files and folders")
+    remove.add_argument("paths", nargs="+", type=options.path, metavar="PATH")
+    add("groups", _groups, "the groups of unknown faces, the most seen first")
+    name = add("name", _name, "say who a group is")
+    name.add_argument("group", type=options.number, metavar="GROUP")
+    name.add_argument("name", metavar="NAME")
+    confirm = add("confirm", _confirm, "say who is in one moment")
+    confirm.add_argument("moment", type=options.number, metavar="MOMENT")
+    confirm.add_argument("name", metavar="NAME")
+    reject = add("reject", _reject, "say that a moment is not the person whose name it has")
+    reject.add_argument("moment", type=options.number, metavar="MOMENT")
+
+
+def run(given: argparse.Namespace) -> None:
+    adds = "adds" in given and any(path.exists() for path in given.paths)
+    with Store(options.store_folder(given)) if adds else options.existing_store(given) as store:
+        given.action(store, given)
+
+
+def _in_library(action: Callable[[Library, argparse.Namespace], None], store: Store, given: argparse.Namespace) -> None:
+    with Library(store, create=action is _add) as library:
+        action(library, given)
+
+
+def _add(library: Library, given: argparse.Namespace) -> None:
+    if not (paths := given.paths or library.catalogue.paths()):
+        raise UsageError("The library is empty. Give the videos, photos or folders to add.")
+    addition = Addition(library)
+    with progress("Looking through the files", 1) as advance:
+        addition.survey(paths, advance)
+    load_reader = partial(FaceReader.load, library.store.network, given.detector, options.model_finder(given))
+    with progress("Scanning", 1) as advance:
+        addition.scan(load_reader, given.jobs or cores(), advance)
+    for _, problem in sorted(addition.problems.items()):
+        say(problem)
+    if addition.missing:
+        say(f"Missing, and kept in the library: {counted(len(addition.missing), 'file')}.")
+    usable = addition.files - addition.failed
+    if not (usable or addition.missing):
+        raise FamiliarError(
+            "No video or photo could be added." if addition.problems else "There is no video or photo there."
+        )
+    known, failed = len(usable - addition.scanned), len(addition.problems.keys() - usable)
+    counts = [f"Scanned {counted(len(addition.scanned), 'file')}."]
+    counts += [f"Known already: {known}."] * bool(known) + [f"Could not be read: {failed}."] * bool(failed)
+    say(" ".join(counts))
+
+
+def _list(library: Library, given: argparse.Namespace) -> None:
+    entries = library.catalogue.entries()
+    if given.json:
+        print(json.dumps(list(map(_record, entries)), ensure_ascii=False))
+    elif entries:
+        print(table(("state", "date", "length", "tracks", "file"), list(map(_row, entries))))
+        for entry in entries:
+            if entry.problem:
+                say(entry.problem)
+        if to_do := [words for state, words in _TO_DO.items() if any(entry.state == state for entry in entries)]:
+            say(" ".join([*to_do, "`python -m app library add` scans what is left."]))
+    else:
+        say("The library is empty. `python -m app library add PATH` scans videos, photos and folders.")
+
+
+def _record(entry: Entry) -> dict[str, object]:
+    date = None if entry.date is None else local_time(entry.date)
+    details = {"problem": entry.problem, "date": date, "duration": entry.duration, "tracks": entry.tracks}
+    return {"file": str(entry.path), "state": entry.state} | details
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    date = "" if entry.date is None else datetime.fromtimestamp(entry.date).date()
+    length = "" if entry.duration is None else clock(entry.duration) if entry.duration else "photo"
+    return entry.state, date, length, entry.tracks, entry.path
+
+
+def _remove(library: Library, given: argparse.Namespace) -> None:
+    # A link in a folder is listed under its own name, and one that was added by itself under its target's.
+    found = {path: library.files_under([path.resolve(), path.parent.resolve() / path.name]) for path in given.paths}
+    if unlisted := [path for path, files in found.items() if not files]:
+        raise FamiliarError(f"{unlisted[0]} is not in the library. Nothing was removed. `library list` shows what is.")
+    library.remove(files := set().union(*found.values()))
+    say(f"Removed {counted(len(files), 'file')} from the library. The files themselves are untouched.")
+
+
+def _groups(library: Library, given: argparse.Namespace) -> None:
+    groups: dict[int | None, list[Moment]] = defaultdict(list)
+    for moment in library.find(Query(unknown=True)):
+        groups[moment.group].append(moment)
+    rows = [
+        (
+            group,
+            len(seen),
+            len({each.file for each in seen}),
+            "" if seen[0].is_photo else clock(seen[0].start),
+            seen[0].file,
+        )
+        for group, seen in sorted(groups.items(), key=lambda group: -len(group[1]))
+    ]
+    if rows:
+        print(table(("group", "moments", "files", "first at", "in"), rows))
+    else:
+        say("The library has no unknown faces.")
+
+
+def _name(library: Library, given: argparse.Namespace) -> None:
+    say(moments.name_group(library, given.group, given.name).sentence)
+
+
+def _confirm(library: Library, given: argparse.Namespace) -> None:
+    say(moments.name_moment(library, given.moment, given.name).sentence)
+
+
+def _reject(library: Library, given: argparse.Namespace) -> None:
+    say(moments.reject_moment(library, given.moment).sentence)

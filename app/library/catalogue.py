@@ -1,0 +1,228 @@
+"""The files that the library lists, and how far each has been scanned."""
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from app.errors import NotFoundError
+from app.learn.arrays import Floats, Integers
+from app.library.probing import Probe
+from app.store.database import Database
+
+PART = 30  # seconds scanned in one go. Shorter parts lose less to a kill, but each begins with a seek and cuts tracks.
+
+State: TypeAlias = Literal["scanned", "unfinished", "outdated", "changed", "missing", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """While it stays the same, a file is taken to be unchanged."""
+
+    size: int
+    modified: int  # nanoseconds since 1970
+
+    @classmethod
+    def of(cls, path: Path) -> "Stamp | None":
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return cls(status.st_size, status.st_mtime_ns)
+
+
+@dataclass(frozen=True)
+class Recording:
+    """The content of a video or photo, at the best of the paths that hold it."""
+
+    id: int
+    path: Path
+    date: float  # when it was shot, in seconds since 1970
+    duration: float | None  # 0 for a photo
+    missing: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One file, as the user sees it listed."""
+
+    path: Path
+    state: State  # outdated: scanned by another network than the store's
+    problem: str | None
+    date: float | None
+    duration: float | None
+    tracks: int
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stretch of a video, or a photo, that waits to be scanned."""
+
+    recording: int
+    number: int
+    count: int  # of the recording's parts
+    duration: float | None  # of the recording
+    path: Path
+    stamp: Stamp
+
+    @property
+    def start(self) -> float:
+        return self.number * (self.duration or 0) / self.count
+
+    @property
+    def end(self) -> float | None:
+        """The last part goes on to the end, whatever the header says."""
+        return None if self.number + 1 == self.count else (self.number + 1) * (self.duration or 0) / self.count
+
+
+class Catalogue:
+    """Paths lead to recordings by their content, so that moving or copying a file costs no second scan."""
+
+    def __init__(self, database: Database, network: str) -> None:
+        self._database, self._network = database, network
+
+    def stamps(self) -> dict[Path, Stamp]:
+        """Of the files that could be read, as they were then."""
+        rows = self._database.rows("SELECT path, size, modified FROM files WHERE recording IS NOT NULL")
+        return {_path(path): Stamp(size, modified) for path, size, modified in rows}
+
+    def paths(self) -> list[Path]:
+        return [_path(path) for (path,) in self._database.rows("SELECT path FROM files ORDER BY path")]
+
+    def put(self, path: Path, stamp: Stamp, probe: Probe) -> bool:
+        """Returns whether the content was known already. Its paths that lead nowhere any more are dropped."""
+        database = self._database
+        with database.transaction():
+            known = database.value("SELECT id FROM recordings WHERE digest = ?", probe.digest)
+            earlier = database.rows("SELECT path FROM files WHERE recording = ?", known)
+            self._unlist(old for (stored,) in earlier if Stamp.of(old := _path(stored)) is None)
+            recording = known or database.insert(
+                "INSERT INTO recordings (digest, date, duration, parts, network) VALUES (?, ?, ?, ?, ?)",
+                *(probe.digest, probe.date, probe.duration, math.ceil((probe.duration or 1) / PART), self._network),
+            )
+            self._list(path, stamp, recording, None)
+        return known is not None
+
+    def put_unreadable(self, path: Path, stamp: Stamp, problem: str) -> None:
+        """What was scanned at that path stays: the fault may be a disk's or a permission's, and pass."""
+        if not self._database.value("SELECT recording FROM files WHERE path = ?", bytes(path)):
+            self._list(path, stamp, None, storable(problem))
+
+    def remove(self, paths: Iterable[Path]) -> None:
+        """A recording goes, with its tracks, when no path leads to it any more."""
+        unlisted = "FROM recordings WHERE NOT EXISTS (SELECT 1 FROM files WHERE recording = id)"
+        with self._database.transaction():
+            self._unlist(paths)
+            if self._database.value(f"SELECT 1 {unlisted}"):
+                with self._database.change():
+                    self._database.rows(f"DELETE {unlisted}")
+
+    def waiting(self, paths: set[Path]) -> list[Part]:
+        """The parts of these files that the store's network has yet to scan."""
+        rows = self._database.rows(
+            "SELECT id, parts, duration, path, size, modified, (SELECT group_concat(part) FROM scanned_parts "
+            "WHERE recording = id AND network = ?) FROM recordings JOIN files ON recording = id ORDER BY path",
+            self._network,
+        )
+        parts: dict[tuple[int, int], Part] = {}
+        for recording, count, duration, path, size, modified, scanned in rows:
+            left = set(range(count)) - set(map(int, scanned.split(",") if scanned else ()))
+            for number in sorted(left) if left and _path(path) in paths else ():
+                parts[recording, number] = Part(recording, number, count, duration, _path(path), Stamp(size, modified))
+        return list(parts.values())
+
+    def tick_off(self, part: Part, reached: float) -> bool:
+        """Call it in the transaction that adds the part's tracks. False if another process has seen to the part."""
+        database, recording = self._database, part.recording
+        if (network := database.value("SELECT network FROM recordings WHERE id = ?", recording)) is None:
+            return False
+        if network != self._network:
+            self.clear([recording])
+        if database.value("SELECT 1 FROM scanned_parts WHERE recording = ? AND part = ?", recording, part.number):
+            return False
+        database.rows("INSERT INTO scanned_parts VALUES (?, ?)", recording, part.number)
+        database.rows(
+            "UPDATE recordings SET duration = coalesce(duration, ?), problem = NULL WHERE id = ? AND parts = 1",
+            *(reached, recording),
+        )
+        return True
+
+    def note(self, recording: int, problem: str) -> None:
+        self._database.rows("UPDATE recordings SET problem = ? WHERE id = ?", storable(problem), recording)
+
+    def clear(self, recordings: Iterable[int]) -> None:
+        """Drops what was scanned of them."""
+        for recording in recordings:
+            self._database.rows("DELETE FROM tracks WHERE recording = ?", recording)
+            self._database.rows("DELETE FROM scanned_parts WHERE recording = ?", recording)
+            self._database.rows("UPDATE recordings SET network = ? WHERE id = ?", self._network, recording)
+
+    def outdated(self) -> list[int]:
+        """The recordings that another network scanned."""
+        return [row[0] for row in self._database.rows("SELECT id FROM recordings WHERE network != ?", self._network)]
+
+    def entries(self) -> list[Entry]:
+        rows = self._database.rows(
+            "SELECT path, size, modified, network, parts > (SELECT count(*) FROM scanned_parts WHERE recording = "
+            "recordings.id), coalesce(files.problem, recordings.problem), date, duration, (SELECT count(*) FROM tracks "
+            "WHERE recording = recordings.id) FROM files LEFT JOIN recordings ON recording = id ORDER BY path"
+        )
+        return [
+            Entry(_path(path), self._state(_path(path), Stamp(size, modified), network, unfinished), *rest)
+            for path, size, modified, network, unfinished, *rest in rows
+        ]
+
+    def recordings(self, ids: Iterable[int]) -> dict[int, Recording]:
+        """A file of another size is not the recording, and counts as missing."""
+        rows = self._database.rows(
+            "SELECT id, path, size, date, duration FROM recordings JOIN files ON recording = id "
+            f"WHERE id IN ({', '.join(map(str, map(int, ids)))}) ORDER BY path"
+        )
+        found: dict[int, Recording] = {}
+        for recording, stored, size, date, duration in rows:
+            if recording not in found or found[recording].missing:
+                stamp = Stamp.of(path := _path(stored))
+                found[recording] = Recording(recording, path, date, duration, not stamp or stamp.size != size)
+        return found
+
+    def ranks_and_dates(self, recordings: Integers) -> tuple[Integers, Floats]:
+        """Each one's place among all by date, or -1 if it is no longer listed, and its date."""
+        rows = self._database.rows(
+            "SELECT id, date FROM recordings JOIN files ON recording = id GROUP BY id ORDER BY date, min(path)"
+        )
+        places = {recording: (rank, date) for rank, (recording, date) in enumerate(rows)}
+        distinct, which = np.unique(recordings, return_inverse=True)
+        found = np.array([places.get(recording, (-1, 0)) for recording in distinct.tolist()]).reshape(-1, 2)[which]
+        return found[:, 0].astype(int), found[:, 1]
+
+    def recording(self, recording: int) -> Recording:
+        if found := self.recordings([recording]):
+            return found[recording]
+        raise NotFoundError("That file is not in the library, or no longer is.")
+
+    def _state(self, path: Path, stamp: Stamp, network: str | None, unfinished: bool) -> State:
+        if (now := Stamp.of(path)) != stamp:
+            return "changed" if now else "missing"
+        if network != self._network:
+            return "outdated" if network else "unreadable"
+        return "unfinished" if unfinished else "scanned"
+
+    def _list(self, path: Path, stamp: Stamp, recording: int | None, problem: str | None) -> None:
+        row = bytes(path), stamp.size, stamp.modified, recording, problem
+        self._database.rows("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", *row)
+
+    def _unlist(self, paths: Iterable[Path]) -> None:
+        self._database.run_for_each("DELETE FROM files WHERE path = ?", [(bytes(path),) for path in paths])
+
+
+def storable(text: str) -> str:
+    """A file's name need not be valid Unicode, which SQLite and JSON insist on."""
+    return text.encode(errors="replace").decode()
+
+
+def _path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))

@@ -1,0 +1,179 @@
+"""The library's front: what it lists, who is in it, and erasing from it."""
+
+import hashlib
+import logging
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from app.errors import NotFoundError
+from app.faces.view import View
+from app.learn.live.examples import NOBODY
+from app.library import hindsight
+from app.library.catalogue import Catalogue
+from app.library.evidence import Evidence
+from app.library.footage import Footage
+from app.library.grouping import group
+from app.library.moments import VERDICT, Moment, Query, together, verdicts_of
+from app.library.neighbours import Edges
+from app.library.stored_tracks import StoredTracks
+from app.store.database import CannotWriteError, Database, Layout
+from app.store.people import Example
+from app.store.store import Store
+
+log = logging.getLogger(__name__)
+
+LIBRARY = Layout(
+    "library.db",
+    application_id=int.from_bytes(b"FamL"),
+    format=1,
+    schema=Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"),
+    find_damage=lambda rows: None,  # It is too large to check at each opening. Tracks are checked as they are read.
+    cure="Restore a backup, or move it away and add your files again.",
+)
+NAMING = 1  # Raise it when the same tracks and examples would get other verdicts, so that stored ones are dropped.
+
+
+class Library:
+    """The recordings that belong to a store, in a file of their own so that a scan never holds up a running app.
+
+    For the store's thread. Until it is opened with `create`, it is empty and in memory.
+    """
+
+    def __init__(self, store: Store, *, create: bool = False) -> None:
+        self.store, self._network = store, store.network
+        exists = store.folder and (create or (store.folder / LIBRARY.file_name).exists())
+        self.database = Database(store.folder if exists else None, lambda: store.network.version, LIBRARY)
+        self.catalogue = Catalogue(self.database, store.network.version)
+        self.tracks = StoredTracks(self.database, store.network)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.database.close()
+
+    def files_under(self, roots: Iterable[Path]) -> list[Path]:
+        """The listed files that are one of these absolute paths, or lie in one."""
+        wanted = set(roots)
+        return [path for path in self.catalogue.paths() if path in wanted or not wanted.isdisjoint(path.parents)]
+
+    def remove(self, paths: Iterable[Path]) -> None:
+        """Erases what was scanned of these files. They themselves are not touched."""
+        self.catalogue.remove(paths)
+        self._compact()
+
+    def outdated(self) -> int:
+        """How many recordings another network scanned. They are left out until they are scanned again."""
+        return len(self.catalogue.outdated())
+
+    def find(self, query: Query) -> list[Moment]:
+        """By the date of the file, then by time."""
+        if outdated := self.outdated():
+            log.warning("Left out: %d of the library's files, which must be added again for this network.", outdated)
+        return self.moments(self.select(query))
+
+    def select(self, query: Query) -> np.ndarray:
+        """What `find` finds, as the VERDICT of each moment's clearest track."""
+        people = dict.fromkeys(map(self.store.people.named, query.names))
+        verdicts = self.verdicts()
+        moments = verdicts[verdicts["id"] == verdicts["moment"]]
+        wanted = [moments[moments["person"] == person] for person in people]
+        if query.like:
+            alike = verdicts["moment"][np.isin(verdicts["id"], self._tracks_like(query.like))]
+            wanted.append(moments[np.isin(moments["id"], alike)])
+        if query.group is not None:
+            wanted.append(moments[np.isin(moments["id"], self.group(query.group)["id"])])
+        if query.unknown:
+            wanted.append(moments[moments["person"] == NOBODY])
+        found = together(wanted or [moments])
+        if query.recording is not None:
+            found = found[found["recording"] == query.recording]
+        ranks, dates = self.catalogue.ranks_and_dates(found["recording"])
+        since, until = (-math.inf if query.since is None else query.since), query.until
+        in_period = (dates + found["end"] >= since) & (dates + found["start"] < (math.inf if until is None else until))
+        order = np.lexsort((found["box"][:, 0], found["start"], ranks))
+        return found[order[(in_period & (ranks >= 0))[order]]]
+
+    def moments(self, verdicts: np.ndarray) -> list[Moment]:
+        names, recordings = self.store.people.names(), self.catalogue.recordings(np.unique(verdicts["recording"]))
+        columns = (verdicts[field].tolist() for field in ("id", "recording", "person", "group", "start", "end", "box"))
+        return [
+            Moment(
+                *(of.path, round(start, 3), round(end, 3), names.get(person), None if group == NOBODY else group),
+                *(tuple(box), of.date + start, of.missing, moment, recording),
+            )
+            for moment, recording, person, group, start, end, box in zip(*columns, strict=True)
+            if (of := recordings.get(recording))
+        ]
+
+    def group(self, group: int) -> np.ndarray:
+        """The VERDICT of each of its tracks. A group that has joined another since is found by its old number."""
+        verdicts = self.verdicts()
+        own = verdicts["group"][(verdicts["id"] == group) & (verdicts["person"] == NOBODY)]
+        if not len(own):
+            cause = f"The library has no unknown group {group}."
+            raise NotFoundError(cause, "It may have been named.", code="no-such-library-group")
+        return verdicts[verdicts["group"] == own[0]]
+
+    def moment(self, moment: int) -> np.ndarray:
+        """The VERDICT of each of its tracks."""
+        verdicts = self.verdicts()
+        if not len(own := verdicts["moment"][verdicts["id"] == moment]):
+            raise NotFoundError(f"The library has no moment {moment}.", "Search again.", code="no-such-moment")
+        return verdicts[verdicts["moment"] == own[0]]
+
+    def verdicts(self) -> np.ndarray:
+        """(tracks,) of VERDICT. They are kept until an example or a track changes."""
+        examples = self.store.people.examples()
+        key = self._key(examples)
+        if (kept := self.database.value("SELECT verdicts FROM namings WHERE key = ?", key)) is not None:
+            return np.frombuffer(kept, VERDICT)
+        footage, edges = self._graph()
+        evidence = Evidence.of(self._network, footage, examples, self.tracks.followers())
+        people = hindsight.name(self._network.distances, footage, edges, evidence)
+        verdicts = verdicts_of(footage, people, group(self._network.distances, footage, edges, people == NOBODY))
+        with suppress(CannotWriteError), self.database.transaction():
+            self.database.rows("DELETE FROM namings")
+            self.database.rows("INSERT INTO namings VALUES (?, ?)", key, verdicts.tobytes())
+        return verdicts
+
+    def forget(self, person: int) -> None:
+        """Erases their tracks, and the unnamed ones that may well be theirs. Call it while they have references."""
+        if not self.database.path:
+            return
+        verdicts, footage = np.sort(self.verdicts(), order="id"), self.tracks.footage()
+        evidence = Evidence.of(self._network, footage, self.store.people.examples(), self.tracks.followers())
+        near = (evidence.people[:, 0] == person) & (evidence.distances[:, 0] < self._network.distances.worth_asking)
+        suspect = np.isin(verdicts["id"], footage.tracks["id"][near]) & (verdicts["person"] == NOBODY)
+        _, groups, sizes = np.unique(verdicts["group"], return_inverse=True, return_counts=True)
+        mostly_suspect = (2 * np.bincount(groups, suspect) >= sizes)[groups] & (verdicts["person"] == NOBODY)
+        with self.database.change():
+            self.tracks.delete(verdicts["id"][(verdicts["person"] == person) | mostly_suspect].tolist())
+            self.catalogue.clear(self.catalogue.outdated())  # There is no telling who is in those.
+        self._compact()
+
+    def _tracks_like(self, face: View) -> np.ndarray:
+        """The ids of those that it would name if it were the only reference."""
+        footage, edges = self._graph()
+        evidence = Evidence.of(self._network, footage, [Example(0, 1, False, face)], {})
+        return footage.tracks["id"][hindsight.name(self._network.distances, footage, edges, evidence) != NOBODY]
+
+    def _graph(self) -> tuple[Footage, Edges]:
+        footage = self.tracks.footage()
+        return footage, Edges.between(footage, self.tracks.neighbours(footage))
+
+    def _key(self, examples: list[Example]) -> str:
+        said = [(each.person, each.veto, each.view.track, each.view.date) for each in examples]
+        key = hashlib.sha256(repr((NAMING, self.database.revision, self._network.distances, said)).encode())
+        for each in examples:
+            key.update(each.view.embedding.tobytes())
+        return key.hexdigest()
+
+    def _compact(self) -> None:
+        self.database.rows("DELETE FROM namings")
+        self.database.compact()

@@ -1,0 +1,100 @@
+"""From named tracks to moments: the stretches of a recording in which one person is in view."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from app.faces.view import View
+from app.learn.arrays import Integers
+from app.library.collecting import LONGEST_GAP
+from app.library.footage import Footage
+from app.media.frame import Box
+
+# What is known of a track. `start` and `end` are its moment's, and so is `moment`: the id of its clearest track.
+VERDICT = np.dtype(
+    [(field, "<i8") for field in ("id", "recording", "person", "group", "moment")]
+    + [("start", "<f8"), ("end", "<f8"), ("box", "<i4", 4), ("clarity", "<f4")]
+)
+_APART = 1e7  # seconds between recordings, when all are laid on one line
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A stretch of one file in which one person is in view."""
+
+    file: Path
+    start: float  # seconds into the file
+    end: float  # both are 0 for a photo
+    name: str | None
+    group: int | None  # of a face with no name
+    box: Box  # a typical one
+    date: float  # when it was shot, in seconds since 1970
+    missing: bool  # the file is not there now
+    id: int
+    recording: int
+
+    @property
+    def is_photo(self) -> bool:
+        return self.end == 0
+
+
+@dataclass(frozen=True)
+class Query:
+    """All the people that it describes have to be in view together. If it describes none, everybody is wanted."""
+
+    names: Sequence[str] = ()
+    like: View | None = None  # a face, enrolled or not
+    group: int | None = None
+    unknown: bool = False  # anybody with no name
+    since: float | None = None  # seconds since 1970
+    until: float | None = None  # the first instant that is left out
+    recording: int | None = None
+
+
+def verdicts_of(footage: Footage, people: Integers, groups: Integers) -> np.ndarray:
+    """(tracks,) of VERDICT. A person's tracks make one moment for as long as the gaps between them are short."""
+    tracks, verdicts = footage.tracks, np.zeros(len(footage), VERDICT)
+    for field in "id", "recording", "start", "end", "box":
+        verdicts[field] = tracks[field]
+    verdicts["person"], verdicts["group"] = people, groups
+    verdicts["clarity"] = footage.points.weights - footage.points.turns / 2
+    if not len(verdicts):
+        return verdicts
+    verdicts = verdicts[np.lexsort((tracks["start"], groups, people, tracks["recording"]))]
+    whose = verdicts[["recording", "person", "group"]]
+    offsets = _APART * np.cumsum(np.r_[0, whose[1:] != whose[:-1]])
+    reached = np.maximum.accumulate(verdicts["end"] + offsets)
+    begins = np.r_[True, (verdicts["start"] + offsets)[1:] > reached[:-1] + LONGEST_GAP]
+    firsts, moments = np.flatnonzero(begins), np.cumsum(begins) - 1
+    verdicts["moment"] = verdicts["id"][np.lexsort((-verdicts["clarity"], moments))[firsts]][moments]
+    verdicts["start"] = verdicts["start"][firsts][moments]
+    verdicts["end"] = np.maximum.reduceat(verdicts["end"], firsts)[moments]
+    return verdicts
+
+
+def together(wanted: list[np.ndarray]) -> np.ndarray:
+    """Each of `wanted` holds one person's moments. Returns them all, cut down to when everybody is in view."""
+    found = list(wanted)
+    for index in range(len(found)):
+        for others in wanted[:index] + wanted[index + 1 :]:
+            found[index] = np.array(list(_during(found[index], others)), VERDICT)
+    moments = np.concatenate(found)
+    return moments[np.unique(moments[["id", "start"]], return_index=True)[1]] if len(found) > 1 else moments
+
+
+def _during(moments: np.ndarray, others: np.ndarray) -> Iterator[np.void]:
+    spans: dict[int, list[list[float]]] = {}
+    for recording, start, end in sorted(others[["recording", "start", "end"]].tolist()):
+        known = spans.setdefault(recording, [])
+        if known and start <= known[-1][1]:
+            known[-1][1] = max(known[-1][1], end)
+        else:
+            known.append([start, end])
+    for moment, (recording, start, end) in zip(moments, moments[["recording", "start", "end"]].tolist(), strict=True):
+        for first, last in spans.get(recording, ()):
+            if (first < end and start < last) or end == 0:
+                part = moment.copy()
+                part["start"], part["end"] = max(first, start), min(last, end)
+                yield part

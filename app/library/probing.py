@@ -1,0 +1,73 @@
+"""What a file is, judged without decoding it: a video or photo or neither, its content's digest, and its date."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from app.errors import FamiliarError
+from app.media.containers import declared_duration, is_bare, open_file, video_stream
+from app.media.photos import is_photo, shot_at, unreadable
+
+# A file with one of these endings is meant to be media, so the user is told if it is not. Others go by their content.
+_ENDINGS = """3g2 3gp asf avi divx dv flv h264 h265 hevc m2t m2ts m4v mjpeg mjpg mkv mod mov mp4 mpeg mpg mts mxf ogv
+    tod ts vob webm wmv avif bmp gif heic heif jpe jpeg jpg png ppm tif tiff webp"""
+_PLAYLISTS = {"concat", "dash", "hls", "imf"}  # They would bring in files that the user has not added.
+_DATE_TAGS = "com.apple.quicktime.creationdate", "date_recorded", "creation_time", "date"  # the most reliable first
+_UNSET_CLOCK = 1971  # A video from before this year had no date, and got the start of its container's calendar.
+_BLOCK, _BLOCKS = 2**18, 128  # Of a larger file only so many blocks are read, or a moved disk would take hours.
+
+
+class NoMediaError(FamiliarError):
+    """The file is no video or photo, and does not claim to be."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    digest: str
+    date: float  # seconds since 1970
+    duration: float | None  # 0 for a photo; None if the video does not say
+
+
+def probe(path: Path) -> Probe:
+    claims_to_be_media = path.suffix[1:].lower() in _ENDINGS.split()
+    try:
+        date, duration = (shot_at(path), 0.0) if is_photo(path) else _probe_video(path, claims_to_be_media)
+    except FamiliarError as error:
+        if claims_to_be_media:
+            raise
+        raise NoMediaError(f"{path} is not a video or a photo.") from error
+    try:
+        return Probe(_digest(path), path.stat().st_mtime if date is None else date, duration)
+    except OSError as error:
+        raise unreadable(path, error.strerror) from error
+
+
+def _probe_video(path: Path, claims_to_be_media: bool) -> tuple[float | None, float | None]:
+    with open_file(path) as container:
+        stream = video_stream(container, str(path))
+        # FFmpeg takes much else for a bare stream of pictures, such as icons and drawings.
+        if container.format.name in _PLAYLISTS or (is_bare(stream) and not claims_to_be_media):
+            raise FamiliarError(f"{path} is a playlist or the like. Add the videos themselves.")
+        tags = {key.lower(): value for key, value in (stream.metadata | container.metadata).items()}
+        dates = (_date(tags[tag]) for tag in _DATE_TAGS if tag in tags)
+        return next(filter(None, dates), None), declared_duration(stream)
+
+
+def _date(text: str) -> float | None:
+    with suppress(ValueError, OverflowError, OSError):
+        if (date := datetime.fromisoformat(text.strip())).year >= _UNSET_CLOCK:
+            return date.timestamp()
+    return None
+
+
+def _digest(path: Path) -> str:
+    size = path.stat().st_size
+    digest = hashlib.sha256(b"%d " % size)
+    last = max(size, _BLOCK * _BLOCKS) - _BLOCK
+    with path.open("rb") as file:
+        for block in range(_BLOCKS):
+            file.seek(block * last // (_BLOCKS - 1))
+            digest.update(file.read(_BLOCK))
+    return digest.hexdigest()

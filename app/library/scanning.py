@@ -1,0 +1,89 @@
+"""From one part of a file to its tracks."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from logging.handlers import BufferingHandler
+
+from app.errors import FamiliarError
+from app.faces.geometry import resize
+from app.faces.photo_search import search_photo
+from app.faces.reader import FaceReader
+from app.library.catalogue import Part, Stamp
+from app.library.collecting import Collector
+from app.library.track import Track
+from app.media.frame import Pixels
+from app.media.photos import decode_jpeg, encode_jpeg, read_photo
+from app.media.playback import Playback
+from app.media.source import SourceOptions
+from app.media.video_file import VideoFile
+from app.tracking.scene import Scene, TrackedFace
+from app.tracking.track import CERTAIN
+from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
+
+# Crops are most of the library's bytes. Smaller ones would make poor references for another network.
+CROP, CROP_QUALITY = 176, 75  # pixels across at most; of the JPEG
+
+
+@dataclass(frozen=True)
+class Scan:
+    tracks: list[Track] | None  # None if the part has to be tried again
+    reached: float = 0  # seconds into the video
+    problem: str | None = None
+
+
+def scan(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Scan:
+    """`reached` is told the time of each frame."""
+    try:
+        found = Scan(_scan_photo(reader, part)) if part.duration == 0 else _scan_video(reader, part, reached)
+    except FamiliarError as error:
+        # Where the first part can be read and a later one cannot, trying again will not help.
+        found = Scan([], problem=f"{part.path} is cut short or damaged.") if part.number else Scan(None, 0, str(error))
+    if Stamp.of(part.path) != part.stamp:
+        return Scan(None, problem=f"{part.path} changed or went away while it was being read. Add it again.")
+    return found
+
+
+def photo_scene(reader: FaceReader, bgr: Pixels) -> Scene:
+    found = search_photo(reader.detector, bgr)
+    faces = [face for face in found.faces if face.score >= CERTAIN]
+    views = reader.read(found.upright, faces, thorough=True)
+    tracked = (TrackedFace(n, found.box_in_photo(faces[n]), view) for n, view in enumerate(views))
+    return Scene("", 0, 0, tuple(tracked))
+
+
+def _scan_photo(reader: FaceReader, part: Part) -> list[Track]:
+    collector = Collector(reader.network)
+    collector.add(photo_scene(reader, read_photo(part.path)))
+    return list(map(_with_small_crop, collector.finish()))
+
+
+def _scan_video(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Scan:
+    video = VideoFile("", SourceOptions(start=part.start, end=part.end), part.path)
+    tracker, collector = Tracker(reader, TrackNumbers(), FaceFilter()), Collector(reader.network)
+    with _warnings() as warnings:
+        for frame in video.frames(Playback()):
+            collector.add(tracker.update(frame))
+            reached(frame.time)
+    tracks = list(map(_with_small_crop, collector.finish()))
+    return Scan(tracks, collector.end, warnings[0].getMessage() if warnings else None)
+
+
+def _with_small_crop(track: Track) -> Track:
+    view, pixels = track.clearest, decode_jpeg(track.clearest.crop)
+    scale = min(1, CROP / len(pixels))
+    landmarks = view.landmarks and replace(view.landmarks, points=(view.landmarks.points + 0.5) * scale - 0.5)
+    crop = encode_jpeg(resize(pixels, scale), CROP_QUALITY)
+    return replace(track, clearest=replace(view, crop=crop, landmarks=landmarks))
+
+
+@contextmanager
+def _warnings() -> Iterator[list[logging.LogRecord]]:
+    """Damage that a video can be read past is only logged, and is to be listed with the file."""
+    log, handler = logging.getLogger("app.media"), BufferingHandler(capacity=1000)
+    log.addHandler(handler)
+    try:
+        yield handler.buffer
+    finally:
+        log.removeHandler(handler)

@@ -1,0 +1,59 @@
+-- Format 1 of library.db. Dates are seconds since 1970, and times are seconds within a recording. No name is stored.
+
+CREATE TABLE settings (key TEXT PRIMARY KEY, value NOT NULL);
+
+CREATE TABLE recordings (  -- the content of a video or photo, wherever it lies
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    digest TEXT NOT NULL UNIQUE,
+    date REAL NOT NULL,  -- when it was shot
+    duration REAL,  -- 0 for a photo, and null until the scan if a video does not say
+    parts INTEGER NOT NULL,  -- that are scanned one by one
+    network TEXT NOT NULL,  -- that scanned it
+    problem TEXT  -- that the scan met
+);
+CREATE TABLE files (
+    path BLOB PRIMARY KEY,  -- absolute, in the file system's own bytes
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,  -- nanoseconds since 1970
+    recording INTEGER REFERENCES recordings ON DELETE CASCADE,  -- null if it cannot be read
+    problem TEXT  -- why not
+);
+CREATE INDEX files_by_recording ON files (recording);
+CREATE TABLE scanned_parts (
+    recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+    part INTEGER NOT NULL,
+    PRIMARY KEY (recording, part)
+) WITHOUT ROWID;
+
+-- A view is 130 little-endian float16: an embedding as the network gives it, its turn and its quality.
+CREATE TABLE tracks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+    start REAL NOT NULL, end REAL NOT NULL,
+    x INTEGER NOT NULL, y INTEGER NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL,
+    doubtful INTEGER NOT NULL,  -- it may hold a blend of two people
+    mark INTEGER NOT NULL,  -- random. An example in the store that was taken from this track has it as its `track`.
+    mean BLOB NOT NULL  -- of its views
+);
+CREATE INDEX tracks_by_recording ON tracks (recording);
+CREATE TABLE faces (  -- each track's clearest view, apart from `tracks` so that naming need not read the crops
+    track INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    clearest BLOB NOT NULL,
+    flaw TEXT,
+    landmarks BLOB,
+    crop BLOB NOT NULL  -- JPEG
+);
+-- Tracks that the user answered for all at once. The answer holds for each while its example is in the store.
+CREATE TABLE followers (
+    track INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
+    example_track INTEGER NOT NULL,
+    example_date REAL NOT NULL,
+    PRIMARY KEY (track, example_track, example_date)
+) WITHOUT ROWID;
+
+-- Derived, and worked out again if absent.
+CREATE TABLE neighbours (
+    track INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    tracks BLOB NOT NULL  -- the ids of the most alike, as little-endian int64
+);
+CREATE TABLE namings (key TEXT PRIMARY KEY, verdicts BLOB NOT NULL);

@@ -1,0 +1,119 @@
+"""The tracks in the library's file."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from app.faces.landmarks import Landmarks
+from app.faces.network import Network
+from app.faces.view import DIMENSIONS, View
+from app.learn.arrays import Integers
+from app.library.evidence import Followers
+from app.library.footage import TRACK, Footage
+from app.library.neighbours import NEIGHBOURS, NONE, find_neighbours
+from app.library.track import Track
+from app.store.database import CannotWriteError, Database
+
+_VIEW = np.dtype([("embedding", "<f2", DIMENSIONS), ("turn", "<f2"), ("quality", "<f2")])
+
+
+class StoredTracks:
+    def __init__(self, database: Database, network: Network) -> None:
+        self._database, self._network = database, network
+
+    def add(self, recording: int, tracks: Iterable[Track]) -> None:
+        with self._database.change():
+            for track in tracks:
+                face = track.clearest
+                added = self._database.insert(
+                    "INSERT INTO tracks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    *(recording, track.start, track.end, *track.box, track.doubtful, secrets.randbits(52) + 1),
+                    pack(track.mean),
+                )
+                landmarks = face.landmarks and face.landmarks.to_bytes()
+                row = added, pack(face), face.flaw, landmarks, face.crop
+                self._database.rows("INSERT INTO faces VALUES (?, ?, ?, ?, ?)", *row)
+
+    def delete(self, tracks: Iterable[int]) -> None:
+        with self._database.change():
+            self._database.run_for_each("DELETE FROM tracks WHERE id = ?", zip(tracks))
+
+    def footage(self) -> Footage:
+        """All that the store's network has scanned."""
+        rows = self._database.rows(
+            "SELECT id, recording, start, end, x, y, width, height, doubtful, mark, mean FROM tracks "
+            "WHERE +recording IN (SELECT id FROM recordings WHERE network = ?) ORDER BY id",
+            self._network.version,
+        )
+        try:
+            tracks = np.array([(*row[:4], row[4:8], *row[8:10]) for row in rows], TRACK)
+            return Footage(tracks, self._network.points(unpack([row[10] for row in rows])))
+        except (ValueError, TypeError, OverflowError) as error:
+            raise self._database.damaged("a track is garbled") from error
+
+    def neighbours(self, footage: Footage) -> Integers:
+        """(tracks, 8) rows of `footage`. Those that are new, or have lost one, are looked for now and stored."""
+        ids, lost = footage.tracks["id"], -2
+        stored = dict(self._database.rows("SELECT * FROM neighbours WHERE length(tracks) = ?", 8 * NEIGHBOURS))
+        absent = np.full(NEIGHBOURS, lost, "<i8").tobytes()
+        others = np.frombuffer(b"".join(stored.get(track, absent) for track in ids.tolist()), "<i8")
+        rows = np.where(np.isin(others, ids), ids.searchsorted(others), np.where(others == NONE, NONE, lost))
+        rows = rows.reshape(-1, NEIGHBOURS)
+        if len(wanted := np.flatnonzero((rows == lost).any(axis=1))):
+            rows[wanted] = found = find_neighbours(footage.points.vectors, wanted)
+            packed = map(bytes, np.where(found == NONE, NONE, ids[found]).astype("<i8"))
+            with suppress(CannotWriteError), self._database.transaction():
+                self._database.run_for_each(
+                    "INSERT OR REPLACE INTO neighbours SELECT id, ? FROM tracks WHERE id = ?",
+                    zip(packed, ids[wanted].tolist(), strict=True),
+                )
+        return rows
+
+    def faces(self, tracks: Iterable[int]) -> dict[int, View]:
+        """Each track's clearest view, ready to be an example in the store."""
+        rows = self._database.rows(
+            "SELECT id, clearest, mark, flaw, landmarks, crop FROM tracks JOIN faces ON track = id "
+            f"WHERE id IN ({', '.join(map(str, map(int, tracks)))})"
+        )
+        return {
+            track: replace(view, track=mark, flaw=flaw, landmarks=Landmarks.from_bytes(landmarks), crop=crop)
+            for (track, _, mark, flaw, landmarks, crop), view in zip(
+                rows, unpack([row[1] for row in rows]), strict=True
+            )
+        }
+
+    def crop(self, track: int) -> bytes | None:
+        crop: bytes | None = self._database.value("SELECT crop FROM faces WHERE track = ?", track)
+        return crop
+
+    def followers(self) -> Followers:
+        followers: dict[tuple[int | None, float], list[int]] = defaultdict(list)
+        for track, example_track, example_date in self._database.rows("SELECT * FROM followers"):
+            followers[example_track, example_date].append(track)
+        return followers
+
+    def follow(self, tracks: Iterable[tuple[int, View]]) -> None:
+        """Each track, with the view of the example whose answer is to hold for it too."""
+        with self._database.change():
+            self._database.run_for_each(
+                "INSERT OR IGNORE INTO followers SELECT id, ?, ? FROM tracks WHERE id = ?",
+                ((view.track, view.date, track) for track, view in tracks),
+            )
+
+
+def pack(view: View) -> bytes:
+    return np.array((view.embedding, view.turn, view.quality), _VIEW).tobytes()
+
+
+def unpack(packed: Sequence[bytes]) -> list[View]:
+    """With no crops. Raises ValueError if any is garbled."""
+    views = np.frombuffer(b"".join(packed), _VIEW)
+    embeddings, turns, qualities = (views[field].astype(np.float32) for field in ("embedding", "turn", "quality"))
+    shares = np.r_[turns, qualities]
+    if len(views) != len(packed) or not (np.isfinite(embeddings).all() and ((shares >= 0) & (shares <= 1)).all()):
+        raise ValueError("a face is garbled")
+    return [View(*each, b"") for each in zip(embeddings, turns.tolist(), qualities.tolist(), strict=True)]
