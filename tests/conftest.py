@@ -1,4 +1,5 @@
 import os
+import re
 
 import cv2  # noqa: F401  Windows hang if PyAV is imported first.
 import pytest
@@ -13,8 +14,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def _skipped(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    return reporter.stats.get("skipped", []) if reporter else []
+
+
 def pytest_sessionfinish(session):
     """CI has everything that the tests need, so there a skipped test is a failure."""
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("FAMILIAR_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+    if os.environ.get("FAMILIAR_NO_SKIPS") and _skipped(session.config):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_unconfigure(config):
+    """One closing line says what to install for the tests that were skipped."""
+    reasons = " ".join(report.longrepr[2] for report in _skipped(config))
+    commands = []
+    for origin, command in {"apt": "sudo apt install", "conda-forge": "micromamba install -c conda-forge"}.items():
+        if packages := " ".join(re.findall(rf"\({origin}: (.+?)\)", reasons)).split():
+            commands.append(" ".join([command, *sorted(set(packages))]))
+    if commands:
+        print("For the skipped tests that need a program or a font:", " && ".join(commands))

@@ -9,6 +9,16 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 COLLINS = ROOT / "app" / "portraits" / "eileen-collins.jpg"
 HOPPER = ROOT / "app" / "portraits" / "grace-hopper.jpg"
+# Where a program comes from, unless it is Debian's package of the same name. A skip's reason ends with this.
+_PACKAGES = {
+    **dict.fromkeys(
+        ["Xvfb", "xdotool", "openbox", "xwd", "setxkbmap"], "apt: xvfb xdotool openbox x11-apps x11-xkb-utils"
+    ),
+    "mosquitto_passwd": "apt: mosquitto",
+    "ffprobe": "apt: ffmpeg",
+    "systemd-analyze": "apt: systemd",
+    "mediamtx": "conda-forge: mediamtx",
+}
 
 
 def shared(path):
@@ -20,4 +30,10 @@ def shared(path):
 
 def program(name):
     """The path of an installed program. The test is skipped where it is absent."""
-    return shutil.which(name) or pytest.skip(f"needs the program {name}")
+    return shutil.which(name) or pytest.skip(f"needs the program {name} ({_PACKAGES.get(name, f'apt: {name}')})")
+
+
+def font(name, package):
+    """The test is skipped where this font's file is absent."""
+    if not any(Path("/usr/share/fonts").rglob(f"{name}.*")):
+        pytest.skip(f"needs the font {name} (apt: {package})")

@@ -25,6 +25,7 @@ from app.store.store import Store
 
 PORTRAITS = Path(__file__).parents[1] / "portraits"
 ENROLLED, STRANGER = PORTRAITS / "eileen-collins.jpg", PORTRAITS / "grace-hopper.jpg"
+NAME = "Eileen Collins"
 WIDTH, HEIGHT, FPS, SECONDS = 800, 450, 25, 8
 ROUND = 18  # seconds from one of the stranger's visits to the next
 OUTPUT = Path("familiar-demo.mp4")
@@ -40,7 +41,7 @@ def prepare_demo(given: argparse.Namespace, windowed: bool) -> Iterator[list[Sou
         given.store, clip = Path(folder, "store"), Path(folder, "demo.mp4")
         with Store(given.store) as store:
             reader = options.face_reader(given, store.network)
-            Enroller(store).enrol("Eileen Collins", choose_face(reader, read_photo(ENROLLED), "largest"))
+            Enroller(store).enrol(NAME, choose_face(reader, read_photo(ENROLLED), "largest"))
         say("Eileen Collins is enrolled from one photo. Grace Hopper is not, so she should stay unknown.")
         given.detector = reader.detector.name
         if not (windowed or given.output or given.jsonl or given.web):
@@ -50,7 +51,7 @@ def prepare_demo(given: argparse.Namespace, windowed: bool) -> Iterator[list[Sou
             say("It repeats until Ctrl-C.")
             yield with_own_options(given, [_Doorway("demo", playing)])
         else:
-            _write_clip(clip)
+            write_clip(clip, FPS * SECONDS)
             playing = replace(playing, realtime=True) if windowed or given.web else playing
             yield with_own_options(given, open_sources([f"demo={clip}"], playing))
 
@@ -67,13 +68,13 @@ class _Doorway(Source):
             yield Frame(self.name, index, index / FPS, ArrayPicture(pixels))
 
 
-def _write_clip(path: Path) -> None:
+def write_clip(path: Path, frames: int) -> None:
     import av
 
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate=FPS, options={"crf": "18", "preset": "ultrafast"})
         stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
-        for pixels in islice(_frames(), FPS * SECONDS):
+        for pixels in islice(_frames(), frames):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="bgr24")))
         container.mux(stream.encode())
 

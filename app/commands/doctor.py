@@ -1,20 +1,21 @@
-"""Check the models, display, cameras, store and speed, and give the cure for each problem."""
+"""Check the models, display, cameras, store and speed, do the job in small, and give the cure for each problem."""
 
 import argparse
 import os
 import tempfile
 import timeit
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from app.commands import options
 from app.commands.console import counted
 from app.commands.cures import worded
 from app.commands.demo import ENROLLED
+from app.commands.trial import run_trial
 from app.errors import FamiliarError
 from app.faces.geometry import Rect
 from app.faces.hog import check_dlib
-from app.faces.model_files import ALL_FILES, ModelFinder
+from app.faces.model_files import ALL_FILES
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.media.cameras import list_cameras, why_unavailable
@@ -37,8 +38,10 @@ def run(given: argparse.Namespace) -> int:
     _check("display", _display)
     _check("cameras", _cameras)
     store_works = _check("store", lambda: _store(given))
-    recognition_works = _check("speed", lambda: _speed(finder))
-    return 0 if store_works and recognition_works else 1
+    reader = cache(lambda: FaceReader.load(default_network(), None, finder))
+    job_works = _check("trial", lambda: run_trial(reader()))
+    fast_enough = _check("speed", lambda: _speed(reader()))
+    return 0 if store_works and job_works and fast_enough else 1
 
 
 def _check(subject: str, look: Callable[[], object]) -> bool:
@@ -82,9 +85,8 @@ def _store(given: argparse.Namespace) -> str:
     return f"{counted(people, 'person', 'people')} and {counted(centroids, 'centroid')} in {folder}"
 
 
-def _speed(finder: ModelFinder) -> str:
-    reader, photo = FaceReader.load(default_network(), None, finder), read_photo(ENROLLED)
-    detector = reader.detector
+def _speed(reader: FaceReader) -> str:
+    detector, photo = reader.detector, read_photo(ENROLLED)
     faces = detector.scan(photo, Rect.of(photo), 1)[:1]
     scan = _quickest(lambda: detector.scan(photo, Rect.of(photo), detector.smallest / 32))
     embedding = _quickest(lambda: reader.read(photo, faces))

@@ -1,5 +1,6 @@
 """Which installed font has a character. Pillow draws with one font at a time, and has no fallback of its own."""
 
+import logging
 import os
 import sys
 import unicodedata
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import cast
 
 from PIL import ImageFont
+
+log = logging.getLogger(__name__)
 
 # File names without their endings, best first, from Linux, macOS and Windows.
 _EVERYDAY = ("NotoSans-Regular", "DejaVuSans", "LiberationSans-Regular", "Helvetica", "segoeui", "Arial")
@@ -34,11 +37,23 @@ def font_for(character: str) -> Path | None:
     script = unicodedata.name(character, "unnamed").split()[0].lower()  # "THAI CHARACTER KO KAI"
     named = sorted((name for name in installed if script in name), key=_plainest_first)
     candidates = (installed.get(name.lower()) for name in (*_EVERYDAY, *named[:3], *_NOT_NAMED_AFTER_THEIR_SCRIPT))
-    return next((path for path in candidates if path and _has_character(path, character)), None)
+    best = next((path for path in candidates if path and _has_character(path, character)), None)
+    if not best and character.isalpha() and not _has_character(None, character):
+        _ask_for("fonts-noto-cjk" if unicodedata.east_asian_width(character) in "WFH" else "fonts-noto-core")
+    return best
+
+
+@cache  # so that it is said once
+def _ask_for(package: str) -> None:
+    log.warning(
+        "No installed font has the letters of a name, so they are drawn as boxes. Install Noto's fonts, "
+        "and start again. On Debian or Ubuntu: sudo apt install %s",
+        package,
+    )
 
 
 @lru_cache(maxsize=4096)
-def _has_character(path: Path, character: str) -> bool:
+def _has_character(path: Path | None, character: str) -> bool:
     try:
         font = load_font(path, _PROBE_SIZE)
         return bytes(font.getmask(character)) != bytes(font.getmask(_NO_CHARACTER)) or character == " "

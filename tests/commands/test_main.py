@@ -2,11 +2,13 @@
 
 import re
 import resource
+import sqlite3
 import struct
 import subprocess
 import sys
 import zlib
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -122,7 +124,11 @@ def test_the_doctor_gives_a_cure_for_each_problem(familiar, enrolled, no_cameras
     monkeypatch.setattr("app.commands.doctor._quickest", lambda work: work() and 0.001)
     ran = familiar("doctor")
     findings = {line.split()[1]: line for line in ran.out.splitlines()}
-    assert (ran.status, list(findings)) == (0, ["model:", "dlib:", "display:", "cameras:", "store:", "speed:"])
+    assert (ran.status, list(findings)) == (
+        0,
+        ["model:", "dlib:", "display:", "cameras:", "store:", "trial:", "speed:"],
+    )
+    assert findings["trial:"].startswith("ok")
     assert findings["store:"].startswith("ok       store: 1 person and 0 centroids")
     assert findings["display:"].startswith("problem")
     assert "--web" in findings["display:"]
@@ -131,6 +137,21 @@ def test_the_doctor_gives_a_cure_for_each_problem(familiar, enrolled, no_cameras
     ran = familiar("doctor")
     assert ran.status == 1
     assert re.search("problem  store: .* Restore a backup", ran.out)
+
+
+@pytest.mark.parametrize(
+    ("broken", "error", "step"),
+    [
+        ("app.media.video_file.open_file", TypeError("unexpected keyword"), "decode a video"),
+        ("app.people.enrolment.Enroller.enrol", sqlite3.OperationalError("syntax error"), "enrol a photo"),
+    ],
+)
+def test_the_doctor_notices_a_library_that_cannot_do_the_job(familiar, no_cameras, monkeypatch, broken, error, step):
+    monkeypatch.setattr("app.commands.doctor._speed", lambda reader: "")
+    monkeypatch.setattr(broken, Mock(side_effect=error))
+    ran = familiar("doctor")
+    assert ran.status == 1
+    assert re.search(f"problem  trial: .*{step}.*{error}", ran.out)
 
 
 def test_no_camera_is_one_message(familiar, no_cameras):

@@ -13,7 +13,7 @@ from app.outputs.canvas import AMBER, BACKGROUND, colour_of
 from app.outputs.drawing import annotate
 from app.outputs.text import render
 from app.runtime.results import Sighting
-from tests.material import ROOT
+from tests.material import ROOT, font
 from tests.outputs.examples import GREY, count_of, grey_frame
 
 BOX = (200, 200, 100, 120)
@@ -66,6 +66,8 @@ def test_labels_grow_with_the_picture(size):
 
 @pytest.mark.parametrize("name", ["山田太郎", "김민수", "Ελένη", "Nguyễn", "محمد", "שרה", "कमल", "สมชาย"])
 def test_every_script_has_its_own_letters(name):
+    font("NotoSans-Regular", "fonts-noto-core fonts-noto-cjk")
+    font("NotoSansCJK-Regular", "fonts-noto-cjk")
     letters = {render(letter, 20, 100).tobytes() for letter in name}
     assert len(letters) == len(set(name))
     assert render("\U0010fffd", 20, 100).tobytes() not in letters
@@ -76,6 +78,7 @@ def test_decomposed_accents_are_drawn_as_composed_ones():
 
 
 def test_hebrew_starts_at_the_right():
+    font("NotoSansHebrew-Regular", "fonts-noto-core")
     # The first letter, lamed, is the only one that rises above the others.
     ink = render("להה", 40, 200) > 128
     top_row = ink[ink.any(axis=1)][0]
@@ -87,10 +90,15 @@ def test_arabic_is_joined_and_reversed_without_a_shaping_library():
     assert names == ["TEH MARBUTA", "REH", "ALEF FINAL FORM", "SEEN INITIAL FORM"]
 
 
-def test_a_machine_without_fonts_still_draws_names(monkeypatch):
+def test_a_machine_without_fonts_still_draws_names_and_says_once_what_to_install(monkeypatch, caplog):
+    fonts._ask_for.cache_clear()
     monkeypatch.setattr(fonts, "_installed", dict)
     monkeypatch.setattr("app.outputs.text.font_for", fonts.font_for.__wrapped__)
     assert len({render(letter, 20, 100).tobytes() for letter in "Abc"}) == 3
+    assert not caplog.messages
+    for name in "山田 93%", "山田 94%", "สมชาย":
+        render(name, 20, 200)
+    assert [message.split()[-1] for message in caplog.messages] == ["fonts-noto-cjk", "fonts-noto-core"]
 
 
 @given(
