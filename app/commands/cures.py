@@ -25,6 +25,8 @@ CURES = {
     "no-such-moment": "`python -m app find` shows the moments.",
     "several-faces": "Crop it, or choose with --face largest or central.",
     "no-face-in-video": "Face the camera, or choose another moment with --at.",
+    "no-yunet": "`python -m app models fetch` gets it.",
+    "no-sface": "Once you are online, `python -m app models use sface` gets it and moves the store.",
     "dlib-cannot-run": "Use the YuNet detector: `python -m app models fetch` gets its file.",
     "cannot-write-visits": "Give --visits a file in a folder that exists, is writable and has room.",
     "cannot-write-jsonl": "Give --jsonl a file in a folder that exists, is writable and has room.",

@@ -21,7 +21,6 @@ from app.media.photos import read_photo
 from app.media.playback import Pacer, Playback
 from app.media.sources import Source, SourceOptions, open_sources
 from app.people.enrolment import Enroller, choose_face
-from app.store.store import Store
 
 PORTRAITS = Path(__file__).parents[1] / "portraits"
 ENROLLED, STRANGER = PORTRAITS / "eileen-collins.jpg", PORTRAITS / "grace-hopper.jpg"
@@ -39,7 +38,7 @@ def prepare_demo(given: argparse.Namespace, windowed: bool) -> Iterator[list[Sou
     playing = shared_options(given)
     with tempfile.TemporaryDirectory() as folder:
         given.store, clip = Path(folder, "store"), Path(folder, "demo.mp4")
-        with Store(given.store) as store:
+        with options.open_store(given) as store:
             reader = options.face_reader(given, store.network)
             Enroller(store).enrol(NAME, choose_face(reader, read_photo(ENROLLED), "largest"))
         say("Eileen Collins is enrolled from one photo. Grace Hopper is not, so she should stay unknown.")

@@ -77,7 +77,7 @@ def _skipped(path: Path, reason: str) -> None:
 
 def _enrol_photos(given: argparse.Namespace, photos: list[tuple[str, Path]]) -> tuple[set[int], set[Path]]:
     reader = options.face_reader(given, options.store_network(given))
-    with Store(options.store_folder(given)) as store:
+    with Store(options.store_folder(given), lambda: reader.network) as store:
         return enrol_photos(store, reader, photos, given.face)
 
 
@@ -112,7 +112,7 @@ def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
         say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
     with Feed(sources[:1]) as feed:
         views = watch_face(reader, _frames(feed, until=(given.start or 0) + WAIT_FOR_A_FACE), given.face)
-    with Store(options.store_folder(given)) as store, store.database.transaction():
+    with Store(options.store_folder(given), lambda: reader.network) as store, store.database.transaction():
         enroller = Enroller(store)
         results = [enroller.enrol(name, view) for view in views]
     first = next((each for each in results if each.resembles), results[0])

@@ -14,7 +14,6 @@ from app.evaluation.footage import PHOTO_FPS, find_footage
 from app.evaluation.scoring import ROUNDS, Score, score
 from app.evaluation.subjects import Subject, track_everybody
 from app.evaluation.trials import SWEEPS, Trial, trials
-from app.faces.networks import default_network
 
 STEM = "familiar-evaluation"
 
@@ -37,7 +36,7 @@ def run(given: argparse.Namespace) -> None:
     planned = trials(given.sweep, options.learner_settings(given).strictness)
     footage = find_footage(given.folder, given.photo_fps)
     given.output.mkdir(parents=True, exist_ok=True)
-    reader = options.face_reader(given, default_network())
+    reader = options.face_reader(given, options.new_network(given))
     with progress("Tracking", len(footage)) as done:
         subjects = track_everybody(footage, reader, done)
     scores: dict[Trial, Score] = {}

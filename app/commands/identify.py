@@ -28,7 +28,7 @@ def run(given: argparse.Namespace) -> int:
     if given.known and given.store:
         raise UsageError("--known takes the place of the store. Leave out --store.")
     settings = options.learner_settings(given)
-    with Store(None) if given.known else options.existing_store(given) as store:
+    with Store(None, lambda: options.new_network(given)) if given.known else options.existing_store(given) as store:
         reader = options.face_reader(given, store.network)
         if given.known:
             enrol_photos(store, reader, list(photos_by_name(given.known)), None, quiet=True)

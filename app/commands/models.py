@@ -5,7 +5,7 @@ import argparse
 from app.commands import options
 from app.commands.console import say
 from app.faces.model_files import ALL_FILES, ModelMissingError
-from app.faces.networks import default_network
+from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
 
 
@@ -23,5 +23,6 @@ def run(given: argparse.Namespace) -> int:
             say(str(error))
             missing = True
     if not missing:
-        FaceReader.load(default_network(), "yunet", finder)  # converts them, which would otherwise slow the first start
+        for network in BY_NAME.values():
+            FaceReader.load(network, "yunet", finder)  # converts them, which would otherwise slow the first start
     return int(missing)

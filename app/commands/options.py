@@ -13,6 +13,7 @@ from app.commands.parser import path as path
 from app.errors import UsageError
 from app.faces.model_files import ModelFinder
 from app.faces.network import Network
+from app.faces.networks import default_network, wanted_network
 from app.faces.reader import DETECTORS, FaceReader
 from app.learn.live.choice import LEARNERS
 from app.learn.live.learner import Settings
@@ -59,11 +60,24 @@ def store_folder(given: argparse.Namespace) -> Path:
     return Path(given.store or default_folder())
 
 
+def new_network(given: argparse.Namespace) -> Network:
+    """That of a store which this command makes."""
+    return default_network(model_finder(given) if "models" in given else None)
+
+
+def open_store(given: argparse.Namespace) -> Store:
+    """It is made if there is none."""
+    return Store(store_folder(given), lambda: new_network(given))
+
+
 def existing_store(given: argparse.Namespace) -> Store:
     """Where there is none, an empty one in memory, so that only adding something makes a folder."""
     folder = store_folder(given)
     to_remember = any(getattr(given, key, None) is not None for key in _RETENTION)
-    return Store(folder if to_remember or folder.is_file() or (folder / FILE_NAME).exists() else None)
+    if to_remember or folder.is_file() or (folder / FILE_NAME).exists():
+        return open_store(given)
+    # A command that reads no faces has no reason to download a network.
+    return Store(None, (lambda: new_network(given)) if "detector" in given else wanted_network)
 
 
 def store_network(given: argparse.Namespace) -> Network:

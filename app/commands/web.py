@@ -30,7 +30,7 @@ def run(given: argparse.Namespace) -> None:
     if not 0 <= given.port <= 65535:
         raise UsageError(f"--port must be from 0 to 65535, not {given.port}.")
     settings, reader = options.learner_settings(given), options.face_reader(given, options.store_network(given))
-    with Store(options.store_folder(given)) as store:
+    with Store(options.store_folder(given), lambda: reader.network) as store:
         options.set_retention(given, store)
         loop = Loop(Engine(store, reader, Options(settings, learn=False, save=True)), feed=None)
         serving.drive(loop, _open_outputs(given, loop))

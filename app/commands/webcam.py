@@ -140,8 +140,8 @@ def _saves(given: argparse.Namespace, sources: list[Source], settings: Settings)
 def _open_store(given: argparse.Namespace, may_write: bool) -> Store:
     store = None
     try:
-        store = Store(options.store_folder(given)) if may_write else options.existing_store(given)
+        store = options.open_store(given) if may_write else options.existing_store(given)
         options.set_retention(given, store)
     except CannotWriteError as error:
         say(f"Not saving, but recognition carries on. {worded(error)}")
-    return store or Store(None)
+    return store or Store(None, lambda: options.new_network(given))

@@ -1,13 +1,17 @@
 """Turning the makers' model files into the ONNX graphs that run here. Imported only on a first start."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 
-from app.faces.dlib_file import Convolution, read_weights
+from app.faces import dlib_file, sface_file
+from app.learn.arrays import Floats
+
+BLOCK = 64  # weights that share a scale, as in SFace's own file
 
 
 def any_size_yunet(path: Path) -> bytes:
@@ -23,7 +27,7 @@ def any_size_yunet(path: Path) -> bytes:
 
 def resnet_as_onnx(path: Path) -> bytes:
     """(batch, 3, 150, 150) RGB from 0 to 255 in, (batch, 128) out. dlib's file holds the weights but not the wiring."""
-    weights = read_weights(path)
+    weights = dlib_file.read_weights(path)
     stem, *rest = weights.convolutions
     graph = _Graph()
     x = graph.add("Sub", "chips", graph.constant(weights.mean_rgb.reshape(1, 3, 1, 1)))
@@ -41,17 +45,27 @@ def resnet_as_onnx(path: Path) -> bytes:
             side //= 2
         x = graph.add("Relu", graph.add("Add", x, branch))
     x = graph.add("Flatten", graph.add("GlobalAveragePool", x))
-    vectors = graph.add("MatMul", x, graph.constant(weights.projection))
-    network = helper.make_graph(
-        graph.nodes,
-        "dlib face ResNet",
-        [helper.make_tensor_value_info("chips", TensorProto.FLOAT, ["batch", 3, 150, 150])],
-        [helper.make_tensor_value_info(vectors, TensorProto.FLOAT, ["batch", 128])],
-        graph.constants,
-    )
-    return bytes(
-        helper.make_model(network, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
-    )
+    return graph.finish("dlib face ResNet", 150, graph.add("MatMul", x, graph.constant(weights.projection)))
+
+
+def fast_sface(path: Path) -> bytes:
+    """(batch, 3, 112, 112) RGB from 0 to 255 in, (batch, 128) out, in half the time of the published graph.
+
+    onnxruntime changes the memory layout before and after each PReLU. Written as (1 - a)(Relu(x) + x a / (1 - a)), it
+    is a Relu and a depthwise convolution, which keep the layout, and a factor that goes into the next layer's weights.
+    """
+    weights = sface_file.read_weights(path)
+    graph = _Graph()
+    x = graph.add("Sub", "chips", graph.constant(np.float32(127.5)))
+    owed = np.full(3, 1 / 128, np.float32)  # the factor that each channel of x still lacks
+    for layer in weights.layers:
+        filters = layer.filters * owed.reshape(-1, layer.filters.shape[1], 1, 1)
+        x = graph.add("Conv", x, graph.constant(filters), graph.constant(layer.biases), **layer.attributes)
+        owed = 1 - layer.slopes
+        leak = graph.constant((layer.slopes / owed).reshape(-1, 1, 1, 1))
+        x = graph.add("Add", graph.add("Relu", x), graph.add("Conv", x, leak, group=len(owed)))
+    x = graph.project_in_8_bits(graph.add("Flatten", x), (weights.projection * owed[:, None]).reshape(128, -1))
+    return graph.finish("SFace", 112, graph.add("Add", x, graph.constant(weights.offset)))
 
 
 class _Graph:
@@ -61,11 +75,9 @@ class _Graph:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
-    def add(self, operator: str, *inputs: str, **attributes: list[int]) -> str:
+    def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
         name = f"value{len(self.nodes)}"
-        node = helper.make_node(operator, inputs, [name])
-        node.attribute.extend(helper.make_attribute(key, value) for key, value in attributes.items())
-        self.nodes.append(node)
+        self.nodes.append(helper.make_node(operator, inputs, [name], **attributes))
         return name
 
     def constant(self, values: ArrayLike) -> str:
@@ -73,10 +85,26 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(np.asarray(values), name))
         return name
 
-    def convolve(self, x: str, layer: Convolution) -> str:
+    def convolve(self, x: str, layer: dlib_file.Convolution) -> str:
         filters, biases = self.constant(layer.filters), self.constant(layer.biases)
         return self.add("Conv", x, filters, biases, strides=[layer.stride] * 2, pads=[layer.padding] * 4)
 
     def pad(self, x: str, channels: int = 0, pixels: int = 0) -> str:
         ends = np.array([0, 0, 0, 0, 0, channels, pixels, pixels], np.int64)
         return self.add("Pad", x, self.constant(ends)) if ends.any() else x
+
+    def project_in_8_bits(self, x: str, matrix: Floats) -> str:
+        """`matrix` is (outputs, inputs). One so large is as slow as its bytes are many."""
+        blocks = matrix.reshape(len(matrix), -1, BLOCK)
+        scales = np.abs(blocks).max(axis=2) / 127
+        packed = self.constant((np.round(blocks / scales[..., None]) + 128).astype(np.uint8))
+        form = {"N": len(matrix), "K": matrix.shape[1], "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
+        return self.add("MatMulNBits", x, packed, self.constant(scales), domain="com.microsoft", **form)
+
+    def finish(self, title: str, chip: int, embeddings: str) -> bytes:
+        """The model's file."""
+        given = helper.make_tensor_value_info("chips", TensorProto.FLOAT, ["batch", 3, chip, chip])
+        made = helper.make_tensor_value_info(embeddings, TensorProto.FLOAT, ["batch", 128])
+        graph = helper.make_graph(self.nodes, title, [given], [made], self.constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        return bytes(helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString())

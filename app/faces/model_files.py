@@ -52,7 +52,7 @@ LANDMARKS = ModelFile(
     "c4b1e9804792707d3a405c2c16a80a20269e6675021f64a41d30fffafbc41888",
     f"{_DLIB}/shape_predictor_5_face_landmarks.dat.bz2",
 )
-ALL_FILES = (YUNET, RESNET, LANDMARKS)
+ALL_FILES = (YUNET, SFACE_FILE, RESNET, LANDMARKS)
 
 # Each is called with a file that is nowhere else, and may install it. The checkout's launcher adds one.
 last_resorts: list[Callable[[ModelFile], None]] = []

@@ -10,6 +10,7 @@ from app.faces.background import Background
 from app.faces.detector import Detection
 from app.faces.distances import Distances
 from app.faces.model_files import ModelFile
+from app.faces.quality import Tolerance
 from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Floats
 from app.learn.live.points import Points
@@ -20,11 +21,16 @@ class Network:
     """A face network with its alignment and its distances. Embeddings of two networks cannot be compared."""
 
     name: str  # as users type it
+    title: str  # as users read it
+    summary: str  # a sentence for users
     version: str  # as stores keep it. Raise it when the model or the alignment changes.
     model: ModelFile
     convert: Callable[[Path], bytes]  # the model's file to ONNX
     chip: int  # pixels across the aligned face that it takes
     templates: Mapping[str, Floats]  # by detector: (5, 2) where its landmarks belong in the chip
+    tolerance: Tolerance
+    # That of every embedding, for a network that is compared by angle. It sets what the plain learner's sigma means.
+    length: float | None
     background: Background
     distances: Distances
 

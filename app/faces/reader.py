@@ -2,29 +2,29 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
-import cv2
 import numpy as np
 
+from app.errors import FamiliarError
 from app.faces.alignment import align
+from app.faces.crops import face_in_crop, make_crop
 from app.faces.detector import Detection, Detector
 from app.faces.embedder import Embedder
-from app.faces.geometry import Rect, cut
 from app.faces.hog import Hog
+from app.faces.landmarks import Landmarks
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
 from app.faces.network import Network
 from app.faces.photo_search import search_photo
-from app.faces.quality import assess, restore
 from app.faces.view import View
 from app.faces.yunet import YuNet
 from app.media.frame import Pixels
-from app.media.photos import encode_jpeg
+from app.media.photos import read_photo
 
 log = logging.getLogger(__name__)
 
 DETECTORS = ("yunet", "dlib")
-CROP = 224  # pixels across a kept crop at most: the face is then about as large as in the embedder's chip
 
 
 class FaceReader:
@@ -46,34 +46,43 @@ class FaceReader:
                 if detector:
                     raise
                 log.warning(
-                    "Using dlib's slower detector: %s is missing. `python -m app models fetch` gets it.", YUNET.name
+                    "%s", FamiliarError(f"Using dlib's slower detector: {YUNET.name} is missing.", code="no-yunet")
                 )
         return cls(network, Hog(models), embedder)
 
     def read(self, bgr: Pixels, faces: Sequence[Detection], *, thorough: bool = False) -> list[View]:
-        """`thorough` averages each face with its mirror image: twice the work for a steadier vector."""
-        assessments = [assess(bgr, face) for face in faces]
+        """`thorough` averages each face with its mirror image: twice the work for a steadier embedding."""
+        tolerance = self.network.tolerance
+        assessments = [tolerance.assess(bgr, face) for face in faces]
         chips = [
-            restore(align(bgr, face, self.network), judged) for face, judged in zip(faces, assessments, strict=True)
+            tolerance.restore(align(bgr, face, self.network), judged)
+            for face, judged in zip(faces, assessments, strict=True)
         ]
         vectors = self._embedder.embed(chips)
+        lengths = np.linalg.norm(vectors, axis=1).tolist()
         if thorough:
             vectors = (vectors + self._embedder.embed([chip[:, ::-1] for chip in chips])) / 2
-        return [
-            View(vector, judged.turn, judged.quality, _crop(bgr, face.box), flaw=judged.flaw)
-            for face, judged, vector in zip(faces, assessments, vectors, strict=True)
-        ]
+        if self.network.length:
+            vectors *= self.network.length / np.linalg.norm(vectors, axis=1, keepdims=True)
+        views = []
+        for face, judged, embedding, length in zip(faces, assessments, vectors, lengths, strict=True):
+            quality, (crop, landmarks) = tolerance.quality(judged, length), make_crop(bgr, face)
+            views.append(View(embedding, judged.turn, quality, crop, flaw=judged.flaw, landmarks=landmarks))
+        return views
 
     def read_photo(self, bgr: Pixels) -> list[View]:
         """Every face in a photo, largest first."""
         found = search_photo(self.detector, bgr)
         return self.read(found.upright, found.faces, thorough=True)
 
-
-def _crop(bgr: Pixels, box: Rect) -> bytes:
-    area = box.square(2)
-    scale = min(1, CROP / area.width)
-    part, (x, y) = cut(bgr, area, scale)
-    shift = np.array([[1, 0, round((x - area.x) * scale)], [0, 1, round((y - area.y) * scale)]], np.float32)
-    side = round(area.width * scale)
-    return encode_jpeg(np.asarray(cv2.warpAffine(part, shift, (side, side), flags=cv2.INTER_NEAREST), np.uint8), 90)
+    def read_again(self, view: View) -> View | None:
+        """A view of any network as this one sees its crop. None if the crop is damaged, or shows no face."""
+        try:
+            bgr = read_photo(view.crop)
+        except FamiliarError:
+            return None
+        if (face := face_in_crop(self.detector, bgr, view.landmarks)) is None:
+            return None
+        (fresh,) = self.read(bgr, [face], thorough=view.track is None)
+        landmarks = Landmarks(face.detector, face.landmarks)
+        return replace(view, embedding=fresh.embedding, quality=fresh.quality, flaw=fresh.flaw, landmarks=landmarks)

@@ -1,28 +1,49 @@
+from functools import cache
+
 import pytest
 
-from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
-from app.faces.networks import default_network
+from app.faces.model_files import SFACE_FILE, YUNET, ModelFinder, ModelMissingError
+from app.faces.networks import BY_NAME
 from app.faces.reader import DETECTORS, FaceReader
+
+
+def found(file):
+    try:
+        return ModelFinder().find(file)
+    except ModelMissingError:
+        pytest.skip(f"needs {file.name}, which `python scripts/run.py models fetch` gets")
+
+
+@cache
+def loaded(network, detector):
+    found(BY_NAME[network].model)
+    if detector == "yunet":
+        found(YUNET)
+    return FaceReader.load(BY_NAME[network], detector)
 
 
 @pytest.fixture(scope="session")
 def yunet_file():
-    try:
-        return ModelFinder().find(YUNET)
-    except ModelMissingError:
-        pytest.skip(f"needs {YUNET.name}, which `python scripts/run.py models fetch` gets")
+    return found(YUNET)
 
 
 @pytest.fixture(scope="session")
-def yunet_reader(yunet_file):
-    return FaceReader.load(default_network(), "yunet")
+def sface_file():
+    return found(SFACE_FILE)
 
 
 @pytest.fixture(scope="session")
-def dlib_reader():
-    return FaceReader.load(default_network(), "dlib")
+def yunet_reader():
+    return loaded("sface", "yunet")
 
 
-@pytest.fixture(scope="session", params=DETECTORS)
+@pytest.fixture(scope="session", params=[("sface", "yunet"), ("dlib", "dlib")], ids="-".join)
 def reader(request):
-    return request.getfixturevalue(f"{request.param}_reader")
+    """Each detector and each network once."""
+    return loaded(*request.param)
+
+
+@pytest.fixture(scope="session", params=BY_NAME)
+def readers(request):
+    """One network under each detector."""
+    return [loaded(request.param, detector) for detector in DETECTORS]

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from app.faces import model_files
-from app.faces.model_files import ALL_FILES, RESNET, YUNET, ModelFile, ModelFinder, ModelMissingError
-from app.faces.networks import default_network
+from app.faces.model_files import ALL_FILES, YUNET, ModelFile, ModelFinder, ModelMissingError
+from app.faces.networks import DLIB, SFACE, default_network
 from app.faces.reader import FaceReader
 from tests.material import ROOT
 
@@ -231,19 +231,18 @@ def test_a_cache_that_cannot_be_written_is_done_without(finder, model):
 
 
 def test_without_yunet_dlib_is_used_with_a_notice_unless_yunet_was_asked_for(finder, caplog):
-    assert FaceReader.load(default_network(), None, finder).detector.name == "dlib"
+    assert FaceReader.load(DLIB, None, finder).detector.name == "dlib"
     (notice,) = caplog.messages
     assert YUNET.name in notice
-    assert "models fetch" in notice
     assert "\n" not in notice
 
     with pytest.raises(ModelMissingError, match=YUNET.name):
-        FaceReader.load(default_network(), "yunet", finder)
+        FaceReader.load(DLIB, "yunet", finder)
 
 
-def test_without_the_embedder_the_message_names_its_file(finder, package):
-    with pytest.raises(ModelMissingError, match=f"{RESNET.name} is missing"):
-        FaceReader.load(default_network(), None, finder)
+def test_with_neither_network_the_message_names_sfaces_file(finder, package):
+    with pytest.raises(ModelMissingError, match=f"{SFACE.model.name} is missing"):
+        FaceReader.load(default_network(finder), None, finder)
 
 
 @pytest.mark.parametrize("file", ALL_FILES, ids=lambda file: file.name)

@@ -6,14 +6,16 @@ import sys
 import cv2
 import dlib
 import numpy as np
+import onnx
 import pytest
 
 from app.faces.alignment import align
 from app.faces.embedder import BATCH, Embedder
 from app.faces.model_files import LANDMARKS, RESNET, ModelFinder
-from app.faces.networks import DLIB
+from app.faces.networks import DLIB, SFACE
 from app.faces.yunet import MIN_SCORE, SAME_FACE
 from app.media.photos import read_photo
+from tests.faces.conftest import loaded
 from tests.material import COLLINS, HOPPER, ROOT
 
 
@@ -44,12 +46,31 @@ def test_the_converted_network_gives_dlibs_vectors(chip, tmp_path):
     assert embedder.embed([]).shape == (0, 128)
 
 
-def test_a_face_is_aligned_to_within_a_pixel_of_dlibs_own_chip(chip, dlib_reader):
+def test_a_face_is_aligned_to_within_a_pixel_of_dlibs_own_chip(chip):
     photo = read_photo(HOPPER)
-    (face,) = dlib_reader.detector.detect(photo)
+    (face,) = loaded("dlib", "dlib").detector.detect(photo)
     shift, likeness = cv2.phaseCorrelate(align(photo, face, DLIB)[..., 1].astype(float), chip[..., 1].astype(float))
     assert np.hypot(*shift) < 1
     assert likeness > 0.9
+
+
+def test_sface_is_aligned_and_run_as_opencv_does_it(yunet_reader, sface_file, tmp_path):
+    published = onnx.load(sface_file)
+    del published.graph.input[1:], published.graph.value_info[:]  # OpenCV refuses weights that are listed as inputs.
+    onnx.save(published, tmp_path / "sface.onnx")
+    original = cv2.FaceRecognizerSF.create(str(tmp_path / "sface.onnx"), "")
+    photo = np.hstack([read_photo(COLLINS)[:300], cv2.resize(read_photo(HOPPER), (256, 300))])
+    faces = yunet_reader.detector.detect(photo)
+    chips = [original.alignCrop(photo, np.float32([*face.box.rounded(), *face.landmarks.ravel()])) for face in faces]
+    expected = np.vstack([original.feature(chip).copy() for chip in chips])
+
+    vectors = Embedder(SFACE, ModelFinder(cache=tmp_path)).embed(chips)
+    embeddings = np.array([view.embedding for view in yunet_reader.read(photo, faces)])
+
+    assert len(faces) == 2
+    np.testing.assert_allclose(vectors, expected, rtol=0, atol=0.02)  # of vectors that are about 12 long
+    cosines = np.vecdot(embeddings / SFACE.length, expected / np.linalg.norm(expected, axis=1, keepdims=True))
+    np.testing.assert_allclose(cosines, 1, atol=0.002)
 
 
 @pytest.mark.parametrize("size", [(640, 320), (333, 171), (1000, 500)])
@@ -69,12 +90,11 @@ def test_yunet_is_decoded_as_opencv_decodes_it(yunet_reader, yunet_file, size):
     np.testing.assert_allclose(rows[:, -1], expected[:, -1], rtol=0, atol=1e-4)
 
 
-def test_a_photo_enrolled_under_one_detector_is_known_under_the_other(yunet_reader, dlib_reader):
-    photos = [read_photo(COLLINS), read_photo(HOPPER)]
-    yunet, hog = (np.array([each.read_photo(p)[0].embedding for p in photos]) for each in (yunet_reader, dlib_reader))
-    distances = np.linalg.norm(yunet[:, None] - hog, axis=2)
-    assert distances.diagonal().max() < 0.25
-    assert np.fliplr(distances).diagonal().min() > 0.6
+def test_a_photo_enrolled_under_one_detector_is_known_under_the_other(readers):
+    network, photos = readers[0].network, [read_photo(COLLINS), read_photo(HOPPER)]
+    distances = network.between(*([reader.read_photo(photo)[0] for photo in photos] for reader in readers))
+    assert distances.diagonal().max() < network.distances.mirrored
+    assert np.fliplr(distances).diagonal().min() > network.distances.maybe_same
 
 
 def test_only_the_dlib_detector_imports_dlib(yunet_file, tmp_path):

@@ -14,13 +14,16 @@ from tests.material import COLLINS, HOPPER, shared
 
 PORTRAIT = read_photo(HOPPER)
 FACE = np.s_[120:330, 175:355]  # from forehead to chin, and from cheek to cheek
-SAME_PERSON = 0.4  # The network was trained to keep different people 0.6 apart.
 
 
 @pytest.fixture(scope="module")
 def clean(reader):
     (view,) = reader.read_photo(PORTRAIT)
-    return view.embedding
+    return view
+
+
+def same_person(reader, view, other):
+    return reader.network.between([view], [other]).item() < reader.network.distances.likely_same
 
 
 def scaled(photo, factor):
@@ -60,7 +63,7 @@ AWKWARD = {
 @pytest.mark.parametrize("kind", AWKWARD)
 def test_an_awkward_photo_gives_the_same_person(reader, clean, kind):
     (view,) = reader.read_photo(AWKWARD[kind]())
-    assert np.linalg.norm(view.embedding - clean) < SAME_PERSON
+    assert same_person(reader, view, clean)
 
 
 @pytest.mark.parametrize("quarter_turns", [1, 2, 3])
@@ -94,7 +97,7 @@ def test_several_faces_come_largest_first(reader, clean):
     photo = on_a_wall(PORTRAIT, 1024, 600, 512, 0)
     photo[:512, :512] = read_photo(COLLINS)
     hopper, collins = reader.read_photo(photo)
-    assert np.linalg.norm(hopper.embedding - clean) < SAME_PERSON < np.linalg.norm(collins.embedding - clean)
+    assert [same_person(reader, view, clean) for view in (hopper, collins)] == [True, False]
 
 
 def test_of_a_crowd_the_largest_faces_are_kept_once_each(yunet_reader):
