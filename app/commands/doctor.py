@@ -5,6 +5,7 @@ import os
 import tempfile
 import timeit
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 from app.commands import options
@@ -15,8 +16,9 @@ from app.commands.trial import run_trial
 from app.errors import FamiliarError
 from app.faces.geometry import Rect
 from app.faces.hog import check_dlib
-from app.faces.model_files import ALL_FILES
-from app.faces.networks import default_network
+from app.faces.model_files import YUNET
+from app.faces.network import Network
+from app.faces.networks import better_than
 from app.faces.reader import FaceReader
 from app.media.cameras import list_cameras, why_unavailable
 from app.media.photos import read_photo
@@ -31,14 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> int:
     """Fails only for what stops every use: a box with no screen or camera can still read streams."""
-    finder = options.model_finder(given)
-    for file in ALL_FILES:
+    finder, network = options.model_finder(given), _network_in_use(given)
+    _check("network", lambda: _describe(network))
+    for file in network.model, YUNET:
         _check("model", partial(finder.find, file))
     _check("dlib", _dlib)
     _check("display", _display)
     _check("cameras", _cameras)
     store_works = _check("store", lambda: _store(given))
-    reader = cache(lambda: FaceReader.load(default_network(), None, finder))
+    reader = cache(lambda: FaceReader.load(network, None, finder))
     job_works = _check("trial", lambda: run_trial(reader()))
     fast_enough = _check("speed", lambda: _speed(reader()))
     return 0 if store_works and job_works and fast_enough else 1
@@ -51,6 +54,20 @@ def _check(subject: str, look: Callable[[], object]) -> bool:
         print(f"problem  {subject}: {worded(error)}", flush=True)
         return False
     return True
+
+
+def _network_in_use(given: argparse.Namespace) -> Network:
+    """The store's, or else the one that a new store would get."""
+    with suppress(FamiliarError), options.existing_store(given) as store:  # The store's own check tells of an error.
+        if store.folder:
+            return store.network
+    return options.new_network(given)
+
+
+def _describe(network: Network) -> str:
+    if better := better_than(network):
+        return f"{network.title}. `python -m app models use {better.name}` moves to {better.title}. {better.summary}"
+    return network.title
 
 
 def _dlib() -> str:
@@ -90,7 +107,7 @@ def _speed(reader: FaceReader) -> str:
     faces = detector.scan(photo, Rect.of(photo), 1)[:1]
     scan = _quickest(lambda: detector.scan(photo, Rect.of(photo), detector.smallest / 32))
     embedding = _quickest(lambda: reader.read(photo, faces))
-    figures = f"a scan by {detector.name} takes {1000 * scan:.0f} ms, and a face's vector {1000 * embedding:.0f} ms"
+    figures = f"a scan by {detector.name} takes {1000 * scan:.0f} ms, and a face's embedding {1000 * embedding:.0f} ms"
     if scan / detector.scan_interval + embedding * EMBEDDINGS_A_SECOND / 3 > 0.8:
         raise FamiliarError(f"Too slow for every frame: {figures}. Use --size 640x480, --min-face 80 or --region.")
     return figures

@@ -21,22 +21,26 @@ class WayUp:
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
         self._wins: Counter[int] = Counter()
-        self._looked_at, self._gap = -math.inf, SHORTEST_GAP
+        self._due: float | None = None  # not at the first frame, since most sources have named somebody a moment later
+        self._gap = SHORTEST_GAP
 
     def look(self, frame: Frame) -> int | None:
         """The degrees clockwise that would put the faces upright, once that is sure."""
-        if frame.time < self._looked_at + self._gap:
+        self._due = self._due or frame.time + SHORTEST_GAP
+        if frame.time < self._due:
             return None
         small = resize(frame.picture.bgr, min(1, LONG_SIDE / max(frame.picture.luma.shape)))
         scores = {degrees: self._score(rotated(small, degrees)) for degrees in (0, 90, 180, 270)}
         scores[0] += CLEARLY_BETTER
         best = max(scores, key=scores.__getitem__)
         found = scores[best] >= LIKELY
-        self._looked_at, self._gap = frame.time, SHORTEST_GAP if found else min(1.5 * self._gap, LONGEST_GAP)
+        self._gap = SHORTEST_GAP if found else min(1.5 * self._gap, LONGEST_GAP)
+        self._due = frame.time + self._gap
         self._wins[best] += found
         return best if 2 * self._wins[best] - self._wins.total() >= LEAD else None
 
     def _score(self, bgr: Pixels) -> float:
         """That of the best face that is more upright than on its side."""
-        faces = self._detector.look_closer_at_all(bgr, [face.box for face in self._detector.scan(bgr, Rect.of(bgr), 1)])
+        likeliest = sorted(self._detector.scan(bgr, Rect.of(bgr), 1), key=lambda face: -face.score)[:3]
+        faces = self._detector.look_closer_at_all(bgr, [face.box for face in likeliest])
         return max((face.score for face in faces if abs(face.roll) < math.pi / 4), default=0)

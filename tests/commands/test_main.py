@@ -14,6 +14,8 @@ import pytest
 
 from app.commands.main import COMMANDS
 from app.errors import FamiliarError
+from app.faces.networks import DLIB
+from app.store.store import Store
 from tests.commands.household import on_disk, start
 from tests.material import ROOT
 from tests.media.servers import web_camera
@@ -126,7 +128,7 @@ def test_the_doctor_gives_a_cure_for_each_problem(familiar, enrolled, no_cameras
     findings = {line.split()[1]: line for line in ran.out.splitlines()}
     assert (ran.status, list(findings)) == (
         0,
-        ["model:", "dlib:", "display:", "cameras:", "store:", "trial:", "speed:"],
+        ["network:", "model:", "dlib:", "display:", "cameras:", "store:", "trial:", "speed:"],
     )
     assert findings["trial:"].startswith("ok")
     assert findings["store:"].startswith("ok       store: 1 person and 0 centroids")
@@ -152,6 +154,14 @@ def test_the_doctor_notices_a_library_that_cannot_do_the_job(familiar, no_camera
     ran = familiar("doctor")
     assert ran.status == 1
     assert re.search(f"problem  trial: .*{step}.*{error}", ran.out)
+
+
+def test_the_doctor_names_the_stores_network_and_offers_a_better_one(familiar, store, no_cameras, monkeypatch):
+    for slow in "_speed", "run_trial":
+        monkeypatch.setattr(f"app.commands.doctor.{slow}", lambda reader: reader.network.name)
+    with Store(store, lambda: DLIB):
+        pass
+    assert re.search("network: .*dlib.*models use sface(.|\n)*trial: dlib", familiar("doctor").out)
 
 
 def test_no_camera_is_one_message(familiar, no_cameras):
