@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from app.faces.photo_search import search_photo
@@ -12,9 +12,14 @@ from app.media.frame import Frame, Pixels
 from app.naming.gallery import Gallery, Likeness
 from app.naming.namer import NamedFace, Namer
 from app.people.roster import Roster
-from app.runtime.results import Event, Result, Sighting
+from app.runtime.alerts import AlertRules, Alerts
+from app.runtime.announcing import STRANGER_WAIT, Happening
+from app.runtime.events import EventQueue
+from app.runtime.open_visit import OpenVisit
+from app.runtime.reports import Report, ReportedVisits
+from app.runtime.results import Result, Sighting
 from app.runtime.saver import Saver
-from app.runtime.visits import STRANGER_WAIT, Happening, OpenVisit, Visits, as_event
+from app.runtime.visits import Visits
 from app.store.database import CannotWriteError
 from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
@@ -34,6 +39,7 @@ class Options:
     save: bool = False  # the graph, visits and unknown groups; corrections always are
     face_filter: FaceFilter = field(default_factory=FaceFilter)
     stranger_wait: float = STRANGER_WAIT
+    alerts: AlertRules | None = None
 
 
 class Engine:
@@ -52,12 +58,18 @@ class Engine:
         self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)))
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
         self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
-        self._events: list[Event] = []
+        self._reported = ReportedVisits(options.stranger_wait)
+        self._alerts = Alerts(store.network, options.alerts) if options.alerts else None
+        self._events = EventQueue(self._alerts, self._look_up)
         self._sync_due = self._save_due = 0.0
 
     @property
     def saving(self) -> bool:
         return bool(self._saver and self._saver.saving)
+
+    def names(self) -> Mapping[int, str]:
+        """Everybody's, by id, as of the last `sync`. This is cheap enough for every frame."""
+        return self.gallery.names
 
     def track_id(self, number: int) -> int:
         """The id by which the roster knows one of this run's tracks."""
@@ -67,8 +79,12 @@ class Engine:
         self._tend()
         scene = self._trackers[frame.source].update(frame)
         named = self.namer.name(scene)
-        self._note(self._visits[frame.source].update(scene, named))
-        return Result(frame, tuple(map(self._sighting, named)), self._take_events())
+        visits = self._visits[frame.source]
+        happenings = visits.update(scene, named)
+        if self._alerts:
+            self._alerts.photograph(visits.open, frame.picture)
+        self._note(happenings)
+        return Result(frame, tuple(map(self._sighting, named)), *self._events.take())
 
     def identify(self, faces: Sequence[TrackedFace], camera: str | None = None) -> tuple[Sighting, ...]:
         """Names the faces of a photo, and learns nothing. With a camera's name, each is also a moment's visit."""
@@ -76,16 +92,28 @@ class Engine:
         if camera is None:
             return tuple(map(self._sighting, self.namer.name_alone(faces)))
         date, visits = self._calendar(), Visits(self.store.network, stranger_wait=0)
-        faces = [replace(tracked, view=replace(tracked.view, date=date, track=self._new_track())) for tracked in faces]
-        named = self.namer.name_alone(faces)
+        named = self.namer.name_alone([self._dated(tracked, date) for tracked in faces])
         self._note(visits.update(Scene(camera, 0, date), named) + visits.close())
         self.save()
         return tuple(map(self._sighting, named))
 
+    def follow(self, report: Report) -> tuple[str, float] | None:
+        """Carries on a visit that another program follows, and learns nothing. Returns its name and confidence."""
+        faces = [self._dated(report.face, report.epoch + report.end)] if report.face else []
+        happenings = self._reported.update(report, next(iter(self.namer.name_alone(faces)), None))
+        visit = self._reported.find(report.key)
+        if self._alerts and visit and report.picture:
+            self._alerts.photograph([visit], report.picture)
+        self._note(happenings)
+        return (self.gallery.names[visit.person], visit.confidence) if visit and visit.person else None
+
+    def end_report(self, key: str) -> None:
+        self._note(self._reported.end(key))
+
     def idle(self) -> Result:
         """For when there is no frame."""
         self._tend()
-        return Result(None, (), self._take_events())
+        return Result(None, (), *self._events.take())
 
     def end_source(self, source: str) -> Result:
         self._trackers.pop(source, None)
@@ -97,12 +125,12 @@ class Engine:
         """Ends the visits, and saves for the last time."""
         try:
             self.sync()
-            self._note([happening for visits in self._visits.values() for happening in visits.close()])
+            self._note([happening for visits in self._all_visits() for happening in visits.close()])
             self.save()
         finally:
             if self._saver:
                 self._saver.close()
-        return Result(None, (), self._take_events())
+        return Result(None, (), *self._events.take())
 
     def sync(self) -> None:
         """Takes in the user's changes now, rather than within half a second."""
@@ -118,7 +146,7 @@ class Engine:
         try:
             with self.store.database.transaction():
                 self.sync()
-                ongoing = [visit for visits in self._visits.values() for visit in visits.open if visit.announced]
+                ongoing = [visit for visits in self._all_visits() for visit in visits.open if visit.announced]
                 self._saver.save(ongoing, self._calendar())
             self._saver.succeeded()
         except CannotWriteError as error:
@@ -139,20 +167,23 @@ class Engine:
 
         for visit in filter(theirs, self._saver.finished if self._saver else []):
             visit.void = True
-        for visits in self._visits.values():
-            self._note(visits.drop(list(filter(theirs, visits.open))))
+        for visits in self._all_visits():
+            self._note(visits.drop(theirs))
+
+    def _all_visits(self) -> list[Visits | ReportedVisits]:
+        return [*self._visits.values(), self._reported]
 
     def _note(self, happenings: list[Happening]) -> None:
-        self._events += [as_event(happening, self.gallery.names) for happening in happenings]
+        self._events.add(happenings, self.gallery.names)
         if self._saver:
             self._saver.finished.extend(visit for kind, visit in happenings if kind == "left")
 
-    def _take_events(self) -> tuple[Event, ...]:
-        events, self._events = self._events, []
-        return tuple(events)
+    def _look_up(self, visit: OpenVisit) -> None:
+        pass
 
-    def _new_track(self) -> int:
-        return self._numbers.stored(self._numbers.next())
+    def _dated(self, tracked: TrackedFace, date: float) -> TrackedFace:
+        """A photo's face as a track of its own."""
+        return replace(tracked, view=replace(tracked.view, date=date, track=self.track_id(self._numbers.next())))
 
     def _sighting(self, face: NamedFace) -> Sighting:
         name, suggestion = (self.gallery.names.get(person or 0) for person in (face.person, face.suggestion))

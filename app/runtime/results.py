@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from app.media.frame import Box, Frame
+from app.media.frame import Box, Frame, Pixels
 
 Reason: TypeAlias = Literal["small", "dark", "turned", "no match"]
+VisitReason: TypeAlias = Reason | Literal["unsure"]  # here "no match" takes a good look
 EventKind: TypeAlias = Literal["arrived", "recognized", "stranger", "left"]
 
 
@@ -34,6 +35,20 @@ class Visit:
     end: float
     void: bool = False  # it proved to be a portrait, part of another visit, or somebody else's
     person: int | None = None  # the id that goes with the name
+    confidence: float = 0  # when the face was last seen
+    reason: VisitReason | None = None  # why it is unnamed
+    suggestion: str | None = None
+    suggested: int | None = None  # the id that goes with the suggestion
+    group: int | None = None  # of unknown faces
+    ignored: bool = False  # the user has said so of this visitor
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A picture of the scene, and where one face is in it."""
+
+    bgr: Pixels
+    box: Box
 
 
 @dataclass(frozen=True)
@@ -44,6 +59,7 @@ class Event:
     visit: Visit  # as it stood at that moment
     date: float  # seconds since 1970
     snapshot: bytes | None = None  # JPEG of the face
+    scene: Shot | None = None  # in an alert, of the same moment
 
 
 @dataclass(frozen=True)
@@ -53,6 +69,7 @@ class Result:
     frame: Frame | None
     sightings: tuple[Sighting, ...] = ()
     events: tuple[Event, ...] = ()
+    alerts: tuple[Event, ...] = ()  # the strangers who are worth telling somebody about
 
 
 @dataclass(frozen=True)

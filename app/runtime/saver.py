@@ -9,7 +9,7 @@ from filelock import BaseFileLock, Timeout
 from app.naming.gallery import Gallery
 from app.people import erasure
 from app.people.grouping import file_stranger
-from app.runtime.visits import OpenVisit
+from app.runtime.open_visit import OpenVisit
 from app.store.database import CannotWriteError
 from app.store.store import Store
 

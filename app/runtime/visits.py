@@ -1,78 +1,50 @@
-"""From named faces to visits, and to the events that announce them."""
+"""Which faces of a camera are one visit.
 
-import uuid
-from collections.abc import Mapping, Sequence
+Tracks break where a face is unclear, as at the picture's edge or in profile, and visits must not. So a new track:
+
+- with a name joins that person's open visit;
+- with none joins an unnamed visit that it resembles, or whose unclear face was in its place a moment ago;
+- stands in for a named visit that it resembles, or for any whose place it takes while it is unclear itself. That
+  keeps the visit open in case the name comes back, but adds neither time nor views to it;
+- or else arrives as a new visit.
+"""
+
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from app.faces.geometry import Rect
 from app.faces.network import Network
-from app.faces.view import View
-from app.naming.belief import clarity
 from app.naming.namer import MOTIONLESS, NamedFace
-from app.runtime.results import Event, EventKind, Visit
+from app.runtime.announcing import Announcer, Happening
+from app.runtime.open_visit import OpenVisit
 from app.tracking.scene import Scene
 
 GAP = 5  # seconds out of view that do not end a visit. Longer joins more, and says `left` later.
-STRANGER_WAIT = 5  # seconds. Shorter alerts sooner, also for people who have yet to face the camera.
 HESITATION = 0.7  # seconds that a new face gets to prove to be somebody who was just here
 HANDOVER = 1  # seconds within which a face in the same place is probably the same one
-GOOD_LOOK = 0.6  # quality
-KEPT_VIEWS = 6
+STAND_IN = 30  # seconds for which an unclear face keeps a visit open. Longer bridges more, also on a stranger's face.
 
 
 @dataclass(eq=False)
-class OpenVisit:
-    """A visit as it goes on. Until it has arrived it is only a face that may become one."""
+class TrackedVisit(OpenVisit):
+    """A visit that is pieced together from tracks."""
 
-    source: str
-    start: float  # seconds within the source
-    end: float
-    last_seen: float = 0  # before `end` only while an unclear face in its place keeps it going
-    follows: "OpenVisit | None" = None  # the one that was in its place a moment before
-    epoch: float = 0  # the date at which the source's time was 0
+    tracks: dict[int, float] = field(default_factory=dict)  # when each was last seen, of those within the gap
     place: Rect = field(default_factory=lambda: Rect(0, 0, 0, 0))
-    id: str = field(default_factory=lambda: uuid.uuid4().hex[:16])
-    person: int | None = None
-    suggestion: int | None = None
-    views: list[View] = field(default_factory=list)  # the clearest first
-    latest: list[View] = field(default_factory=list)  # one view
-    tracks: set[int] = field(default_factory=set)  # those seen within the gap
     certain: bool = False  # that it is a face
-    arrived_at: float | None = None
-    announced: bool = False  # as recognized or as a stranger
-    void: bool = False
-
-    @property
-    def clear(self) -> bool:
-        """Whether somebody known would have been named by now."""
-        return any(view.quality >= GOOD_LOOK and view.flaw != "turned" for view in self.views)
-
-    def add_views(self, views: Sequence[View]) -> None:
-        self.latest = [views[-1]]
-        self.views = sorted([*self.views, *views], key=clarity, reverse=True)[:KEPT_VIEWS]
-
-    def absorb(self, other: "OpenVisit") -> None:
-        self.start, self.end = min(self.start, other.start), max(self.end, other.end)
-        self.last_seen, self.place = self.end, other.place
-        self.tracks |= other.tracks
-        self.add_views(other.views)
-
-    def resembles(self, other: "OpenVisit", network: Network) -> bool:
-        reach = network.distances.same_visit if self.person is None else network.distances.same_named_visit
-        return bool(network.between(self.views + self.latest, other.views).min() < reach)
+    taken_over_at: float | None = None  # by a face that had only its place in common with the one before
+    kept_open_at: float = -math.inf  # by a stand-in
+    follows: "TrackedVisit | None" = None  # the visit that it may stand in for
+    looks_the_same: bool = False  # as that one
 
 
-Happening = tuple[EventKind, OpenVisit]
-
-
-class Visits:
+class Visits(Announcer[TrackedVisit]):
     """Those of one source."""
 
     def __init__(self, network: Network, stranger_wait: float) -> None:
-        self.open: list[OpenVisit] = []
-        self._network, self._stranger_wait = network, stranger_wait
-        self._tracks: dict[int, tuple[OpenVisit, float, int | None]] = {}  # with when it was last seen, and as whom
-        self._happenings: list[Happening] = []
+        super().__init__(stranger_wait)
+        self._network = network
 
     def update(self, scene: Scene, faces: Sequence[NamedFace]) -> list[Happening]:
         for face in faces:
@@ -80,139 +52,102 @@ class Visits:
                 self._freeze(scene, face)
             else:
                 self._see(scene, face)
-        for track, (visit, seen_at, _) in list(self._tracks.items()):
-            if scene.time - seen_at > GAP or visit not in self.open:
-                del self._tracks[track]
-                visit.tracks.discard(track)
+        for visit in [visit for visit in self.open if visit.arrived_at is None]:
+            self._admit(visit, scene.time)
         for visit in list(self.open):
-            if visit.arrived_at is None:
-                self._admit(visit, scene.time)
-            if visit in self.open and not 0 <= scene.time - visit.end <= GAP:
-                self._close(visit)
-            elif visit.arrived_at is not None and visit.end >= visit.arrived_at + self._stranger_wait:
-                self._announce(visit)
-        return self._flush()
-
-    def close(self) -> list[Happening]:
-        for visit in list(self.open):
-            self._close(visit)
-        self._tracks.clear()
-        return self._flush()
-
-    def drop(self, doomed: Sequence[OpenVisit]) -> list[Happening]:
-        """Ends them without a trace."""
-        for visit in doomed:
-            visit.views = []
-            self._close(visit, void=True)
+            visit.tracks = {track: seen for track, seen in visit.tracks.items() if scene.time - seen <= GAP}
+            if 0 <= scene.time - max(visit.end, visit.kept_open_at) <= GAP:
+                self._wait_for_a_name(visit, scene.time)
+            else:
+                self._finish(visit)
         return self._flush()
 
     def _see(self, scene: Scene, face: NamedFace) -> None:
         tracked = face.tracked
-        visit, _, was = self._tracks.get(tracked.track, (None, 0, None))
-        if visit and visit in self.open and self._is_misplaced(face, visit, was):
-            visit.tracks.discard(tracked.track)
+        visit = self._visit_of(tracked.track)
+        if visit and visit.person not in (None, face.person):  # The track has lost the name that it had.
+            del visit.tracks[tracked.track]
             if not visit.tracks:
-                self._close(visit, void=True)
+                self._finish(visit, void=True)
             visit = None
-        if visit is None or visit not in self.open:
-            visit = self._begin(scene, face)
-        visit.end, visit.epoch, visit.place = scene.time, scene.date - scene.time, Rect(*tracked.box)
-        visit.last_seen = scene.time
+        visit = visit or self._begin(scene, face)
+        visit.tracks[tracked.track], visit.place = scene.time, Rect(*tracked.box)
+        visit.epoch = scene.date - scene.time
         visit.certain |= tracked.certain
-        visit.suggestion = face.suggestion or visit.suggestion
-        if tracked.fresh or not visit.views:
-            visit.add_views([tracked.view])
-        if face.person is not None and face.person != visit.person:
-            visit = self._name(visit, face.person)
-        self._tracks[tracked.track] = visit, scene.time, face.person
+        visit.see(face, scene.time)
+        if face.person is not None and visit.person is None:
+            self._name(visit, face.person)
 
-    def _begin(self, scene: Scene, face: NamedFace) -> OpenVisit:
-        """Tracks break where a face is unclear, as at the picture's edge or in profile. Visits must not."""
+    def _visit_of(self, track: int) -> TrackedVisit | None:
+        return next((visit for visit in self.open if track in visit.tracks), None)
+
+    def _begin(self, scene: Scene, face: NamedFace) -> TrackedVisit:
         place, present = Rect(*face.tracked.box).square(1.5), {tracked.track for tracked in scene.faces}
-        just_left = (s for s in self.open if scene.time - s.end <= HANDOVER and not s.tracks & present)
+        just_left = (
+            each for each in self.open if scene.time - each.end <= HANDOVER and not each.tracks.keys() & present
+        )
         before = next((visit for visit in just_left if visit.place.overlap(place) > 0), None)
+        if before and before.looks_the_same:
+            before = before.follows
         if before and before.person is None and (not before.clear or before.end - before.start < HESITATION):
-            visit = before
-        else:
-            visit = OpenVisit(scene.source, scene.time, scene.time, follows=before)
-            self.open.append(visit)
-        visit.tracks.add(face.tracked.track)
-        return visit
+            before.taken_over_at = scene.time
+            return before
+        self.open.append(TrackedVisit(scene.source, scene.time, scene.time, follows=before))
+        return self.open[-1]
 
-    def _is_misplaced(self, face: NamedFace, visit: OpenVisit, was: int | None) -> bool:
-        """Whether the track has lost the name that it had, or was wrongly taken for somebody's return."""
-        return visit.person is not None and face.person != visit.person and (was, face.person) != (None, None)
-
-    def _name(self, visit: OpenVisit, person: int) -> OpenVisit:
+    def _name(self, visit: TrackedVisit, person: int) -> None:
+        if visit.taken_over_at is not None:  # What came before may have been somebody else.
+            visit.start = visit.taken_over_at
+            visit.views = [view for view in visit.views if view.track == visit.latest[0].track] or visit.latest
+            visit.tracks = {track: seen for track, seen in visit.tracks.items() if seen >= visit.start}
         if theirs := next((other for other in self.open if other.person == person), None):
             self._join(visit, theirs)
-            return theirs
-        self._arrive(visit, visit.end)
-        visit.person, visit.announced = person, True
-        self._happenings.append(("recognized", visit))
-        return visit
+        else:
+            self._recognize(visit, person)
 
     def _freeze(self, scene: Scene, face: NamedFace) -> None:
         """A motionless face's visit ended when it stopped moving. If it never moved, there was none."""
-        visit, _, _ = self._tracks.pop(face.tracked.track, (None, 0, None))
-        if visit and visit in self.open:
-            visit.tracks.discard(face.tracked.track)
+        if visit := self._visit_of(face.tracked.track):
+            del visit.tracks[face.tracked.track]
             if not visit.tracks:
                 visit.end = max(visit.start, scene.time - face.tracked.still_for)
-                self._close(visit, void=visit.end - visit.start < 1)
+                self._finish(visit, void=visit.end - visit.start < 1)
 
-    def _admit(self, visit: OpenVisit, time: float) -> None:
-        """An unnamed face carries on the visit of somebody who was just here, or else arrives."""
-        absent = [other for other in self.open if other.arrived_at is not None and other.last_seen < visit.start]
-        alike = (other for other in absent if visit.end == time and other.resembles(visit, self._network))
-        if earlier := next(alike, None):
-            self._join(visit, earlier)
-        elif visit.follows in absent and visit.follows and not visit.clear:  # probably a turned head
-            visit.follows.end = visit.end
+    def _admit(self, visit: TrackedVisit, time: float) -> None:
+        """Decides what a face that has no name, and has not arrived, is."""
+        absent = [other for other in self.open if other.arrived_at is not None and other.end < visit.start]
+        in_view = visit.end == time
+        alike = (other for other in absent if other.resembles(visit, self._network))
+        if in_view and not visit.looks_the_same and (earlier := next(alike, None)):
+            if earlier.person is None:
+                self._join(visit, earlier)
+                return
+            visit.follows, visit.looks_the_same = earlier, True
+        if visit.follows and self._stands_in(visit, visit.follows):
+            visit.follows.kept_open_at = max(visit.follows.kept_open_at, visit.end)
         elif visit.certain:
             patience = (HESITATION if visit.clear else self._stranger_wait) if absent else 0
-            if time - visit.start >= patience and (visit.clear or visit.end == time):
+            if time - visit.start >= patience and (visit.clear or in_view):
                 self._arrive(visit, visit.start)
 
-    def _join(self, visit: OpenVisit, into: OpenVisit) -> None:
+    def _stands_in(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
+        if visit.looks_the_same:
+            return not earlier.void
+        is_awaited = earlier in self.open and earlier.arrived_at is not None and earlier.end < visit.start
+        return is_awaited and not visit.clear and visit.end - earlier.end <= STAND_IN
+
+    def _join(self, visit: TrackedVisit, into: TrackedVisit) -> None:
         into.absorb(visit)
-        for track in visit.tracks & self._tracks.keys():
-            self._tracks[track] = into, *self._tracks[track][1:]
-        self._close(visit, void=True)
+        into.tracks, into.place, into.epoch = into.tracks | visit.tracks, visit.place, visit.epoch
+        self._finish(visit, void=True)
 
-    def _arrive(self, visit: OpenVisit, time: float) -> None:
-        if visit.arrived_at is None:
-            visit.arrived_at, visit.follows = time, None
-            self._happenings.append(("arrived", visit))
+    def _arrive(self, visit: TrackedVisit, time: float) -> None:
+        visit.follows, visit.looks_the_same = None, False
+        super()._arrive(visit, time)
 
-    def _announce(self, visit: OpenVisit) -> None:
-        if not visit.announced:
-            visit.announced = True
-            self._happenings.append(("stranger", visit))
-
-    def _close(self, visit: OpenVisit, void: bool = False) -> None:
-        self.open.remove(visit)
-        if (
-            visit.certain
-            and not void
-            and (visit.clear or (not visit.follows and visit.end - visit.start >= HESITATION))
-        ):
+    def _finish(self, visit: TrackedVisit, void: bool = False) -> None:
+        """A face that went before it could arrive was a visit all the same, if it was clear or stayed a while."""
+        stayed = not visit.follows and visit.end - visit.start >= HESITATION
+        if visit.certain and not void and not visit.looks_the_same and (visit.clear or stayed):
             self._arrive(visit, visit.start)
-        if visit.arrived_at is not None:
-            visit.void = void
-            if not void:
-                self._announce(visit)
-            self._happenings.append(("left", visit))
-
-    def _flush(self) -> list[Happening]:
-        happenings, self._happenings = self._happenings, []
-        return happenings
-
-
-def as_event(happening: Happening, names: Mapping[int, str]) -> Event:
-    kind, visit = happening
-    name = names.get(visit.person) if visit.person is not None and kind in ("recognized", "left") else None
-    summary = Visit(visit.id, visit.source, name, visit.start, visit.end, visit.void, visit.person if name else None)
-    return Event(
-        kind, summary, visit.epoch + visit.end, visit.views[0].crop if visit.views and kind != "left" else None
-    )
+        super()._finish(visit, void)

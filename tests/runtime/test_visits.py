@@ -1,5 +1,9 @@
 """Which events a sequence of faces raises, and how unknown visitors are grouped."""
 
+from dataclasses import replace
+
+import pytest
+
 from app.naming.namer import NamedFace
 from app.people.grouping import file_stranger
 from app.runtime.visits import Visits
@@ -10,8 +14,12 @@ from tests.cast import NETWORK, face
 ANN, STRANGER, OTHER = face(1), face(8), face(9)
 
 
+def dim(person):
+    return replace(face(person), quality=0.35, flaw="dark")
+
+
 def watch(*spells, apart=300):
-    """Each spell is (from, to, track, view, person). Returns (time, kind, stay) for 30 seconds at 5 frames a second."""
+    """Each spell is (from, to, track, view, person). Returns each (time, kind, visit) of 30 seconds at 5 fps."""
     visits, happened = Visits(NETWORK, stranger_wait=5), []
     for time in (step / 5 for step in range(150)):
         faces = [
@@ -26,12 +34,21 @@ def watch(*spells, apart=300):
 
 
 def kinds(happened):
-    return [kind for _, kind, _ in happened]
+    """Of the events."""
+    return [kind for _, kind, _ in happened if kind != "unknown"]
+
+
+def times(happened, wanted):
+    return [time for time, kind, _ in happened if kind == wanted]
+
+
+def finished(happened):
+    return [(visit.person, visit.start, visit.end) for _, kind, visit in happened if kind == "left" and not visit.void]
 
 
 def test_a_stranger_arrives_at_once_and_is_announced_once_after_the_wait():
     happened = watch((1, 20, 1, STRANGER, None))
-    assert [(time, kind) for time, kind, _ in happened] == [(1, "arrived"), (6, "stranger"), (25, "left")]
+    assert [each[:2] for each in happened] == [(1, "arrived"), (6, "stranger"), (6, "unknown"), (25, "left")]
     assert len({visit.id for *_, visit in happened}) == 1
 
 
@@ -57,8 +74,65 @@ def test_half_a_face_at_the_edge_and_the_whole_face_after_it_are_one_visit():
     assert kinds(happened) == ["arrived", "stranger", "left"]
 
 
-def test_a_stranger_who_hurries_past_is_still_announced():
-    assert kinds(watch((1, 2, 1, STRANGER, None))) == ["arrived", "stranger", "left"]
+def test_a_stranger_who_hurries_past_is_announced_a_second_after_going():
+    happened = watch((1, 2.1, 1, STRANGER, None))
+    assert [each[:2] for each in happened] == [(1, "arrived"), (3, "stranger"), (3, "unknown"), (7.2, "left")]
+
+
+def test_a_poor_look_gets_the_whole_gap_to_turn_into_a_name():
+    assert kinds(watch((1, 2, 1, dim(1), None), (5, 8, 1, ANN, 1))) == ["arrived", "recognized", "left"]
+
+
+@pytest.mark.parametrize(
+    ("view", "reason"),
+    [
+        (dim(8), "dark"),
+        (replace(STRANGER, quality=0.3, flaw="small"), "small"),
+        (replace(STRANGER, turn=1, flaw="turned"), "turned"),
+        (replace(STRANGER, quality=0.3), "unsure"),
+    ],
+)
+def test_a_face_that_could_not_be_told_is_a_stranger_with_a_reason_but_not_found_unknown(view, reason):
+    happened = watch((1, 10, 1, view, None))
+    assert (times(happened, "stranger"), times(happened, "unknown"), happened[-1][2].reason) == ([6], [], reason)
+
+
+def test_a_good_look_that_comes_late_still_counts_and_is_the_visits_face():
+    happened = watch((1, 10, 1, dim(8), None), (10, 15, 1, STRANGER, None), (15, 20, 1, dim(8), None))
+    assert (times(happened, "stranger"), times(happened, "unknown")) == ([6], [11])
+    assert (happened[-1][2].reason, happened[-1][2].best_view) == ("no match", STRANGER)
+
+
+@pytest.mark.parametrize("other", [dim(8), replace(STRANGER, turn=1, flaw="turned"), face(1, 0.4), STRANGER])
+def test_after_a_cut_a_named_visit_ends_when_its_person_was_last_seen(other):
+    crowd = [(4, 6, track, other, None) for track in (2, 3, 4)]
+    happened = watch((1, 4, 1, ANN, 1), *crowd, apart=20)
+    assert (1, 1, 3.8) in finished(happened)
+    assert {view for *_, visit in happened if visit.person for view in visit.views} == {ANN}
+
+
+def test_after_a_cut_a_named_visit_does_not_begin_on_the_face_before():
+    happened = watch((1, 3, 1, replace(dim(8), track=1), None), (3, 6, 2, replace(ANN, track=2), 1), apart=10)
+    assert finished(happened) == [(1, 3, 5.8)]
+    assert {view.crop for view in happened[-1][2].views} == {ANN.crop}
+
+
+def test_a_turned_head_keeps_a_visit_open_until_the_name_comes_back():
+    turned = replace(face(1, 1.2), turn=1, flaw="turned")
+    happened = watch((1, 4, 1, ANN, 1), (4, 16, 2, turned, None), (16, 20, 2, ANN, 1), apart=10)
+    assert (kinds(happened), finished(happened)) == (["arrived", "recognized", "left"], [(1, 1, 19.8)])
+
+
+def test_an_unclear_face_does_not_keep_somebody_in_view_for_ever(monkeypatch):
+    monkeypatch.setattr("app.runtime.visits.STAND_IN", 8)
+    happened = watch((1, 4, 1, ANN, 1), (4, 22, 2, dim(8), None), apart=10)
+    assert finished(happened) == [(1, 1, 3.8), (None, 4, 21.8)]
+    assert times(happened, "left")[0] < 18
+
+
+def test_a_face_taken_for_somebodys_return_and_then_named_otherwise_leaves_their_visit_alone():
+    happened = watch((1, 4, 1, ANN, 1), (5, 12, 2, face(1, 0.4), None), (12, 15, 2, face(2), 2))
+    assert finished(happened) == [(1, 1, 3.8), (2, 5, 14.8)]
 
 
 def test_a_returning_stranger_is_one_group_and_another_stranger_a_second():
