@@ -74,9 +74,9 @@ class Broker:
         with self.listen() as messages:
             return {message.topic: message.payload for message in messages if message.retain}
 
-    def publish(self, topic, payload):
+    def publish(self, topic, payload, retain=True):
         with self._client() as client:
-            client.publish(topic, payload, qos=1, retain=True).wait_for_publish(10)
+            client.publish(topic, payload, qos=1, retain=retain).wait_for_publish(10)
 
     @contextmanager
     def _client(self):

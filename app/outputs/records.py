@@ -24,6 +24,15 @@ def event_record(event: Event) -> dict[str, Any]:
         "visit": event.visit.id,
         "source": event.visit.source,
         "name": event.visit.name,
-        "date": datetime.fromtimestamp(event.date, UTC).isoformat(timespec="milliseconds"),
+        "date": iso_date(event.date),
         "duration": round(float(event.visit.end - event.visit.start), 3),
+        "reason": event.visit.reason,
+        "suggestion": event.visit.suggestion,
+        "confidence": round(float(event.visit.confidence), 4),
+        "group": event.visit.group,
+        "ignored": event.visit.ignored,
     }
+
+
+def iso_date(date: float) -> str:
+    return datetime.fromtimestamp(date, UTC).isoformat(timespec="milliseconds")

@@ -4,7 +4,7 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import nullcontext
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from app.media.frame import Frame, SourceEnded
 from app.naming.summary import GraphSummary, graph_summary
 from app.people.roster import Roster
 from app.runtime.engine import Engine
+from app.runtime.pauses import Pauses
 from app.runtime.results import Result, Status
 
 T = TypeVar("T")
@@ -34,11 +35,19 @@ class StoppedError(FamiliarError):
 class Loop:
     """With no feed it only serves commands. `call` and `stop` are for any thread, and the rest for the owner."""
 
-    def __init__(self, engine: Engine, feed: Feed | None, live: Collection[str] = ()) -> None:
-        """`live` names the sources that may fall silent."""
+    def __init__(
+        self,
+        engine: Engine,
+        feed: Feed | None,
+        live: Collection[str] = (),
+        pauses: Pauses | None = None,
+        endless: bool = False,
+    ) -> None:
+        """`live` names the sources that may fall silent. An `endless` loop outlasts its feed, to serve commands."""
         self.engine = engine
+        self.pauses = pauses or Pauses()
         self._live = live
-        self._feed = feed
+        self._feed, self._endless = feed, endless or not feed
         self._paused = self._stopping = self._over = False
         self._commands: queue.SimpleQueue[tuple[Callable[[Engine], Any], Future[Any]]] = queue.SimpleQueue()
         self._door = threading.Lock()  # so that no command slips in after the last were refused
@@ -52,10 +61,13 @@ class Loop:
             yield from self._turns()
 
     def _turns(self) -> Iterator[Result]:
-        while not self._stopping and not (self._feed and self._feed.finished):
-            self._serve(wait=0 if self._feed else TICK)
-            item = self._feed.next(TICK) if self._feed else None
-            if isinstance(item, Frame):
+        while not self._stopping:
+            feed = self._feed if self._feed and not self._feed.finished else None
+            if not feed and not self._endless:
+                return
+            self._serve(wait=0 if feed else TICK)
+            item = feed.next(TICK) if feed else None
+            if isinstance(item, Frame) and item.source not in self.pauses.sources:
                 result = self.engine.process(item)
                 self._received, self._heard[item.source] = item.received, time.monotonic()
                 self._processed.append(self._heard[item.source])
@@ -96,6 +108,9 @@ class Loop:
         self._heard.clear()
         if self._feed:
             self._feed.pause(paused)
+
+    def names(self) -> Mapping[int, str]:
+        return self.engine.names()
 
     def sources(self) -> dict[str, SourceState]:
         """How each is doing, by its name. Any thread may ask."""
@@ -143,9 +158,9 @@ class Loop:
                 answer.set_exception(error)
 
     def _fallen_silent(self) -> list[str]:
-        """A source's own time stands still while it is silent, so its visits would never end."""
+        """A source's own time stands still while it is silent or paused, so its visits would never end."""
         return [
             source
             for source, heard in self._heard.items()
-            if time.monotonic() - heard > SILENCE and source in self._live
+            if source in self.pauses.sources or (time.monotonic() - heard > SILENCE and source in self._live)
         ]

@@ -16,7 +16,9 @@ def grey_frame(width=640, height=480, source="door", index=0):
 
 
 def happening(kind, name=None, visit="v1", source="door", start=1.0, end=2.5, snapshot=None):
-    return Result(None, events=(Event(kind, Visit(visit, source, name, start, end), 1_700_000_000.0, snapshot),))
+    """Ann is person 1 and Bob person 2, and the visit ends at 22:13:20 UTC if `end` is left as it is."""
+    summary = Visit(visit, source, name, start, end, person={"Ann": 1, "Bob": 2}.get(name))
+    return Result(None, events=(Event(kind, summary, 1_700_000_000.0 + end - 2.5, snapshot),))
 
 
 def graph(references, centroids):

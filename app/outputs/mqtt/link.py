@@ -1,5 +1,6 @@
 """The connection to the broker. Paho's thread makes and remakes it, so nothing here waits until `close`."""
 
+import json
 import logging
 import secrets
 import ssl
@@ -7,10 +8,10 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from app.errors import FamiliarError, UsageError
 from app.outputs.mqtt.address import Address
@@ -26,18 +27,20 @@ _BATCH = 100  # messages a turn, so that announcing thousands of people never ho
 _KEEPALIVE = 20  # The broker sends the last will after one and a half times this.
 _CLOSING_TIME = 2.0
 
+Receiver: TypeAlias = Callable[[str, bytes, bool], None]  # the topic, the payload, and whether it was retained
+
 
 class Link:
     """Keeps the broker's retained messages equal to `retained`, and delivers events in order."""
 
     def __init__(self, address: Address, ca_file: Path | None, status_topic: str, watched: Sequence[str]) -> None:
         self.retained: dict[str, bytes] = {}
-        self.events: deque[tuple[str, bytes]] = deque(maxlen=QUEUED_EVENTS)
+        self.events: deque[tuple[str, Callable[[], object]]] = deque(maxlen=QUEUED_EVENTS)  # JSON, made as it goes
         self._unsent: dict[str, None] = {}  # topics, in the order of their changes
         self._found: deque[tuple[str, bytes]] = deque()
         self._address = address
         self._status_topic = status_topic
-        self._watched = watched
+        self._watched = tuple(watched)
         self._problem: str | None = None
         self._closing = False
         self._joined = threading.Event()
@@ -50,6 +53,20 @@ class Link:
         self._client.on_message = lambda _client, _data, message: self._on_message(message)
         self._client.connect_async(address.host, address.port, _KEEPALIVE)
         self._client.loop_start()
+
+    @property
+    def is_up(self) -> bool:
+        return self._client.is_connected()
+
+    def route(self, topics: str, receive: Receiver) -> None:
+        """For some of the watched topics. `receive` runs on paho's thread, and must neither wait nor raise."""
+        self._client.message_callback_add(topics, lambda _, __, got: receive(got.topic, bytes(got.payload), got.retain))
+
+    def listen(self, topics: str, receive: Receiver) -> None:
+        """The same for topics that are not watched yet."""
+        self.route(topics, receive)
+        self._watched += (topics,)
+        self._client.subscribe(topics)  # Until the broker is joined this does nothing.
 
     def retain(self, topic: str, payload: bytes | None) -> None:
         """None clears the topic."""
@@ -74,7 +91,7 @@ class Link:
             # The broker may have restarted with nothing. Say "online" last, when every state is true.
             self._unsent.update(dict.fromkeys(self.retained))
             self._thought_offline.set()
-        if not self._client.is_connected() or self._client.want_write():
+        if not self.is_up or self._client.want_write():
             return
         for topic in list(islice(self._unsent, _BATCH)):
             del self._unsent[topic]
@@ -86,7 +103,8 @@ class Link:
             self._thought_offline.clear()
             self._client.publish(self._status_topic, b"online", retain=True)
         for _ in range(min(_BATCH, len(self.events))):
-            self._client.publish(*self.events.popleft(), qos=1)
+            topic, record = self.events.popleft()
+            self._client.publish(topic, json.dumps(record()), qos=1)
 
     def close(self) -> None:
         """Sends what is left, unless the broker is away or slow."""

@@ -1,134 +1,124 @@
-"""What the broker is told about visits and people."""
+"""What the broker is told about cameras, visits and people."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from app.media.feed import SourceState
 from app.outputs.mqtt.address import parse_address
+from app.outputs.mqtt.commands import Commands
+from app.outputs.mqtt.discovery import Discovery
 from app.outputs.mqtt.link import Link
+from app.outputs.mqtt.pictures import SLOTS, AlertPictures
+from app.outputs.mqtt.presence import Presence
 from app.outputs.mqtt.topics import Topics, camera_key, default_node
 from app.outputs.records import event_record
+from app.runtime.loop import Loop
 from app.runtime.results import Event, Result
 
-
-@dataclass(frozen=True)
-class _Visitor:
-    person: int | None = None
-    snapshot: bytes | None = None
+_QUEUED_ALERTS = 20  # More would outlast a longer outage, and then flood the phone.
+_HEALTH = {"connecting": b"connecting", "up": b"online", "down": b"offline", "ended": b"offline"}
 
 
 class Mqtt:
-    """`people` gives the enrolled people's names by id. A broker's absence is logged, and stops nothing."""
+    """Publishes to a broker. Its absence is logged, and stops nothing."""
 
     def __init__(
         self,
         url: str,
-        sources: Sequence[str],
+        cameras: Callable[[], Mapping[str, SourceState]],
         people: Callable[[], Mapping[int, str]],
-        snapshots: bool,
-        ca_file: Path | None,
+        snapshots: bool = False,
+        ca_file: Path | None = None,
+        commanded: Loop | None = None,
     ) -> None:
+        """`people` gives the names by id. Commands are taken only if there is a loop for them."""
         address = parse_address(url)
-        self._topics = Topics(address.node or default_node())
-        self._link = Link(address, ca_file, self._topics.status, self._topics.all)
-        self._people = people
-        self._snapshots = snapshots
+        self._topics = topics = Topics(address.node or default_node())
+        self.link = link = Link(address, ca_file, topics.status, topics.all)
+        self._cameras, self._people = cameras, people
+        self._discovery = Discovery(link, topics, snapshots, commands=bool(commanded))
+        self._presence = Presence(link, topics, snapshots)
+        self._pictures = AlertPictures(link, topics) if snapshots else None
+        self._commands = Commands(link, topics, commanded) if commanded else None
         self._names: dict[int, str] = {}
-        self._ids: dict[str, int] = {}
-        self._visitors: dict[str, _Visitor] = {}  # by visit, while it lasts
-        self._last: dict[str, dict[str, Any]] = {}  # by camera
-        for source in sources:
-            self._announce_camera(source)
+        self._health: dict[str, bytes | None] = {}  # as published, for each camera that is watched
+        self._alerts: deque[Event] = deque(maxlen=_QUEUED_ALERTS)  # until the broker is there to take their pictures
+        for slot in SLOTS if snapshots else ():
+            self._discovery.slot(slot)
 
     def write(self, result: Result) -> None:
-        if (people := self._people()) != self._names:
-            self._follow_people(dict(people))
-        for event in result.events:
-            self._publish(event)
-        for topic, payload in self._link.leftovers():
-            self._settle_leftover(topic, payload)
-        self._link.send()
+        if self._commands:
+            self._commands.serve(self._health)
+        self._publish(result)
 
     def close(self) -> None:
-        self.write(Result(None))
-        self._link.close()
+        self._publish(Result(None))
+        self._release_alerts()
+        self.link.close()
 
-    def _announce_camera(self, source: str) -> None:
-        for topic, payload in self._topics.camera_discovery(source, self._snapshots).items():
-            self._link.retain(topic, payload)
-
-    def _publish(self, event: Event) -> None:
-        visit, camera = event.visit, camera_key(event.visit.source)
-        self._announce_camera(visit.source)  # A posted photo may name a camera that is no source.
-        before = self._visitors.pop(visit.id, _Visitor())
-        # The event may still carry a name that has since been changed or forgotten.
-        person = None if visit.name is None else self._ids.get(visit.name, before.person)
-        visitor = _Visitor(person, event.snapshot or before.snapshot)
-        if event.kind != "left":
-            self._visitors[visit.id] = visitor
-        self._set_in_view(before.person)
-        self._set_in_view(person)
-
-        record = event_record(event) | {"name": None if person is None else self._names.get(person)}
-        last = self._last.get(camera)
-        if event.kind == "stranger" or (event.kind == "recognized" and record["name"]):
-            self._set_last(camera, {key: record[key] for key in ("name", "date", "visit")})
-            self._link.retain(self._topics.snapshot(camera), visitor.snapshot if self._snapshots else None)
-        elif last and last["visit"] == visit.id:
-            self._set_last(camera, last | {"name": record["name"]})
-        self._link.events.append((self._topics.events(camera), json.dumps(record).encode()))
-
-    def _set_in_view(self, person: int | None) -> None:
-        if person is not None and person in self._names:
-            present = any(visitor.person == person for visitor in self._visitors.values())
-            self._link.retain(self._topics.in_view(person), b"ON" if present else b"OFF")
-
-    def _set_last(self, camera: str, record: dict[str, Any] | None) -> None:
-        if record is None:
-            self._last.pop(camera, None)
-            self._link.retain(self._topics.snapshot(camera), None)
-        else:
-            self._last[camera] = record
-        self._link.retain(self._topics.last(camera), None if record is None else json.dumps(record).encode())
+    def _publish(self, result: Result) -> None:
+        if (people := self._people()) != self._names:
+            self._follow_people(dict(people))
+        self._presence.follow_visits(result.events)
+        for event in result.events:
+            self._queue(self._topics.camera(camera_key(event.visit.source), "event"), event)
+        self._alerts += result.alerts
+        if self.link.is_up:
+            self._release_alerts()
+        for source, state in self._cameras().items():
+            self._follow_camera(source, _HEALTH[state.status])
+        for source in {event.visit.source for event in result.events} - self._health.keys():
+            self._discovery.camera(source, watched=False)
+        for topic, payload in self.link.leftovers():
+            self._settle_leftover(topic, payload)
+        self.link.send()
 
     def _follow_people(self, names: dict[int, str]) -> None:
         before, self._names = self._names, names
-        self._ids = {name: person for person, name in names.items()}
-        for person, name in names.items():
-            if before.get(person) != name:
-                self._link.retain(self._topics.person_config(person), self._topics.person_discovery(person, name))
-                self._set_in_view(person)
-        for person in before.keys() - names.keys():
-            self._link.retain(self._topics.person_config(person), None)
-            self._link.retain(self._topics.in_view(person), None)
-        self._replace_names({name: names.get(person) for person, name in before.items() if names.get(person) != name})
+        for person in before.keys() | names.keys():
+            if before.get(person) != names.get(person):
+                self._discovery.person(person, names.get(person))
+        self._presence.follow_people(names)
+        if self._pictures and before.keys() - names.keys():  # Anybody may be in the scene of an alert.
+            self._pictures.clear()
+            self._alerts = deque((replace(each, snapshot=None, scene=None) for each in self._alerts), _QUEUED_ALERTS)
 
-    def _replace_names(self, changes: Mapping[str, str | None]) -> None:
-        """In what is retained or waits to be sent. A forgotten person's new name is None."""
-        for camera, record in list(self._last.items()):
-            if record["name"] in changes:
-                name = changes[record["name"]]
-                self._set_last(camera, record | {"name": name} if name else None)
-        for _ in range(len(self._link.events)):
-            topic, payload = self._link.events.popleft()
-            record = json.loads(payload)
-            record["name"] = changes.get(record["name"], record["name"])
-            self._link.events.append((topic, json.dumps(record).encode()))
+    def _follow_camera(self, source: str, health: bytes) -> None:
+        if source not in self._health:
+            self._health[source] = None
+            self._discovery.camera(source, watched=True)
+            if self._commands:
+                self._commands.show_switch(source)
+        # An unavailable entity fires no automation, so a camera that has died is online until its last events are out.
+        has_more_to_say = self._presence.has_visit(source) or self.link.events
+        if health != self._health[source] and not (self._health[source] == _HEALTH["up"] and has_more_to_say):
+            self._health[source] = health
+            self.link.retain(self._topics.camera(camera_key(source), "status"), health)
+
+    def _release_alerts(self) -> None:
+        while self._alerts:
+            alert = self._alerts.popleft()
+            topics = {"picture": None, "face": None, "command": self._topics.command if self._commands else None}
+            topics |= self._pictures.put(alert) if self._pictures else {}
+            self._queue(self._topics.camera(camera_key(alert.visit.source), "alert"), alert, **topics)
+
+    def _queue(self, topic: str, event: Event, **more: str | None) -> None:
+        record = event_record(event) | more
+        self.link.events.append((topic, partial(self._with_names, record, event.visit.person, event.visit.suggested)))
+
+    def _with_names(self, record: dict[str, Any], person: int | None, suggested: int | None) -> dict[str, Any]:
+        """As they are when the event goes out. Somebody who has been forgotten meanwhile has none."""
+        return record | {"name": self._names.get(person or 0), "suggestion": self._names.get(suggested or 0)}
 
     def _settle_leftover(self, topic: str, payload: bytes) -> None:
-        """Of an earlier run, only cameras stay, and their last person unless that name is gone."""
-        if camera := self._topics.camera_of_last(topic):
-            self._set_last(camera, self._still_valid(payload))
-        elif not self._topics.describes_camera(topic, self._snapshots):
-            self._link.retain(topic, None)
-
-    def _still_valid(self, payload: bytes) -> dict[str, Any] | None:
-        try:
-            found = json.loads(payload)
-            # Visit ids may start again in each run, so the old one must match none of ours.
-            record = {"name": found["name"], "date": found["date"], "visit": None}
-            return record if record["name"] is None or record["name"] in self._ids else None
-        except (ValueError, TypeError, KeyError):  # Anyone on the broker can write there.
-            return None
+        """Of an earlier run, only cameras stay, with their last person."""
+        if camera := self._topics.camera_in(topic, "last"):
+            self._presence.restore(camera, payload)
+        elif self._topics.camera_in(topic, "status"):
+            self.link.retain(topic, _HEALTH["down"])
+        elif not self._discovery.outlasts_a_run(topic):
+            self.link.retain(topic, None)

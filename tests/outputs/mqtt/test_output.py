@@ -14,48 +14,25 @@ import pytest
 from app.errors import FamiliarError, UsageError
 from app.outputs.mqtt import Mqtt
 from app.outputs.mqtt.link import QUEUED_EVENTS
-from app.runtime.results import Result
 from tests.broker import Broker
 from tests.material import ROOT
 from tests.outputs.examples import happening
+from tests.outputs.mqtt.home import (
+    ANN_IN_VIEW,
+    BOB_IN_VIEW,
+    EVENT,
+    LAST,
+    SNAPSHOT,
+    STATUS,
+    connected,
+    events,
+    mentions,
+    retained_once,
+    run_until,
+)
 from tests.outputs.waiting import running, wait_for
 
-STATUS = "familiar/home/status"
-EVENT, LAST, SNAPSHOT = (f"familiar/home/camera/door/{leaf}" for leaf in ("event", "last", "snapshot"))
-ANN_IN_VIEW, BOB_IN_VIEW = (f"familiar/home/person/{person}/in_view" for person in (1, 2))
 PASSWORD = "s3cret/#@:%"
-
-
-@pytest.fixture
-def broker(tmp_path):
-    with Broker(tmp_path) as broker:
-        yield broker
-
-
-@pytest.fixture
-def people():
-    return {1: "Ann", 2: "Bob"}
-
-
-def connected(broker, people, node="home", sources=("door",), snapshots=True, login=""):
-    url = f"{broker.url}/{node}".replace("://", f"://{login}")
-    return closing(Mqtt(url, sources, lambda: people, snapshots, broker.ca_file))
-
-
-def run_until(mqtt, condition):
-    return wait_for(lambda: mqtt.write(Result(None)) or condition())
-
-
-def retained_once(mqtt, broker, condition=lambda retained: retained.get(STATUS) == b"online"):
-    return run_until(mqtt, lambda: condition(retained := broker.retained()) and retained)
-
-
-def events(messages):
-    return [json.loads(message.payload) for message in messages if message.topic == EVENT]
-
-
-def mentions(retained, *words):
-    return [topic for topic, payload in retained.items() if any(word.encode() in payload for word in words)]
 
 
 def test_discovery_describes_each_camera_and_person_whatever_their_names(broker):
@@ -64,9 +41,9 @@ def test_discovery_describes_each_camera_and_person_whatever_their_names(broker)
         retained = retained_once(mqtt, broker)
     configs = {topic: json.loads(payload) for topic, payload in retained.items() if topic.startswith("homeassistant")}
     kinds = [re.fullmatch(r"homeassistant/(\w+)/[\w-]+/[\w-]+/config", topic, re.ASCII)[1] for topic in configs]
-    assert sorted(kinds) == ["binary_sensor"] + ["event"] * 5 + ["image"] * 5 + ["sensor"] * 10
+    assert sorted(kinds) == ["binary_sensor"] * 6 + ["event"] * 10 + ["image"] * 11 + ["sensor"] * 10
     assert len({config["unique_id"] for config in configs.values()}) == len(configs)
-    assert {config["availability_topic"] for config in configs.values()} == {STATUS}
+    assert {each.get("availability_topic") or each["availability"][0]["topic"] for each in configs.values()} == {STATUS}
     person = configs["homeassistant/binary_sensor/familiar_home/person_7/config"]
     assert (person["name"], retained[person["state_topic"]]) == (f"{name} in view", b"OFF")
     visit = configs["homeassistant/event/familiar_home/door_visit/config"]
@@ -84,6 +61,7 @@ def test_a_strangers_event_follows_their_snapshot_and_is_not_retained(broker, pe
         wait_for(lambda: messages[-1].payload == b"offline")
     assert [message.topic for message in messages if message.topic in (EVENT, SNAPSHOT)][:3] == [EVENT, SNAPSHOT, EVENT]
     visit = {"visit": "v1", "source": "door", "name": None, "date": "2023-11-14T22:13:20.000+00:00", "duration": 1.5}
+    visit |= {"reason": None, "suggestion": None, "confidence": 0, "group": None, "ignored": False}
     assert events(messages) == [{"event_type": kind, **visit} for kind in ("arrived", "stranger", "left")]
     retained = broker.retained()
     assert (EVENT in retained, retained[SNAPSHOT], retained[STATUS]) == (False, b"face", b"offline")
@@ -125,7 +103,7 @@ def test_renaming_and_forgetting_reach_every_retained_message(broker, people):
         people[1] = "Zoe"
         retained_once(mqtt, broker, lambda retained: len(mentions(retained, "Zoe")) == 2)
         del people[1]
-        mqtt.write(happening("left", "Zoe", snapshot=b"her face"))
+        mqtt.write(happening("left", "Ann", snapshot=b"her face"))
         run_until(mqtt, lambda: len(events(messages)) == 2)
     retained = broker.retained()
     assert (mentions(retained, "Ann", "Zoe", "her face"), ANN_IN_VIEW in retained) == ([], False)
@@ -152,7 +130,7 @@ def test_machines_get_their_own_topics_by_default(broker, people, monkeypatch):
         monkeypatch.setattr("socket.gethostname", lambda host=host: host)
         with connected(broker, people, node=""):
             pass
-    assert len([topic for topic in broker.retained() if topic.endswith("/status")]) == 2
+    assert len([topic for topic in broker.retained() if re.fullmatch("familiar/[^/]+/status", topic)]) == 2
 
 
 def test_a_restarted_broker_gets_the_state_and_the_newest_events(broker, people, caplog):
@@ -170,13 +148,13 @@ def test_a_restarted_broker_gets_the_state_and_the_newest_events(broker, people,
         retained = retained_once(mqtt, broker)
     assert [event["visit"] for event in events(messages)] == [*map(str, range(501, 1000)), "v1"]
     assert not any(b"Bob" in message.payload for message in messages)
-    assert (retained[ANN_IN_VIEW], len(mentions(retained, "unique_id"))) == (b"ON", 5)
+    assert (retained[ANN_IN_VIEW], len(mentions(retained, "unique_id"))) == (b"ON", 13)
 
 
 def test_a_killed_run_is_offline_and_a_late_will_is_put_right(broker, people):
     code = (
         "import sys, time; from app.outputs.mqtt import Mqtt; from app.runtime.results import Result\n"
-        "mqtt = Mqtt(sys.argv[1], [], dict, False, None)\n"
+        "mqtt = Mqtt(sys.argv[1], dict, dict)\n"
         "while True: mqtt.write(Result(None)); time.sleep(0.02)"
     )
     with running([sys.executable, "-c", code, f"{broker.url}/home"], cwd=ROOT, stdout=subprocess.DEVNULL) as process:
@@ -204,7 +182,7 @@ def test_a_refused_login_is_reported_once_without_the_password(tmp_path, people,
 
 
 def test_an_unknown_certificate_is_not_trusted(tmp_path, caplog):
-    with Broker(tmp_path, tls=True) as broker, closing(Mqtt(broker.url, ["door"], dict, False, None)) as mqtt:
+    with Broker(tmp_path, tls=True) as broker, closing(Mqtt(broker.url, dict, dict)) as mqtt:
         assert "certificate that is not trusted" in run_until(mqtt, lambda: caplog.text)
         assert broker.retained() == {}
 
@@ -234,7 +212,7 @@ def test_a_broker_that_starts_later_is_joined(tmp_path, people, caplog):
 def test_a_bad_address_is_refused_without_being_repeated(form):
     url = form.format("s3cret")
     with pytest.raises(UsageError) as caught:
-        Mqtt(url, [], dict, False, None)
+        Mqtt(url, dict, dict)
     assert "s3cret" not in "".join(traceback.format_exception(caught.value))
 
 
@@ -242,10 +220,10 @@ def test_a_bad_address_is_refused_without_being_repeated(form):
 def test_an_unusable_certificate_file_is_refused(tmp_path, scheme, cure):
     (tmp_path / "ca").write_text("no certificate")
     with pytest.raises(FamiliarError, match=cure):
-        Mqtt(Broker(tmp_path).url.replace("mqtt", scheme), [], dict, False, tmp_path / "ca")
+        Mqtt(Broker(tmp_path).url.replace("mqtt", scheme), dict, dict, False, tmp_path / "ca")
 
 
 def test_a_missing_library_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "paho.mqtt.client", None)
     with pytest.raises(FamiliarError, match="paho-mqtt"):
-        Mqtt(Broker(tmp_path).url, [], dict, False, None)
+        Mqtt(Broker(tmp_path).url, dict, dict)

@@ -1,0 +1,63 @@
+"""The pictures of the latest alerts.
+
+A phone fetches a notification's picture some seconds after the alert, and an entity holds only one. So alerts take
+turns with several, and one that is in use is left alone.
+"""
+
+import math
+import time
+
+import cv2
+import numpy as np
+
+from app.media.frame import Pixels
+from app.media.photos import encode_jpeg
+from app.outputs.mqtt.link import Link
+from app.outputs.mqtt.topics import Topics
+from app.runtime.results import Event, Shot
+
+SLOTS = range(1, 7)
+HELD_FOR = 30  # seconds. Longer serves a slower phone, and leaves more of a crowd's alerts without a picture.
+_HEIGHT = 400  # pixels
+_FRAME = (0, 215, 255)  # BGR
+
+
+class AlertPictures:
+    def __init__(self, link: Link, topics: Topics) -> None:
+        self._link, self._topics = link, topics
+        self._filled_at = dict.fromkeys(SLOTS, -math.inf)
+
+    def put(self, alert: Event) -> dict[str, str]:
+        """Returns the topics of its `picture` and `face`, or nothing if every slot is in use."""
+        slot = min(SLOTS, key=self._filled_at.__getitem__)
+        if not alert.snapshot or time.monotonic() < self._filled_at[slot] + HELD_FOR:
+            return {}
+        self._filled_at[slot] = time.monotonic()
+        self._fill(slot, beside_scene(alert.snapshot, alert.scene), alert.snapshot, alert.visit.id.encode())
+        return {"picture": self._topics.slot(slot, "picture"), "face": self._topics.slot(slot, "face")}
+
+    def clear(self) -> None:
+        for slot in SLOTS:
+            self._fill(slot, None, None, None)
+
+    def _fill(self, slot: int, picture: bytes | None, face: bytes | None, visit: bytes | None) -> None:
+        self._link.retain(self._topics.slot(slot, "picture"), picture)
+        self._link.retain(self._topics.slot(slot, "face"), face)
+        self._link.retain(self._topics.slot(slot, "visit"), visit)
+
+
+def beside_scene(face: bytes, scene: Shot | None) -> bytes:
+    """One JPEG, as a notification takes no more: the face, and to its right the scene with that face framed."""
+    if scene is None:
+        return face
+    right, scale = _to_height(scene.bgr), _HEIGHT / len(scene.bgr)
+    x, y, width, height = (round(scale * number) for number in scene.box)
+    cv2.rectangle(right, (x - 4, y - 4), (x + width + 4, y + height + 4), _FRAME, 3)
+    left = _to_height(np.asarray(cv2.imdecode(np.frombuffer(face, np.uint8), cv2.IMREAD_COLOR), np.uint8))
+    return encode_jpeg(np.hstack([left, right]), 85)
+
+
+def _to_height(bgr: Pixels) -> Pixels:
+    size = max(1, round(bgr.shape[1] * _HEIGHT / len(bgr))), _HEIGHT
+    how = cv2.INTER_AREA if len(bgr) > _HEIGHT else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(bgr, size, interpolation=how), np.uint8)
