@@ -1,4 +1,4 @@
-"""What `webcam` and `web` share: the network outputs, and driving the loop until it ends or is told to."""
+"""What `webcam` and `web` share: the page, and driving the loop until it ends or is told to."""
 
 import argparse
 import importlib.util
@@ -9,9 +9,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from app.commands import options
 from app.commands.console import say
-from app.errors import FamiliarError, UsageError
+from app.errors import FamiliarError
 from app.outputs.output import Output
 from app.runtime.loop import Loop
 
@@ -21,22 +20,6 @@ def web_address(text: str) -> tuple[str, int]:
     if not match or int(match[2]) > 65535:
         raise argparse.ArgumentTypeError("write a port, or HOST:PORT, as in 8000 or 0.0.0.0:8000")
     return match[1] or "127.0.0.1", int(match[2])
-
-
-def add_mqtt(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("MQTT")
-    group.add_argument("--mqtt", metavar="URL", help="publish visits to mqtt://USER@HOST, for Home Assistant")
-    group.add_argument("--mqtt-snapshots", action="store_true", help="send a picture of each face too")
-    group.add_argument("--mqtt-ca", type=options.path, metavar="FILE", help="the certificate that signed the broker's")
-
-
-def open_mqtt(given: argparse.Namespace, loop: Loop, sources: list[str]) -> Iterator[Output]:
-    if given.mqtt:
-        from app.outputs.mqtt import Mqtt
-
-        yield Mqtt(given.mqtt, sources, lambda: loop.engine.gallery.names, given.mqtt_snapshots, given.mqtt_ca)
-    elif given.mqtt_snapshots or given.mqtt_ca:
-        raise UsageError("--mqtt-snapshots and --mqtt-ca need a broker. Give --mqtt URL too.")
 
 
 def open_web(loop: Loop, host: str, port: int) -> Output:

@@ -4,9 +4,10 @@ import argparse
 import time
 from collections.abc import Iterator
 
-from app.commands import options, serving
+from app.commands import home, options, serving
 from app.commands.parser import Parser
 from app.errors import UsageError
+from app.faces.reader import FaceReader
 from app.naming.gallery import Gallery
 from app.outputs.output import Output
 from app.runtime.engine import SAVE_EVERY, Engine, Options
@@ -22,22 +23,24 @@ def add_arguments(parser: Parser) -> None:
     options.add_store(parser)
     options.add_reader(parser)
     options.add_strictness(parser)
-    serving.add_mqtt(parser)
+    home.add_options(parser)
     options.add_retention(parser)
 
 
 def run(given: argparse.Namespace) -> None:
     if not 0 <= given.port <= 65535:
         raise UsageError(f"--port must be from 0 to 65535, not {given.port}.")
+    home.check_options(given, [])
     settings, reader = options.learner_settings(given), options.face_reader(given, options.store_network(given))
     with Store(options.store_folder(given), lambda: reader.network) as store:
         options.set_retention(given, store)
-        loop = Loop(Engine(store, reader, Options(settings, learn=False, save=True)), feed=None)
-        serving.drive(loop, _open_outputs(given, loop))
+        engine = Engine(store, reader, Options(settings, learn=False, save=True, alerts=home.alert_rules(given)))
+        loop = Loop(engine, feed=None, pauses=home.pauses(given, store))
+        serving.drive(loop, _open_outputs(given, loop, reader))
 
 
-def _open_outputs(given: argparse.Namespace, loop: Loop) -> Iterator[Output]:
-    yield from serving.open_mqtt(given, loop, [])
+def _open_outputs(given: argparse.Namespace, loop: Loop, reader: FaceReader) -> Iterator[Output]:
+    yield from home.open_outputs(given, loop, reader)
     yield serving.open_web(loop, given.host, given.port)
     yield _GraphFollower(loop.engine.gallery)
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 
-from app.commands import options, serving
+from app.commands import home, options, serving
 from app.commands.console import say
 from app.commands.cures import worded
 from app.commands.destinations import check_destinations
@@ -19,9 +19,9 @@ from app.learn.live.learner import Settings
 from app.media.sources import Feed, Source
 from app.outputs.jsonl import JsonLines
 from app.outputs.output import Output
+from app.runtime.announcing import STRANGER_WAIT
 from app.runtime.engine import Engine, Options
 from app.runtime.loop import Loop
-from app.runtime.visits import STRANGER_WAIT
 from app.store.database import CannotWriteError
 from app.store.store import Store
 from app.tracking.tracker import FaceFilter
@@ -55,7 +55,7 @@ def add_arguments(parser: Parser) -> None:
     add(
         "--stranger-wait", type=options.amount, default=STRANGER_WAIT, metavar="SECONDS", help="before a stranger event"
     )
-    serving.add_mqtt(parser)
+    home.add_options(parser)
     options.add_retention(parser)
 
 
@@ -68,20 +68,27 @@ def run(given: argparse.Namespace) -> None:
 
             sources = stack.enter_context(prepare_demo(given, windowed))
         else:
-            sources = open_given(given, given.source or ["0"])
+            sources = open_given(given, given.source or ([] if given.frigate else ["0"]))
+        home.check_options(given, [source.name for source in sources])
         videos = check_destinations(given, sources)
         save = _saves(given, sources, settings)
-        store = stack.enter_context(_open_store(given, may_write=save or windowed or bool(given.web)))
+        takes_corrections = windowed or given.web or given.mqtt_commands
+        store = stack.enter_context(_open_store(given, may_write=bool(save or takes_corrections)))
         reader = options.face_reader(given, store.network)
-        face_filter = FaceFilter(given.region, given.min_face)
-        chosen = Options(settings, not given.no_learn, save and bool(store.folder), face_filter, given.stranger_wait)
-        engine = Engine(store, reader, chosen)
-        if not engine.gallery.names:
+        engine = Engine(store, reader, _engine_options(given, settings, save and bool(store.folder)))
+        if not engine.names():
             say("Nobody is enrolled yet. Press n in the window, or run `python -m app.enroll NAME PHOTO`.")
         feed = Feed(sources, wait=bool(given.web or given.mqtt))
-        loop = Loop(engine, feed, live={source.name for source in sources if source.live})
+        live = {source.name for source in sources if source.live}
+        loop = Loop(engine, feed, live, home.pauses(given, store), endless=bool(given.frigate))
         outputs = _open_outputs(given, loop, feed, sources, videos, windowed)
-        serving.drive(loop, chain([RotationAdvice(sources, reader.detector)], outputs))
+        advice = RotationAdvice(sources, reader.detector)
+        serving.drive(loop, chain([advice], home.open_outputs(given, loop, reader), outputs))
+
+
+def _engine_options(given: argparse.Namespace, settings: Settings, save: bool) -> Options:
+    face_filter = FaceFilter(given.region, given.min_face)
+    return Options(settings, not given.no_learn, save, face_filter, given.stranger_wait, home.alert_rules(given))
 
 
 def _open_outputs(
@@ -93,7 +100,6 @@ def _open_outputs(
     windowed: bool,
 ) -> Iterator[Output]:
     """Those that replace a file come last, once the others have had their chance to refuse."""
-    yield from serving.open_mqtt(given, loop, [source.name for source in sources])
     if given.web:
         yield serving.open_web(loop, *given.web)
     for option, paths in videos.items():
@@ -117,9 +123,9 @@ def _region(text: str) -> Rect:
 
 
 def _can_show_window(given: argparse.Namespace) -> bool:
-    if given.headless:
+    if given.headless or (given.frigate and not given.source and not given.demo):
         if given.show_graph:
-            raise UsageError("--show-graph is part of the window. Leave out --headless.")
+            raise UsageError("--show-graph is part of the window, which needs a source. Leave out --headless.")
         return False
     from app.outputs.window import display_available
 
