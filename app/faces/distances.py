@@ -33,7 +33,9 @@ class Distances:
 
     # Tracking
     jumps: tuple[float, ...]  # allowed within a track, from calm pixels to a cut. Looser follows quicker turns.
-    other_person: float  # between two sharp views in the same pose, beyond which they are two people
+    other_person: float  # between two clean views of a head that has not turned, beyond which they are two people
+    turned: float  # more than that for each 45 degrees that it has turned
+    spoilt: float  # and more if one of the views is worthless
 
     # Naming
     surely_same: float  # to a reference, at which no look-alike has been seen

@@ -74,7 +74,9 @@ DLIB = Network(
             reference=0.8, neighbour=0.7, plausible=0.97, one_track=1.0, flawed=0.25, group=0.65, group_mean=0.85
         ),
         jumps=(1.25, 1.05, 0.9, 0.75, 0.6),
-        other_person=1.0,
+        other_person=0.98,
+        turned=0.3,
+        spoilt=0.5,
         surely_same=0.7,
         first_sight=0.84,
         worth_asking=0.94,
@@ -138,7 +140,9 @@ SFACE = Network(
             reference=1.02, neighbour=0.93, plausible=1.18, one_track=1.12, flawed=0.15, group=0.9, group_mean=1.05
         ),
         jumps=(1.28, 1.17, 1.08, 0.98, 0.85),
-        other_person=1.12,
+        other_person=1.03,
+        turned=0.2,
+        spoilt=0.4,
         surely_same=0.93,
         first_sight=1.06,
         worth_asking=1.14,

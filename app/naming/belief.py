@@ -19,6 +19,7 @@ class Belief:
         self.latest = self.best = view
         self.seen_at = date
         self.verdict = Verdict({})
+        self.yields = False  # its name goes to a better match in the same frame
         self.forget()
 
     def forget(self) -> None:

@@ -51,6 +51,7 @@ class Gallery:
         self.names: dict[int, str] = {}
         self.references: list[Example] = []  # in the learner's order
         self.overruled: list[Example] = []  # references that are out of use, as a later veto shows the same face
+        self.vetoes: list[Example] = []
         self.revision = -1  # of the user's data that the learner has
         self.erased: list[Likeness] = []  # forgotten people, until whoever else holds faces has dropped theirs
         self._faces: dict[int, tuple[str, View]] = {}  # by node, with the source
@@ -75,8 +76,8 @@ class Gallery:
         outdated = overruled(self.network, examples)
         self.references = [example for example in examples if not example.veto and example.id not in outdated]
         self.overruled = [example for example in examples if not example.veto and example.id in outdated]
-        vetoes = [example for example in examples if example.veto and example.id not in outdated]
-        self.learner.set_examples(self._examples(self.references), self._examples(vetoes))
+        self.vetoes = [example for example in examples if example.veto and example.id not in outdated]
+        self.learner.set_examples(self._examples(self.references), self._examples(self.vetoes))
 
     def load_graph(self) -> None:
         with self.store.database.transaction(write=False):

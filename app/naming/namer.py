@@ -126,7 +126,8 @@ class Namer:
                         self._set_apart(belief, person)
         named = []
         for tracked, belief in zip(faces, beliefs, strict=True):
-            if tracked.track in losers:
+            belief.yields = tracked.track in losers
+            if belief.yields:
                 named.append(NamedFace(tracked, None, 0, None))
             else:
                 worth_asking = belief.person is None and belief.suggestion not in claims

@@ -1,7 +1,6 @@
 """One face from frame to frame, and whether the next face in its place is the same person."""
 
 import math
-from collections import deque
 
 import numpy as np
 
@@ -9,54 +8,49 @@ from app.faces.detector import Detection
 from app.faces.geometry import Rect
 from app.faces.network import Network
 from app.faces.view import View
-from app.learn.arrays import Floats
-from app.learn.live.points import Points
 from app.media.frame import Pixels
+from app.tracking.looks import Look, Looks
 from app.tracking.patch import Patch, upheaval
 from app.tracking.scene import TrackedFace
 
 # Correlations between a face's pixels now and earlier. Higher ones look again more often, and cost more.
 SAME_PIXELS = 0.9  # Different people have reached 0.88, so only above this is a face followed unseen by the detector.
-NEW_LOOK = 0.75  # below this the face is worth another vector soon
-FROZEN = 0.985
-# Seconds between vectors. Shorter names a face sooner as it turns to the camera, and learns more views.
-EAGER, RELAXED, IDLE = 0.2, 1.0, 5.0
+# Seconds between embeddings, by that correlation since the last. Shorter ones name a face sooner as it turns to the
+# camera, notice sooner that it has become another, and learn more views.
+EAGER = 0.2
+LIKENESSES, INTERVALS = (0.8, 0.93, 0.98, 0.99), (EAGER, 1.0, 1.5, 5.0)
 YOUNG = 0.5  # seconds for which a new track is eager
 
 CHANGES = (0.08, 0.14, 0.2, 0.3, 0.4)  # of the pixels, at which each of the network's `jumps` is allowed
 USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
 VOUCHED_GAP = 0.5  # seconds out of sight after which the pixels prove nothing
-# The same pose with another vector is another person, however smoothly one became the other.
-SAME_POSE = 0.1128056  # between two of `Network.pose`
-SHARP = 0.9  # the quality from which a vector can show that
 CERTAIN = 0.8  # the detector's score from which it is no pattern on a shirt
 MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
 
 
 class Track:
-    def __init__(self, network: Network, number: int, luma: Pixels, time: float, face: Detection, view: View) -> None:
+    def __init__(self, network: Network, number: int, luma: Pixels, time: float, look: Look, view: View) -> None:
+        face = look.face
         self._network, self.number = network, number
         self.box = face.box
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
         self.started = self.seen_at = self.embedded_at = self._moved_at = time
         self._certain = False
-        self._clear_views: deque[tuple[Floats, Points]] = deque(maxlen=32)  # each with its pose
+        self.looks = Looks(network)
         self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
         self.detected(luma, time, face)
-        self.embedded(time, face, view)
+        self.embedded(time, look, view)
 
     def follow(self, luma: Pixels) -> tuple[Rect, bool]:
         """Where its pixels have gone, and whether they are so alike that it is surely the same face."""
         box, likeness = self._patch.find(luma, self.box)
-        self._frozen = likeness >= FROZEN
+        self._likeness_to_detected = likeness
         return box, likeness >= SAME_PIXELS
 
     def overdue(self, time: float) -> float:
         """Seconds by which it wants a new vector; negative until then."""
-        if time < self.started + YOUNG or self._new_look:
-            interval = EAGER
-        else:
-            interval = IDLE if self._frozen and self._patch is self._embedded_patch else RELAXED
+        likeness = self._likeness_to_detected * self._likeness_to_embedded
+        interval = EAGER if time < self.started + YOUNG else float(np.interp(likeness, LIKENESSES, INTERVALS))
         return time + 1e-3 - self.embedded_at - interval
 
     def flows_into(self, luma: Pixels, face: Detection) -> bool:
@@ -75,32 +69,22 @@ class Track:
         noise = distances.both_poor * (1 - max(view.quality, self.view.quality)) if change < CHANGES[-2] else 0
         return float(np.interp(change, CHANGES, distances.jumps)) + noise
 
-    def contradicts(self, face: Detection, point: Points) -> bool:
-        if point.weights[0] < SHARP or point.turns[0] > 0.5:
-            return False
-        now = self._network.pose(face)
-        alike = [known for pose, known in self._clear_views if np.linalg.norm(pose - now) < SAME_POSE]
-        return any(point.distances(known)[0, 0] > self._network.distances.other_person for known in alike)
-
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
         self.box, self.luma, self.seen_at = box, luma, time
 
     def detected(self, luma: Pixels, time: float, face: Detection) -> None:
         self.moved(luma, time, face.box)
-        self._patch, self._frozen = Patch.of(luma, face.box), False
+        self._patch, self._likeness_to_detected = Patch.of(luma, face.box), 1.0
         self._certain |= face.score >= CERTAIN
         if time > self.started:
-            self._new_look = self._embedded_patch.find(luma, face.box)[1] < NEW_LOOK
+            self._likeness_to_embedded = self._embedded_patch.find(luma, face.box)[1]
             self._notice_movement(luma, time)
 
-    def embedded(self, time: float, face: Detection, view: View) -> None:
+    def embedded(self, time: float, look: Look, view: View) -> None:
         """Call `detected` first."""
-        self.view, self.point, self.embedded_at = view, self._network.points([view]), time
-        self._embedded_patch, self._new_look = self._patch, False
-        now = self._network.pose(face)
-        new_pose = all(np.linalg.norm(pose - now) > SAME_POSE / 2 for pose, _ in self._clear_views)
-        if view.quality >= SHARP and view.turn <= 0.5 and new_pose:
-            self._clear_views.append((now, self.point))
+        self.view, self.point, self.embedded_at = view, look.point, time
+        self._embedded_patch, self._likeness_to_embedded = self._patch, 1.0
+        self.looks.add(look)
 
     def still_for(self) -> float:
         return self.seen_at - self._moved_at

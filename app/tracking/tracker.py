@@ -4,13 +4,14 @@ import math
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, product
 
 from app.faces.detector import MAX_FACES, SAME_PLACE, Detection
 from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.media.frame import Frame
+from app.tracking.looks import Look
 from app.tracking.motion import Motion
 from app.tracking.scene import Scene
 from app.tracking.track import VOUCHED_GAP, Track
@@ -160,21 +161,22 @@ class Tracker:
             return ()
         luma, time = frame.picture.luma, frame.time
         views = self._reader.read(frame.picture.bgr, faces)
-        continued = self._continuations(frame, faces, views)
+        looks = [Look.of(self._network, face, view) for face, view in zip(faces, views, strict=True)]
+        continued = self._continuations(frame, looks, views)
         false_tracks = []
-        for index, (face, view) in enumerate(zip(faces, views, strict=True)):
+        for index, (look, view) in enumerate(zip(looks, views, strict=True)):
             track = continued.get(index)
-            if track and track.contradicts(face, self._network.points([view])):
+            if track and track.looks.contradict(look):
                 false_tracks.append(track.number)
                 self._tracks.remove(track)
                 track = None
             number = track.number if track else self._numbers.next()
             view = replace(view, date=frame.date, track=self._numbers.stored(number))
             if track:
-                track.detected(luma, time, face)
-                track.embedded(time, face, view)
+                track.detected(luma, time, look.face)
+                track.embedded(time, look, view)
             else:
-                track = Track(self._network, number, luma, time, face, view)
+                track = Track(self._network, number, luma, time, look, view)
                 self._tracks.append(track)
             self._visible.append(track)
         for track in self._tracks:  # Whoever has been replaced can come back only by a close vector.
@@ -182,21 +184,18 @@ class Tracker:
                 track.luma = None
         return tuple(false_tracks)
 
-    def _continuations(self, frame: Frame, faces: list[Detection], views: list[View]) -> dict[int, Track]:
-        """The nearest vectors are paired first, so that two people who cross keep their own tracks."""
-        free = [track for track in self._tracks if track not in self._visible]
-        points, pairs = self._network.points(views), []
-        for track in free:
-            for index, distance in enumerate(track.point.distances(points)[0].tolist()):
-                box = faces[index].box
-                if math.dist(box.centre, track.box.centre) < 3 * box.size:
-                    others = [other.box for other in self._tracks if other is not track and other.luma is not None]
-                    others += [face.box for face in faces if face.box is not box]
-                    crowded = any(box.overlap(other) > 0.1 for other in others)
-                    if distance < track.allowed_jump(
-                        frame.picture.luma, frame.time, faces[index], views[index], crowded
-                    ):
-                        pairs.append((distance, index, track))
+    def _continuations(self, frame: Frame, looks: list[Look], views: list[View]) -> dict[int, Track]:
+        """The nearest embeddings are paired first, so that two people who cross keep their own tracks."""
+        free, pairs = [track for track in self._tracks if track not in self._visible], []
+        for track, (index, look) in product(free, enumerate(looks)):
+            box = look.face.box
+            if math.dist(box.centre, track.box.centre) < 3 * box.size:
+                others = [other.box for other in self._tracks if other is not track and other.luma is not None]
+                others += [other.face.box for other in looks if other is not look]
+                crowded = any(box.overlap(other) > 0.1 for other in others)
+                distance = float(track.point.distances(look.point)[0, 0])
+                if distance < track.allowed_jump(frame.picture.luma, frame.time, look.face, views[index], crowded):
+                    pairs.append((distance, index, track))
         continued: dict[int, Track] = {}
         for _, index, track in sorted(pairs, key=lambda pair: pair[0]):
             if index not in continued and track not in continued.values():
