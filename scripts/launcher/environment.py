@@ -78,7 +78,7 @@ def _has_desktop_libraries() -> bool:
 
 def _install(part: str, opencv: str, pins: bytes, afresh: bool) -> None:
     if part == "app":
-        _run("ensurepip")
+        _run("ensurepip", "--default-pip")
         # The two wheels hold the same files, so the other has to go first.
         _run("pip", "uninstall", "--yes", _HEADLESS if opencv == _WITH_WINDOWS else _WITH_WINDOWS)
     constraints = ENVIRONMENT / "familiar-pins.txt"
