@@ -14,6 +14,7 @@ from app.errors import UsageError
 from app.faces.model_files import ModelFinder
 from app.faces.network import Network
 from app.faces.networks import default_network, wanted_network
+from app.faces.providers import PROVIDERS
 from app.faces.reader import DETECTORS, FaceReader
 from app.learn.live.choice import LEARNERS
 from app.learn.live.learner import Settings
@@ -116,11 +117,12 @@ def model_finder(given: argparse.Namespace) -> ModelFinder:
 
 def add_reader(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--detector", choices=DETECTORS, help="default: yunet, or dlib if its file cannot be had")
+    parser.add_argument("--provider", choices=PROVIDERS, type=str.lower, help="what runs the network (default: cpu)")
     add_models(parser)
 
 
 def face_reader(given: argparse.Namespace, network: Network) -> FaceReader:
-    return FaceReader.load(network, given.detector, model_finder(given))
+    return FaceReader.load(network, given.detector, model_finder(given), given.provider)
 
 
 def add_strictness(parser: argparse.ArgumentParser) -> None:

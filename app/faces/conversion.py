@@ -48,7 +48,7 @@ def resnet_as_onnx(path: Path) -> bytes:
     return graph.finish("dlib face ResNet", 150, graph.add("MatMul", x, graph.constant(weights.projection)))
 
 
-def fast_sface(path: Path) -> bytes:
+def fast_sface(path: Path, for_cpu: bool) -> bytes:
     """(batch, 3, 112, 112) RGB from 0 to 255 in, (batch, 128) out, in half the time of the published graph.
 
     onnxruntime changes the memory layout before and after each PReLU. Written as (1 - a)(Relu(x) + x a / (1 - a)), it
@@ -64,7 +64,9 @@ def fast_sface(path: Path) -> bytes:
         owed = 1 - layer.slopes
         leak = graph.constant((layer.slopes / owed).reshape(-1, 1, 1, 1))
         x = graph.add("Add", graph.add("Relu", x), graph.add("Conv", x, leak, group=len(owed)))
-    x = graph.project_in_8_bits(graph.add("Flatten", x), (weights.projection * owed[:, None]).reshape(128, -1))
+    x, matrix = graph.add("Flatten", x), np.multiply(weights.projection, owed[:, None], out=weights.projection)
+    matrix = matrix.reshape(len(matrix), -1)
+    x = graph.project_in_8_bits(x, matrix) if for_cpu else graph.add("MatMul", x, graph.constant(matrix.T))
     return graph.finish("SFace", 112, graph.add("Add", x, graph.constant(weights.offset)))
 
 
@@ -94,10 +96,11 @@ class _Graph:
         return self.add("Pad", x, self.constant(ends)) if ends.any() else x
 
     def project_in_8_bits(self, x: str, matrix: Floats) -> str:
-        """`matrix` is (outputs, inputs). One so large is as slow as its bytes are many."""
+        """`matrix` is (outputs, inputs). One so large is as slow as its bytes are many. Not standard ONNX."""
         blocks = matrix.reshape(len(matrix), -1, BLOCK)
-        scales = np.abs(blocks).max(axis=2) / 127
-        packed = self.constant((np.round(blocks / scales[..., None]) + 128).astype(np.uint8))
+        scales = np.maximum(blocks.max(axis=2), -blocks.min(axis=2)) / 127
+        rows = zip(blocks, scales, strict=True)
+        packed = self.constant([(np.round(row / scale[:, None]) + 128).astype(np.uint8) for row, scale in rows])
         form = {"N": len(matrix), "K": matrix.shape[1], "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
         return self.add("MatMulNBits", x, packed, self.constant(scales), domain="com.microsoft", **form)
 

@@ -7,20 +7,25 @@ import numpy as np
 from app.faces.model_files import ModelFinder
 from app.faces.network import Network
 from app.faces.onnx_model import OnnxModel
+from app.faces.providers import CPU, Provider
 from app.faces.view import DIMENSIONS
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
 
-BATCH = 8  # Larger batches are no faster for each face, and take more memory.
+DEVICE_BATCH = 16  # faces that any provider but the CPU takes at once
 
 
 class Embedder:
-    def __init__(self, network: Network, models: ModelFinder) -> None:
-        self._model = OnnxModel(models.converted(models.find(network.model), network.convert, version=1))
+    def __init__(self, network: Network, models: ModelFinder, provider: Provider = CPU) -> None:
+        for_cpu, source = provider is CPU, models.find(network.model)
+        model = models.converted(source, lambda path: network.convert(path, for_cpu), "1" if for_cpu else "1-standard")
+        self._model = OnnxModel(model, provider)
+        self._batch = network.batch if for_cpu else DEVICE_BATCH
 
     def embed(self, chips: Sequence[Pixels]) -> Floats:
-        """(n, 128) embeddings of n aligned BGR chips."""
+        """(n, 128) what the network gives for n aligned BGR chips."""
         vectors = np.empty((len(chips), DIMENSIONS), np.float32)
-        for start in range(0, len(chips), BATCH):
-            (vectors[start : start + BATCH],) = self._model.run(np.stack(chips[start : start + BATCH])[..., ::-1])
+        for start in range(0, len(chips), self._batch):
+            batch = slice(start, start + self._batch)
+            (vectors[batch],) = self._model.run(np.stack(chips[batch])[..., ::-1])
         return vectors

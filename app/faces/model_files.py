@@ -89,8 +89,8 @@ class ModelFinder:
             )
         return path
 
-    def converted(self, source: Path, convert: Callable[[Path], bytes], version: int) -> Path | bytes:
-        """`convert(source)`, or the file in which that was cached: a network loads sooner from a file.
+    def converted(self, source: Path, convert: Callable[[Path], bytes], version: str) -> Path | bytes:
+        """`convert(source)`, or the file in which that was cached: a network loads sooner from a file, in less memory.
 
         The file is named by its checksum, so a damaged one is made again.
         """
@@ -101,7 +101,7 @@ class ModelFinder:
                     return path
         model = convert(source)
         with suppress(OSError):  # Without a cache every start converts again, which is slower but right.
-            self._put(f"{stem}.{hashlib.sha256(model).hexdigest()}.onnx", model)
+            return self._put(f"{stem}.{hashlib.sha256(model).hexdigest()}.onnx", model)
         return model
 
     def _folders(self) -> list[Path]:

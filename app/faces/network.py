@@ -25,8 +25,9 @@ class Network:
     summary: str  # a sentence for users
     version: str  # as stores keep it. Raise it when the model or the alignment changes.
     model: ModelFile
-    convert: Callable[[Path], bytes]  # the model's file to ONNX
+    convert: Callable[[Path, bool], bytes]  # the model's file to ONNX, for the CPU or else for any provider
     chip: int  # pixels across the aligned face that it takes
+    batch: int  # faces that a CPU takes at once. More share the reading of the weights, until they overflow its cache.
     templates: Mapping[str, Floats]  # by detector: (5, 2) where its landmarks belong in the chip
     tolerance: Tolerance
     # That of every embedding, for a network that is compared by angle. It sets what the plain learner's sigma means.

@@ -17,16 +17,16 @@ from app.learn.live.reaches import Reaches
 log = logging.getLogger(__name__)
 
 
-def _convert_resnet(path: Path) -> bytes:
+def _convert_resnet(path: Path, for_cpu: bool) -> bytes:
     from app.faces.conversion import resnet_as_onnx
 
     return resnet_as_onnx(path)
 
 
-def _convert_sface(path: Path) -> bytes:
+def _convert_sface(path: Path, for_cpu: bool) -> bytes:
     from app.faces.conversion import fast_sface
 
-    return fast_sface(path)
+    return fast_sface(path, for_cpu)
 
 
 DLIB = Network(
@@ -37,6 +37,7 @@ DLIB = Network(
     model=RESNET,
     convert=_convert_resnet,
     chip=150,
+    batch=8,
     templates={
         # The eyes, the nose and the corners of the mouth, where dlib's own alignment puts them on average.
         "yunet": np.array([(46.8, 48.2), (106.1, 48.8), (77.8, 80.1), (50.9, 105.8), (102.3, 105.7)]),
@@ -101,6 +102,7 @@ SFACE = Network(
     model=SFACE_FILE,
     convert=_convert_sface,
     chip=112,
+    batch=1,
     templates={
         # Its makers' own, and where that puts dlib's landmarks on average.
         "yunet": np.array(

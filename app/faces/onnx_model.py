@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from app.errors import FamiliarError
+from app.faces.providers import CPU, Provider
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
 
@@ -13,14 +15,19 @@ onnxruntime.disable_telemetry_events()
 
 
 class OnnxModel:
-    def __init__(self, model: Path | bytes) -> None:
+    def __init__(self, model: Path | bytes, provider: Provider = CPU) -> None:
         options = onnxruntime.SessionOptions()
         # These networks are too small to gain from a second thread, and decoding needs the other core.
         options.intra_op_num_threads = 1
         # The arena would keep the memory of the largest photo for ever, and a pattern is kept for each input size.
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         options.log_severity_level = 3
-        self._session: Any = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session: Any = onnxruntime.InferenceSession(model, options, providers=[provider.key])
+        if provider.key not in self._session.get_providers():  # It has gone back to the CPU.
+            raise FamiliarError(
+                f"onnxruntime could not start its {provider.name} provider.",
+                "Install the driver and libraries that it names above, or use the CPU.",
+            )
         self._input = self._session.get_inputs()[0].name
 
     def run(self, pictures: Pixels, outputs: list[str] | None = None) -> list[Floats]:

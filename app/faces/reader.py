@@ -17,6 +17,7 @@ from app.faces.landmarks import Landmarks
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
 from app.faces.network import Network
 from app.faces.photo_search import search_photo
+from app.faces.providers import find_provider
 from app.faces.view import View
 from app.faces.yunet import YuNet
 from app.media.frame import Pixels
@@ -35,10 +36,16 @@ class FaceReader:
         self._embedder = embedder
 
     @classmethod
-    def load(cls, network: Network, detector: str | None = None, models: ModelFinder | None = None) -> Self:
+    def load(
+        cls,
+        network: Network,
+        detector: str | None = None,
+        models: ModelFinder | None = None,
+        provider: str | None = None,
+    ) -> Self:
         """With no detector named: YuNet, or dlib's if YuNet's file cannot be had."""
         models = models or ModelFinder()
-        embedder = Embedder(network, models)
+        embedder = Embedder(network, models, find_provider(provider))
         if detector != "dlib":
             try:
                 return cls(network, YuNet(models, insist=detector is not None), embedder)

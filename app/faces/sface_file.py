@@ -39,7 +39,8 @@ def read_weights(path: Path) -> Weights:
     def unpacked(name: str) -> Floats:
         """Each block of int8 has a scale and a zero of its own."""
         packed, scales, zeros = (stored[f"{name}_{part}"] for part in ("quantized", "scales", "zero_point"))
-        blocks = (packed.reshape(*scales.shape, -1).astype(np.float32) - zeros[..., None]) * scales[..., None]
+        blocks = np.subtract(packed.reshape(*scales.shape, -1), zeros[..., None], dtype=np.float32)
+        blocks *= scales[..., None]  # in place, since a first start has no more memory than any other
         return np.asarray(blocks.reshape(stored.get(f"{name}_shape", packed.shape)))
 
     def normalisation(name: str) -> tuple[Floats, Floats]:
@@ -56,4 +57,5 @@ def read_weights(path: Path) -> Weights:
     (gain, shift), (last_gain, last_shift) = normalisation("bn1"), normalisation("fc1")
     projection = unpacked("pre_fc1_weight").reshape(len(last_gain), len(gain), -1)
     offset = last_gain * (unpacked("pre_fc1_bias") + projection.sum(axis=2) @ shift) + last_shift
-    return Weights(layers, projection * gain[:, None] * last_gain[:, None, None], offset)
+    projection *= np.outer(last_gain, gain)[..., None]
+    return Weights(layers, projection, offset)

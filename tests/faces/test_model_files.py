@@ -201,14 +201,14 @@ def test_a_wrong_or_unreadable_file_is_named_and_not_used(finder, model, caplog,
 
 def test_a_conversion_is_done_again_only_for_a_new_version_or_a_damaged_copy(finder):
     convert = Mock(return_value=CONTENT)
-    assert finder.converted(Path("model.dat"), convert, 1) == CONTENT
-    assert finder.converted(Path("model.dat"), convert, 1).read_bytes() == CONTENT
+    for _ in range(2):
+        assert finder.converted(Path("model.dat"), convert, "1").read_bytes() == CONTENT
     assert convert.call_count == 1
 
     (copy,) = finder.cache.iterdir()
     copy.write_bytes(CONTENT[:100])
-    assert finder.converted(Path("model.dat"), convert, 1) == copy.read_bytes() == CONTENT
-    assert finder.converted(Path("model.dat"), lambda _: b"newer", 2) == b"newer"
+    assert finder.converted(Path("model.dat"), convert, "1").read_bytes() == copy.read_bytes() == CONTENT
+    assert finder.converted(Path("model.dat"), lambda _: b"newer", "2").read_bytes() == b"newer"
 
 
 def test_a_conversion_interrupted_while_it_is_written_leaves_nothing(finder, monkeypatch):
@@ -220,14 +220,14 @@ def test_a_conversion_interrupted_while_it_is_written_leaves_nothing(finder, mon
 
     monkeypatch.setattr(Path, "write_bytes", write_half)
     with pytest.raises(KeyboardInterrupt):
-        finder.converted(Path("model.dat"), lambda _: CONTENT, 1)
+        finder.converted(Path("model.dat"), lambda _: CONTENT, "1")
     assert stored(finder) == []
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(finder, model):
     put(finder.cache)  # a file where the folder should be
     source = put(finder.folder / model.name)
-    assert finder.converted(finder.find(model), Path.read_bytes, 1) == source.read_bytes()
+    assert finder.converted(finder.find(model), Path.read_bytes, "1") == source.read_bytes()
 
 
 def test_without_yunet_dlib_is_used_with_a_notice_unless_yunet_was_asked_for(finder, caplog):

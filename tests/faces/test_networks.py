@@ -10,7 +10,7 @@ import onnx
 import pytest
 
 from app.faces.alignment import align
-from app.faces.embedder import BATCH, Embedder
+from app.faces.embedder import Embedder
 from app.faces.model_files import LANDMARKS, RESNET, ModelFinder
 from app.faces.networks import DLIB, SFACE
 from app.faces.yunet import MIN_SCORE, SAME_FACE
@@ -39,7 +39,7 @@ def test_the_converted_network_gives_dlibs_vectors(chip, tmp_path):
     expected = np.array([original.compute_face_descriptor(rgb) for rgb in chips])
     embedder = Embedder(DLIB, ModelFinder(cache=tmp_path))
 
-    repeats = BATCH // len(chips) + 1  # into a second batch
+    repeats = DLIB.batch // len(chips) + 1  # into a second batch
     vectors = embedder.embed([rgb[..., ::-1] for rgb in chips] * repeats)
 
     np.testing.assert_allclose(vectors, np.tile(expected, (repeats, 1)), rtol=0, atol=1e-4)
