@@ -2,10 +2,13 @@
 
 import math
 import os
+import threading
 import time
+from contextlib import suppress
 from itertools import count
+from numbers import Integral
 from pathlib import Path
-from typing import Self, get_args
+from typing import Self, SupportsFloat, get_args
 
 import numpy as np
 
@@ -21,6 +24,8 @@ from app.store.store import Store, default_folder
 
 __all__ = ["Familiar", "FamiliarError", "Sighting"]
 
+LONGEST_SOURCE = 1000  # characters
+
 Photo = str | os.PathLike[str] | Pixels
 
 
@@ -29,11 +34,14 @@ class Familiar:
 
     def __init__(self, store: str | os.PathLike[str] | None = None, *, save: bool = False) -> None:
         """`store` is a folder; None is the one that the commands use. `save` keeps what `process` learns."""
+        if not isinstance(store, str | os.PathLike | None):
+            raise FamiliarError(f"`store` must be a folder's path, or None for the usual one, not {store!r}.")
         self._store = Store(default_folder() if store is None else Path(store))
-        self._engine = Engine(self._store, FaceReader.load(self._store.network), Options(save=save))
+        self._reader = FaceReader.load(self._store.network)
+        self._engine = Engine(self._store, self._reader, Options(save=save))
         self._roster: Roster = self._engine.roster
         self._indices = count()
-        self._closed = False
+        self._thread, self._closed = threading.get_ident(), False
 
     def __enter__(self) -> Self:
         return self
@@ -41,31 +49,62 @@ class Familiar:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def enroll(self, name: str, photo: Photo, *, face: Choice | None = None) -> None:
+    def enroll(self, name: str, photo: Photo, *, face: Choice | int | None = None) -> None:
         """Adds a photo, as a path or as BGR pixels, to a person's references. `face` picks one of several."""
-        if face not in (None, *get_args(Choice)):
-            raise FamiliarError(f'`face` must be "largest", "central" or None, not {face!r}.')
-        self._roster.enrol(name, choose_face(self._engine.reader, _pixels(photo), face))
+        self._check_usable()
+        if not (face in (None, *get_args(Choice)) or isinstance(face, int)):
+            raise FamiliarError(f'`face` must be "largest", "central", a number from 1 or None, not {face!r}.')
+        if not isinstance(name, str):
+            raise FamiliarError(f"`name` must be text, not {name!r}.")
+        self._roster.enrol(name, choose_face(self._reader, _pixels(photo), face))
         self._engine.sync()
 
-    def process(self, frame: Pixels, seconds: float | None = None, *, source: str = "camera") -> list[Sighting]:
+    def process(
+        self, frame: Pixels, seconds: float | None = None, *, source: str | os.PathLike[str] = "camera"
+    ) -> list[Sighting]:
         """Names the faces in the next frame of a video, and learns. Give `seconds` unless the video is live."""
-        if seconds is not None and not math.isfinite(seconds):
-            raise FamiliarError(f"`seconds` must be the frame's time within its video, not {seconds}.")
+        self._check_usable()
+        moment, name = time.monotonic() if seconds is None else _seconds(seconds), _source_name(source)
+        if seconds is not None:
+            self._engine.replays(name)
         picture = ArrayPicture(_pixels(frame).copy())  # The caller may draw on it, or read the next frame into it.
-        moment = time.monotonic() if seconds is None else seconds
-        return list(self._engine.process(Frame(source, next(self._indices), moment, picture)).sightings)
+        return list(self._engine.process(Frame(name, next(self._indices), moment, picture)).sightings)
 
     def identify(self, photo: Photo) -> list[Sighting]:
         """Names the faces in a photo, largest first, and learns nothing."""
-        return list(self._engine.identify(read_faces(self._engine.reader, _pixels(photo))))
+        self._check_usable()
+        return list(self._engine.identify(read_faces(self._reader, _pixels(photo))))
 
     def close(self) -> None:
         """Ends the visits, saves if asked to, and frees the store."""
         if not self._closed:
+            self._check_usable()
             self._closed = True
             with self._store:
                 self._engine.close()
+
+    def _check_usable(self) -> None:
+        if self._closed:
+            raise FamiliarError("This Familiar has been closed. Make a new one.")
+        if threading.get_ident() != self._thread:
+            raise FamiliarError(
+                "This Familiar belongs to the thread that made it. Make one in each thread that needs one."
+            )
+
+
+def _seconds(given: object) -> float:
+    with suppress(TypeError, ValueError, OverflowError):
+        if isinstance(given, SupportsFloat) and math.isfinite(seconds := float(given)):
+            return seconds
+    raise FamiliarError(f"`seconds` must be the frame's time within its video, as a finite number, not {given!r}.")
+
+
+def _source_name(given: object) -> str:
+    """A path, or a camera's number, stands for its text."""
+    if not isinstance(given, str | bytes | os.PathLike | Integral):
+        raise FamiliarError(f"`source` must be a camera's or a video's name, not {given!r}.")
+    name = str(given) if isinstance(given, Integral) else os.fsdecode(given)
+    return name.encode(errors="replace").decode()[:LONGEST_SOURCE]
 
 
 def _pixels(photo: Photo) -> Pixels:

@@ -20,6 +20,11 @@ def say(message: str) -> None:
         abandon(sys.stderr)
 
 
+def agrees(question: str) -> bool:
+    print(f"{_harmless(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def abandon(stream: TextIO) -> None:
     """Python would otherwise try what is buffered again at exit, and complain."""
     with Path(os.devnull).open("wb") as nowhere:

@@ -23,6 +23,7 @@ from app.faces.reader import FaceReader
 from app.media.cameras import list_cameras, why_unavailable
 from app.media.photos import read_photo
 from app.outputs.window import display_available
+from app.people.roster import Roster
 from app.tracking.tracker import EMBEDDINGS_A_SECOND
 
 
@@ -92,6 +93,8 @@ def _store(given: argparse.Namespace) -> str:
     folder = options.store_folder(given).absolute()
     with options.existing_store(given) as store:
         people, centroids = len(store.people.names()), len(store.graph.ids())
+        if damage := Roster(store).find_damage():
+            raise FamiliarError(" ".join(damage))
     try:
         with tempfile.TemporaryFile(dir=next(each for each in (folder, *folder.parents) if each.exists())) as trial:
             trial.write(bytes(2**16))

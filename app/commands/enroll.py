@@ -1,23 +1,28 @@
 """Add people: NAME PHOTO..., or --folder DIR, or NAME --source CAMERA|VIDEO."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from app.commands import options
-from app.commands.console import counted, progress, say
+from app.commands.console import agrees, counted, progress, say
 from app.commands.cures import worded
+from app.commands.pictures import leave_picture
 from app.commands.sources import add_camera_options, open_given
 from app.errors import FamiliarError, UsageError
 from app.faces.reader import FaceReader
+from app.faces.view import View
 from app.media.folders import find_files
-from app.media.frame import Frame
+from app.media.frame import Frame, Pixels
 from app.media.photos import read_photo
 from app.media.sources import Feed
-from app.people.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, choose_face, watch_face
+from app.outputs.numbered_faces import numbered_faces
+from app.people.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, photo_faces, pick_face, watch_face
 from app.store.database import CannotWriteError
+from app.store.file import StoreReplacedError
 from app.store.names import clean_name
-from app.store.store import Store
+from app.store.store import NUMBERED_FACES, Store
 
 WAIT_FOR_A_FACE = 30  # seconds of the source
 
@@ -30,10 +35,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--at", dest="start", type=options.moment, metavar="TIME", help="where in the video, as in 12:34"
     )
-    parser.add_argument("--face", choices=("largest", "central"), help="which one, where there are several")
+    parser.add_argument(
+        "--face", type=_face, metavar="largest|central|N", help="which, of several; N counts from the left"
+    )
+    parser.add_argument("--yes", action="store_true", help="do not ask about a face that is unlike the person's others")
     options.add_store(parser)
     options.add_reader(parser)
     add_camera_options(parser.add_argument_group("with --source"))
+
+
+def _face(text: str) -> Choice | int:
+    if text.strip().isdecimal() and int(text) > 0:
+        return int(text)
+    if text in ("largest", "central"):
+        return "largest" if text == "largest" else "central"
+    raise argparse.ArgumentTypeError(f"give largest, central or a number from 1, not {text!r}")
 
 
 def run(given: argparse.Namespace) -> int:
@@ -78,11 +94,16 @@ def _skipped(path: Path, reason: str) -> None:
 def _enrol_photos(given: argparse.Namespace, photos: list[tuple[str, Path]]) -> tuple[set[int], set[Path]]:
     reader = options.face_reader(given, options.store_network(given))
     with Store(options.store_folder(given), lambda: reader.network) as store:
-        return enrol_photos(store, reader, photos, given.face)
+        return enrol_photos(store, reader, photos, given.face, ask=_may_ask(given))
 
 
 def enrol_photos(
-    store: Store, reader: FaceReader, photos: list[tuple[str, Path]], choice: Choice | None, quiet: bool = False
+    store: Store,
+    reader: FaceReader,
+    photos: list[tuple[str, Path]],
+    choice: Choice | int | None,
+    quiet: bool = False,
+    ask: bool = False,
 ) -> tuple[set[int], set[Path]]:
     """Returns the people who were enrolled, and the photos that were refused."""
     enroller, people, refused = Enroller(store), set(), set()
@@ -90,8 +111,12 @@ def enrol_photos(
         for done, (name, photo) in enumerate(photos):
             show(done)
             try:
-                enrolled = enroller.enrol(clean_name(name), choose_face(reader, read_photo(photo), choice))
-            except CannotWriteError:
+                name, bgr = clean_name(name), read_photo(photo)
+                view = _pick(reader, bgr, choice, photo, store.folder if len(photos) == 1 else None, quiet)
+                if ask and enroller.is_unlike(store.people.find(name), view):
+                    _ask_about_unlike(photo, name)
+                enrolled = enroller.enrol(name, view)
+            except (CannotWriteError, StoreReplacedError):
                 raise
             except FamiliarError as error:
                 say(f"Skipped: {worded(error)}" if str(photo) in str(error) else f"Skipped {photo}: {worded(error)}")
@@ -105,6 +130,38 @@ def enrol_photos(
     return people, refused
 
 
+def _pick(
+    reader: FaceReader, bgr: Pixels, choice: Choice | int | None, photo: Path, folder: Path | None, quiet: bool
+) -> View:
+    """Where the photo leaves a choice, its faces are numbered on a picture in `folder`."""
+    try:
+        view, number, faces = pick_face(reader, bgr, choice)
+    except FamiliarError as error:
+        if error.code in ("several-faces", "no-such-face"):
+            _show_faces(reader, bgr, folder)
+        raise
+    if faces > 1 and not isinstance(choice, int) and not quiet:
+        say(f"Taking face {number} of the {faces} in {photo}, counted from the left. --face N takes another.")
+        _show_faces(reader, bgr, folder)
+    return view
+
+
+def _show_faces(reader: FaceReader, bgr: Pixels, folder: Path | None) -> None:
+    if folder:
+        boxes = {face.number: face.box for face in photo_faces(reader, bgr)}
+        leave_picture(folder / NUMBERED_FACES, numbered_faces(bgr, boxes), "the numbered faces")
+
+
+def _may_ask(given: argparse.Namespace) -> bool:
+    """A script cannot answer, so it gets a warning."""
+    return not given.yes and sys.stdin is not None and sys.stdin.isatty()
+
+
+def _ask_about_unlike(photo: Path | str, name: str) -> None:
+    if not agrees(f"The face in {photo} looks nothing like {name}'s others. Add it all the same?"):
+        raise FamiliarError("It was not added. Answer y, or add --yes.")
+
+
 def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
     reader = options.face_reader(given, options.store_network(given))
     sources = open_given(given, [given.source])
@@ -112,9 +169,12 @@ def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
         say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
     with Feed(sources[:1]) as feed:
         views = watch_face(reader, _frames(feed, until=(given.start or 0) + WAIT_FOR_A_FACE), given.face)
-    with Store(options.store_folder(given), lambda: reader.network) as store, store.database.transaction():
+    with Store(options.store_folder(given), lambda: reader.network) as store:
         enroller = Enroller(store)
-        results = [enroller.enrol(name, view) for view in views]
+        if _may_ask(given) and all(enroller.is_unlike(store.people.find(name), view) for view in views):
+            _ask_about_unlike(sources[0].name, name)
+        with store.database.transaction():
+            results = [enroller.enrol(name, view) for view in views]
     first = next((each for each in results if each.resembles), results[0])
     _tell(first, name, f"{counted(len(views), 'view')} of {sources[0].name}")
 
@@ -129,5 +189,7 @@ def _frames(feed: Feed, until: float) -> Iterator[Frame]:
 
 def _tell(enrolled: Enrolled, name: str, origin: str) -> None:
     say(f"Enrolled {name} from {origin}." if enrolled.added else f"{name} has {origin} already.")
+    if enrolled.unlike:
+        say(f"Warning: that face looks nothing like {name}'s others. If it is not them, remove it on the page.")
     if enrolled.resembles:
         say(f"Warning: that face closely matches {enrolled.resembles}. If they are one person, run `people merge`.")

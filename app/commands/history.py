@@ -7,6 +7,7 @@ import time
 
 from app.commands import options
 from app.outputs.history import write_history
+from app.people.roster import Roster
 from app.store.store import DAY
 
 
@@ -19,5 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     with options.existing_store(given) as store:
         options.set_retention(given, store)
-        options.expire(store)
-        write_history(sys.stdout, reversed(store.history.visits(since=time.time() - given.days * DAY)))
+        roster, now = Roster(store), time.time()
+        visits, since = roster.visits(since=now - given.days * DAY), now - roster.retention().keep_history * DAY
+        write_history(sys.stdout, reversed(options.unexpired(visits, lambda visit: visit.end >= since, "visits")))

@@ -3,12 +3,11 @@
 import argparse
 import math
 import re
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-from app.commands.console import DownloadBar
+from app.commands.console import DownloadBar, say
 from app.commands.parser import path as path
 from app.errors import UsageError
 from app.faces.model_files import ModelFinder
@@ -19,10 +18,11 @@ from app.faces.reader import DETECTORS, FaceReader
 from app.learn.live.choice import LEARNERS
 from app.learn.live.learner import Settings
 from app.media.times import parse_time
-from app.people import erasure
-from app.store.database import FILE_NAME, CannotWriteError
+from app.people.roster import Roster
+from app.store.database import FILE_NAME
 from app.store.store import KEEP_HISTORY, KEEP_STRANGERS, Store, default_folder
 
+T = TypeVar("T")
 Action = Callable[[Store, argparse.Namespace], None]
 
 _RETENTION = "keep_strangers", "keep_history"
@@ -94,15 +94,15 @@ def add_retention(parser: argparse.ArgumentParser) -> None:
 
 
 def set_retention(given: argparse.Namespace, store: Store) -> None:
-    for key in _RETENTION:
-        if getattr(given, key) not in (None, store.database.setting(key, None)):
-            store.database.set(key, getattr(given, key))
+    Roster(store).set_retention(given.keep_history, given.keep_strangers)
 
 
-def expire(store: Store) -> None:
-    """Before showing what was watched. On a read-only disk that is still shown."""
-    with suppress(CannotWriteError):
-        erasure.expire(store, time.time())
+def unexpired(items: list[T], is_recent: Callable[[T], bool], what: str) -> list[T]:
+    """A command that only reads deletes nothing, since the clock may be wrong. It only leaves the old ones out."""
+    recent = list(filter(is_recent, items))
+    if len(recent) < len(items):
+        say(f"By this computer's clock, some {what} are too old to keep, and are left out: {len(items) - len(recent)}.")
+    return recent
 
 
 def add_models(parser: argparse.ArgumentParser) -> None:

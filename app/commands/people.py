@@ -2,12 +2,12 @@
 
 import argparse
 import json
-import sys
 import zipfile
+from functools import cache
 from pathlib import Path
 
 from app.commands import options
-from app.commands.console import counted, say, table
+from app.commands.console import agrees, counted, say, table
 from app.errors import FamiliarError, UsageError
 from app.people.roster import Roster
 from app.store.names import clean_name
@@ -29,16 +29,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reset = add("reset-learning", _reset, "go back to the references, for one person or for all")
     reset.add_argument("name", nargs="?", metavar="NAME")
     add("export", _export, "write everything to one archive").add_argument("file", type=options.path, metavar="FILE")
-    add("import", _import, "add all that an archive holds").add_argument("file", type=options.path, metavar="FILE")
+    importing = add("import", _import, "add all that an archive holds")
+    importing.add_argument("file", type=options.path, metavar="FILE")
+    options.add_reader(importing)
 
 
 def run(given: argparse.Namespace) -> None:
-    with Store(options.store_folder(given)) if given.action is _import else options.existing_store(given) as store:
+    with options.open_store(given) if given.action is _import else options.existing_store(given) as store:
         given.action(store, given)
 
 
 def _list(store: Store, given: argparse.Namespace) -> None:
-    people = store.people.all()
+    people = Roster(store).people()
     if given.json:
         print(
             json.dumps([{"id": p.id, "name": p.name, "references": p.references} for p in people], ensure_ascii=False)
@@ -50,30 +52,28 @@ def _list(store: Store, given: argparse.Namespace) -> None:
 
 
 def _rename(store: Store, given: argparse.Namespace) -> None:
-    store.people.rename(store.people.named(given.name), given.new)
+    roster = Roster(store)
+    roster.rename(roster.named(given.name), given.new)
     say(f"{clean_name(given.name)} is now {clean_name(given.new)}.")
 
 
 def _merge(store: Store, given: argparse.Namespace) -> None:
-    store.people.merge(store.people.named(given.name), store.people.named(given.into))
-    say(f"{clean_name(given.name)} is now part of {clean_name(given.into)}.")
+    roster = Roster(store)
+    say(roster.merge(roster.named(given.name), roster.named(given.into)).sentence)
 
 
 def _forget(store: Store, given: argparse.Namespace) -> None:
-    person = store.people.named(given.name)
-    name = store.people.name(person)
-    if not given.yes:
-        print(
-            f"Erase {name}, their visits and all that was learned of them? [y/N] ", end="", file=sys.stderr, flush=True
-        )
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise FamiliarError("Nothing was erased. Answer y, or add --yes.")
-    Roster(store).forget(person)
-    say(f"{name} is forgotten.")
+    roster = Roster(store)
+    erasure = roster.forgetting(person := roster.named(given.name))
+    if not (given.yes or agrees(f"{erasure.sentence} Go on?")):
+        raise FamiliarError("Nothing was erased. Answer y, or add --yes.")
+    roster.forget(person)
+    say(f"{erasure.name} is forgotten.")
 
 
 def _reset(store: Store, given: argparse.Namespace) -> None:
-    Roster(store).reset_learning(None if given.name is None else store.people.named(given.name))
+    roster = Roster(store)
+    roster.reset_learning(None if given.name is None else roster.named(given.name))
     say("Back to the references.")
 
 
@@ -82,9 +82,8 @@ def _export(store: Store, given: argparse.Namespace) -> None:
         raise FamiliarError(f"There is no store in {options.store_folder(given)}. Give its folder with --store.")
     if not _is_replaceable(given.file):
         raise UsageError(f"{given.file} exists, and is no earlier export. Choose another name.")
-    options.expire(store)
     Roster(store).export(given.file)
-    say(f"Exported {counted(len(store.people.names()), 'person', 'people')} to {given.file}. It holds their faces.")
+    say(f"Exported {counted(len(Roster(store).names()), 'person', 'people')} to {given.file}. It holds their faces.")
 
 
 def _is_replaceable(path: Path) -> bool:
@@ -92,4 +91,6 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def _import(store: Store, given: argparse.Namespace) -> None:
-    say(f"Imported {counted(Roster(store).import_(given.file), 'person', 'people')}.")
+    reader = cache(lambda: options.face_reader(given, store.network))  # Only an export from another network needs it.
+    people = Roster(store).import_(given.file, convert=lambda view: reader().read_again(view))
+    say(f"Imported {counted(people, 'person', 'people')}.")

@@ -2,16 +2,17 @@
 
 import argparse
 import json
-from pathlib import Path
+import time
+from datetime import datetime
 
 from app.commands import options
 from app.commands.console import say, table
-from app.media.photos import encode_jpeg
+from app.commands.pictures import leave_picture
 from app.outputs.contact_sheet import contact_sheet
 from app.outputs.history import local_time
 from app.people.roster import Roster
 from app.store.groups import Group
-from app.store.store import CONTACT_SHEET, Store
+from app.store.store import CONTACT_SHEET, DAY, Store
 
 MOST_ON_THE_SHEET = 100
 
@@ -30,32 +31,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> None:
     with options.existing_store(given) as store:
-        options.expire(store)
         given.action(store, given)
 
 
 def _list(store: Store, given: argparse.Namespace) -> None:
-    groups = store.groups.waiting()
+    roster = Roster(store)
+    since = time.time() - roster.retention().keep_strangers * DAY
+    groups = options.unexpired(roster.groups(), lambda group: group.pictured >= since, "groups")
     header = "id", "first_seen", "last_seen", "visits", "suggestion"
-    rows = [(g.id, local_time(g.first_seen), local_time(g.last_seen), g.visits, g.suggestion) for g in groups]
+    rows = [(g.id, _when(g, g.first_seen), _when(g, g.last_seen), g.visits, g.suggestion) for g in groups]
     if given.json:
         print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], ensure_ascii=False))
     elif groups and store.folder:
         print(table([title.replace("_", " ") for title in header], [(*row[:-1], row[-1] or "") for row in rows]))
-        _write_sheet(store, groups[:MOST_ON_THE_SHEET], store.folder / CONTACT_SHEET)
+        crops = {g.id: list(filter(None, map(roster.group_crop, g.faces))) for g in groups[:MOST_ON_THE_SHEET]}
+        leave_picture(store.folder / CONTACT_SHEET, contact_sheet(crops), "their faces")
     else:
         say("No unknown face is waiting. They are gathered from cameras and streams, and from files with --save.")
 
 
-def _write_sheet(store: Store, groups: list[Group], sheet: Path) -> None:
-    crops = {group.id: [crop for crop in map(store.groups.crop, group.faces) if crop] for group in groups}
-    try:
-        sheet.touch(mode=0o600)
-        sheet.write_bytes(encode_jpeg(contact_sheet(crops)))
-    except OSError as error:
-        say(f"Cannot write their faces to {sheet}: {error.strerror}. Free some space, or check its permissions.")
-    else:
-        say(f"Their faces are in {sheet}")
+def _when(group: Group, date: float | None) -> str:
+    """Where history is not kept, only the day of the newest face is told."""
+    return local_time(date or datetime.fromtimestamp(group.pictured).replace(hour=0, minute=0, second=0).timestamp())
 
 
 def _name(store: Store, given: argparse.Namespace) -> None:
@@ -63,7 +60,10 @@ def _name(store: Store, given: argparse.Namespace) -> None:
 
 
 def _reject(store: Store, given: argparse.Namespace) -> None:
-    say(Roster(store).reject_group(given.group).sentence)
+    roster = Roster(store)
+    say((action := roster.reject_group(given.group)).sentence)
+    if mistaken := roster.mistaken_references(action.id):
+        say(f"That face was once confirmed as {mistaken[0].name}. That no longer counts; the page can move it.")
 
 
 def _ignore(store: Store, given: argparse.Namespace) -> None:

@@ -76,6 +76,8 @@ def run(given: argparse.Namespace) -> None:
         store = stack.enter_context(_open_store(given, may_write=bool(save or takes_corrections)))
         reader = options.face_reader(given, store.network)
         engine = Engine(store, reader, _engine_options(given, settings, save and bool(store.folder)))
+        for name in (source.name for source in sources if not source.live):
+            engine.replays(name)
         if not engine.names():
             say("Nobody is enrolled yet. Press n in the window, or run `python -m app.enroll NAME PHOTO`.")
         feed = Feed(sources, wait=bool(given.web or given.mqtt))

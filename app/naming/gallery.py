@@ -2,44 +2,22 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 
-from app.faces.network import Network, embeddings
+from app.faces.network import embeddings
 from app.faces.view import DIMENSIONS, View
-from app.learn.arrays import Mask
 from app.learn.live.centroids import NODE
 from app.learn.live.choice import LEARNERS
 from app.learn.live.examples import NOBODY, Examples
 from app.learn.live.learner import Samples, Settings, Verdict
 from app.learn.live.points import Points
+from app.naming.likeness import Likeness
 from app.naming.precedence import overruled
 from app.store.graph import Node, Purge
 from app.store.people import Example
 from app.store.store import Store
-
-
-@dataclass(frozen=True)
-class Likeness:
-    """All that shows one person."""
-
-    network: Network
-    person: int
-    references: list[View]
-    learned: list[View]
-    tracks: set[int]
-
-    def covers(self, views: Sequence[View]) -> Mask:
-        """(views,) those that may show the person."""
-        near = self.network.between(views, self.references) < self.network.distances.maybe_same
-        return np.asarray(self.shows(views) | near.any(axis=1))
-
-    def shows(self, views: Sequence[View]) -> Mask:
-        """(views,) those that very likely do."""
-        alike = self.network.between(views, self.references + self.learned) < self.network.distances.likely_same
-        return np.asarray(alike.any(axis=1) | np.array([view.track in self.tracks for view in views], bool))
 
 
 class Gallery:
@@ -69,6 +47,7 @@ class Gallery:
                 return
             revision, names = store.database.revision, store.people.names()
             purges, examples = store.graph.purges(self._last_purge), store.people.examples()
+            self._unlearned = self.network.points(store.graph.unlearned())
         for purge in purges:  # while the references that say whose nodes are whose are still here
             self._repeat(purge, forgotten=purge.target not in names)
             self._last_purge = purge.id
@@ -77,7 +56,7 @@ class Gallery:
         self.references = [example for example in examples if not example.veto and example.id not in outdated]
         self.overruled = [example for example in examples if not example.veto and example.id in outdated]
         self.vetoes = [example for example in examples if example.veto and example.id not in outdated]
-        self.learner.set_examples(self._examples(self.references), self._examples(self.vetoes))
+        self._teach(self.references)
 
     def load_graph(self) -> None:
         with self.store.database.transaction(write=False):
@@ -92,6 +71,9 @@ class Gallery:
 
     def step(self, source: str, views: Sequence[View], learn: Sequence[bool]) -> list[Verdict]:
         """Scores one frame's views, and learns some of them."""
+        if views and len(self._unlearned):
+            apart = self.network.points(views).distances(self._unlearned).min(axis=1)
+            learn = (np.asarray(learn) & (apart >= self.network.distances.mirrored)).tolist()
         ids = [next(self._ids) if wanted else None for wanted in learn]
         if len(self._faces) > len(self.learner.centroids) + 64:  # The last to leave may still be shown.
             self._drop_unused_faces()
@@ -116,29 +98,45 @@ class Gallery:
             self.learner.remove(np.isin(self.learner.centroids.nodes["id"], list(nodes)))
             self._drop_unused_faces()
 
-    def likeness(self, person: int) -> tuple[Likeness, set[int]]:
-        """All that shows a person, and the nodes that score for them, resemble them or share their tracks."""
+    def likeness(self, person: int, *, spare_doubles: bool = True) -> tuple[Likeness, set[int]]:
+        """All that shows a person alone, and the nodes that score for them, resemble them or share their tracks."""
+        own = [example.view for example in self.references + self.overruled if example.person == person]
+        others = [example for example in self.references if example.person != person]
+        doubles, spared = self._without(own, others) if spare_doubles else ([None] * len(own), set())
+        references = [view for view, double in zip(own, doubles, strict=True) if double is None]
         self.learner.survey()
-        nodes = self.nodes()
-        references = [example.view for example in self.references if example.person == person]
-        learned = [node.view for node, owner in nodes if owner == person]
+        nodes = [(node, owner) for node, owner in self.nodes() if owner in (None, person) and node.id not in spared]
+        learned = [node.view for node, owner in nodes if owner == person and references]
         tracks = {view.track for view in references + learned if view.track}
-        covered = Likeness(self.network, person, references, learned, tracks).covers([node.view for node, _ in nodes])
-        theirs = [
-            node for (node, owner), alike in zip(nodes, covered, strict=True) if alike and owner in (None, person)
-        ]
+        others_views = [example.view for example in others]
+        likeness = Likeness(self.network, person, references, learned, tracks, others_views, set(filter(None, doubles)))
+        theirs = list(compress((node for node, _ in nodes), likeness.covers([node.view for node, _ in nodes])))
         tracks |= {node.view.track for node in theirs if node.view.track}
-        on_tracks = self.learner.centroids.nodes["id"][self.learner.centroids.on_tracks(tracks)]
-        doomed = {node.id for node in theirs} | set(on_tracks.tolist())
-        return Likeness(self.network, person, references, learned, tracks), doomed
+        on_tracks = self.learner.centroids.nodes["id"][self.learner.centroids.on_tracks(tracks)].tolist()
+        return likeness, {node.id for node in theirs} | ({node.id for node, _ in nodes} & set(on_tracks))
+
+    def _without(self, own: list[View], others: list[Example]) -> tuple[list[int | None], set[int]]:
+        """Were a person not enrolled: whose name each of their references would get, and those people's nodes."""
+        self._teach(others)
+        doubles = [v.best if v.confidence >= self.learner.named_at else None for v in self.score(own)]
+        nodes = {node.id for node, owner in self.nodes() if owner and owner in doubles}
+        self._teach(self.references)
+        return doubles, nodes
+
+    def _teach(self, references: list[Example]) -> None:
+        self.learner.set_examples(self._examples(references), self._examples(self.vetoes))
 
     def _repeat(self, purge: Purge, forgotten: bool) -> None:
         if purge.kind == "person":
-            likeness, nodes = self.likeness(purge.target)
+            likeness, nodes = self.likeness(purge.target, spare_doubles=forgotten)
             self.erased += [likeness] if forgotten else []
             self.remove(nodes)
+        elif purge.kind == "node":
+            for slot in np.flatnonzero(self.learner.centroids.nodes["id"] == purge.target).tolist():
+                self.learner.centroids.forget(slot)  # so that the views which were reached through it stay in reach
+            self.remove({purge.target})
         else:
-            self.remove({purge.target} if purge.kind == "node" else set(self._faces))
+            self.remove(set(self._faces))
 
     def _points(self, views: Sequence[View]) -> Points:
         return Points.euclidean(embeddings(views)) if self.learner.euclidean else self.network.points(views)

@@ -1,37 +1,34 @@
-"""What the user can tell recognition about a face."""
+"""What the user can say about a face or a person. Each is one action, committed at once, that can be undone."""
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from app.errors import FamiliarError
+from app.errors import FamiliarError, NotFoundError
 from app.faces.view import View
 from app.naming.belief import Belief, clarity
+from app.naming.precedence import overruled
+from app.people.actions import Action, describe, with_consequences
 from app.people.enrolment import UnfitPhotoError, unfitness, varied_views
+from app.people.review import reviewing
+from app.store.people import Example
 from app.store.store import Store
 
-REFERENCES_FROM_A_GROUP = 4
-
-
-@dataclass(frozen=True)
-class Action:
-    """Something that the user said, and can take back."""
-
-    id: int
-    sentence: str
+MOST_EXAMPLES = 4  # from one answer about a group
 
 
 def confirm(store: Store, belief: Belief, name: str) -> Action:
     """Pins a track's clearest view as a reference. If the track carried another name, that is rejected."""
     if reason := unfitness(belief.best):
         raise UnfitPhotoError(reason)
-    with store.database.change():
-        person = store.people.find_or_add(name)
-        correction = store.ledger.add("confirm", person, time.time())
-        if belief.person not in (None, person) and belief.person in store.people.names():
-            _veto(store, belief, belief.person, correction)
-        store.people.add_example(person, belief.best, correction=correction)
-        return Action(correction, f"That is {store.people.name(person)}.")
+    with store.database.transaction():
+        before = store.people.all()
+        with reviewing(store):
+            person = store.people.find_or_add(name)
+            correction = store.ledger.add("confirm", person, time.time())
+            if belief.person not in (None, person) and belief.person in store.people.names():
+                _veto(store, _telling_views(belief), belief.person, correction)
+            store.people.add_example(person, belief.best, correction=correction)
+        return with_consequences(store, describe(store, correction), before)
 
 
 def reject(store: Store, belief: Belief, shown: str | None = None) -> Action:
@@ -41,70 +38,109 @@ def reject(store: Store, belief: Belief, shown: str | None = None) -> Action:
         raise FamiliarError("That face's name has changed. Choose it again.")
     if person is None:
         raise FamiliarError("That face has no name to reject.")
-    with store.database.change():
-        name = store.people.name(person)
-        _veto(store, belief, person, correction := store.ledger.add("reject", person, time.time()))
-    return Action(correction, f"That is not {name}.")
+    return _reject(store, _telling_views(belief), person)
 
 
-def confirm_views(store: Store, views: Sequence[View], name: str) -> Action:
+def confirm_views(store: Store, views: Sequence[View], name: str, group: int | None = None) -> Action:
     """Pins a few varied views of one face as references."""
-    if not (chosen := varied_views(store.network, views, REFERENCES_FROM_A_GROUP)):
+    if not (chosen := varied_views(store.network, views, MOST_EXAMPLES)):
         raise UnfitPhotoError(str(unfitness(max(views, key=clarity))))
-    with store.database.change():
-        person = store.people.find_or_add(name)
-        correction = store.ledger.add("confirm", person, time.time())
-        for view in chosen:
-            store.people.add_example(person, view, correction=correction)
-        return Action(correction, f"That is {store.people.name(person)}.")
+    with store.database.transaction():
+        before = store.people.all()
+        with reviewing(store):
+            person = store.people.find_or_add(name)
+            correction = store.ledger.add("confirm", person, time.time())
+            references = [store.people.add_example(person, view, correction=correction) for view in chosen]
+            if group:
+                store.groups.answer(group, correction)
+                store.groups.name(group, references[0])
+        return with_consequences(store, describe(store, correction), before)
 
 
-def reject_views(store: Store, views: Sequence[View], person: int) -> Action:
-    with store.database.change():
-        name = store.people.name(person)
-        correction = store.ledger.add("reject", person, time.time())
-        for view in varied_views(store.network, views, REFERENCES_FROM_A_GROUP) or [max(views, key=clarity)]:
-            store.people.add_example(person, view, veto=True, correction=correction)
-    return Action(correction, f"That is not {name}.")
+def reject_views(store: Store, views: Sequence[View], person: int, group: int | None = None) -> Action:
+    return _reject(store, varied_views(store.network, views, MOST_EXAMPLES) or [max(views, key=clarity)], person, group)
 
 
 def name_group(store: Store, group: int, name: str) -> Action:
-    with store.database.change():
-        store.groups.group(group)
-        correction, person = confirm_views(store, store.groups.views(group), name).id, store.people.named(name)
-        store.groups.settle(group, correction)
-        store.history.name_group(group, person, correction)
-        return Action(correction, f"Group {group} is {store.people.name(person)}.")
+    with store.database.transaction():
+        group = store.groups.group(group).id
+        return confirm_views(store, _faces(store, group), name, group)
 
 
 def reject_group(store: Store, group: int, shown: str | None = None) -> Action:
     """Says no to a group's suggestion. The group stays, to be named."""
-    with store.database.change():
-        name = store.groups.group(group).suggestion
-        if shown not in (None, name):
+    with store.database.transaction():
+        card = store.groups.group(group)
+        if shown not in (None, card.suggestion):
             raise FamiliarError("That card has changed. Look at it again.")
-        if name is None:
+        if card.suggested is None:
             raise FamiliarError(f"Group {group} has no suggestion to reject.")
-        correction = reject_views(store, store.groups.views(group), store.people.named(name)).id
-    return Action(correction, f"Group {group} is not {name}.")
+        return reject_views(store, _faces(store, card.id), card.suggested, card.id)
 
 
 def ignore_group(store: Store, group: int) -> Action:
     with store.database.change():
-        store.groups.group(group)
-        store.groups.settle(group, correction := store.ledger.add("ignore", None, time.time()))
-    return Action(correction, f"Group {group} is ignored.")
+        group = store.groups.group(group).id
+        store.groups.answer(group, correction := store.ledger.add("ignore", None, time.time()))
+        store.groups.dismiss_suggestion(group)
+        return describe(store, correction)
 
 
-def undo(store: Store) -> str:
-    kind, name = store.ledger.undo_last()
-    return (
-        "Undone: "
-        + {"confirm": f"that is {name}.", "reject": f"that is not {name}.", "ignore": "ignoring a group."}[kind]
-    )
+def mistaken_references(store: Store, action: int) -> list[Example]:
+    """The references that show the very face of which an action said that it is not their person."""
+    examples = store.people.examples()
+    denied = {example.person for example in examples if example.veto and example.correction == action}
+    theirs = [e for e in examples if e.person in denied and (not e.veto or e.correction == action)]
+    mistaken = overruled(store.network, theirs)
+    return [example for example in theirs if not example.veto and example.id in mistaken]
 
 
-def _veto(store: Store, belief: Belief, person: int, correction: int) -> None:
-    """The view that earned the name matters most, as its like would earn it again."""
-    for view in dict.fromkeys([belief.evidence or belief.best, belief.best, belief.latest]):
+def move_references(store: Store, references: Sequence[int], name: str | None) -> Action:
+    """Gives some of one person's references to another name or, with None, only takes them away."""
+    with store.database.transaction():
+        before, owners = store.people.all(), store.people.owners()
+        if len(people := {owners.get(reference) for reference in references}) != 1 or None in people:
+            raise NotFoundError("Those references have been moved or removed already. Look at the person again.")
+        with reviewing(store):
+            person, owner = None if name is None else store.people.find_or_add(name), people.pop()
+            if person == owner:
+                raise FamiliarError(f"Those references are {name}'s already. Give another name.")
+            correction = store.ledger.add("move", person, time.time(), other=owner)
+            store.moves.move(correction, list(references))
+        return with_consequences(store, describe(store, correction), before)
+
+
+def merge(store: Store, person: int, into: int) -> Action:
+    with store.database.transaction():
+        if store.people.name(person) == store.people.name(into):
+            raise FamiliarError("Those are one person already. Give two different people.")
+        with reviewing(store):
+            store.moves.merge(correction := store.ledger.add("merge", into, time.time(), other=person))
+        return describe(store, correction)
+
+
+def _reject(store: Store, views: Sequence[View], person: int, group: int | None = None) -> Action:
+    with store.database.transaction():
+        before = store.people.all()
+        store.people.name(person)
+        with reviewing(store):
+            _veto(store, views, person, correction := store.ledger.add("reject", person, time.time()))
+            if group:
+                store.groups.answer(group, correction)
+        return with_consequences(store, describe(store, correction), before)
+
+
+def _veto(store: Store, views: Sequence[View], person: int, correction: int) -> None:
+    for view in views:
         store.people.add_example(person, view, veto=True, correction=correction)
+
+
+def _telling_views(belief: Belief) -> list[View]:
+    """The view that earned the name matters most, as its like would earn it again."""
+    return list(dict.fromkeys([belief.evidence or belief.best, belief.best, belief.latest]))
+
+
+def _faces(store: Store, group: int) -> list[View]:
+    if not (views := store.groups.views(group)):
+        raise FamiliarError(f"The faces of group {group} are damaged. Ignore it.")
+    return views

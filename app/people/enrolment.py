@@ -9,13 +9,16 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from app.errors import FamiliarError
-from app.faces.geometry import Rect
+from app.faces.detector import Detection
+from app.faces.geometry import Rect, cut
 from app.faces.network import Network
-from app.faces.photo_search import search_photo
+from app.faces.photo_search import Found, search_photo
 from app.faces.reader import FaceReader
 from app.faces.view import View
-from app.media.frame import Frame, Pixels
+from app.media.frame import Box, Frame, Pixels
+from app.media.photos import has_missing_part
 from app.naming.belief import USABLE, clarity
+from app.people.review import review
 from app.store.store import Store
 from app.tracking.track import CERTAIN
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
@@ -26,6 +29,8 @@ SIMILAR_SIZE = 0.6  # A second face at least this wide beside the largest may be
 NIGHT = 0.6  # the quality below which a dark face matches too many other people to be a reference
 WATCH_FOR, VIEWS_FROM_VIDEO = 6, 5  # seconds; views
 
+_CUT_SHORT = "The photo's file is cut short, and part of the face is missing. Copy it again."
+
 
 class UnfitPhotoError(FamiliarError):
     """It shows no face that could serve as a reference."""
@@ -33,27 +38,66 @@ class UnfitPhotoError(FamiliarError):
 
 @dataclass(frozen=True)
 class Enrolled:
+    """What came of enrolling one face."""
+
     person: int
     added: bool  # False if the same photo was there already
     resembles: str | None  # somebody else whom the face closely matches
+    unlike: bool = False  # it looks nothing like the person's other references
 
 
-def choose_face(reader: FaceReader, bgr: Pixels, choice: Choice | None) -> View:
+@dataclass(frozen=True)
+class PhotoFace:
+    """One of the faces that a photo offers."""
+
+    number: int  # from 1, left to right
+    box: Box  # in the photo
+    view: View
+    unfit: str | None  # why it cannot be a reference
+
+
+def photo_faces(reader: FaceReader, bgr: Pixels) -> list[PhotoFace]:
+    found, faces = _search(reader, bgr)
+    views = reader.read(found.upright, faces, thorough=True)
+    return [
+        PhotoFace(number, found.box_in_photo(face), view, _CUT_SHORT if _is_cut_short(found, face) else unfitness(view))
+        for number, (face, view) in enumerate(zip(faces, views, strict=True), start=1)
+    ]
+
+
+def choose_face(reader: FaceReader, bgr: Pixels, choice: Choice | int | None) -> View:
+    return pick_face(reader, bgr, choice)[0]
+
+
+def pick_face(reader: FaceReader, bgr: Pixels, choice: Choice | int | None) -> tuple[View, int, int]:
+    """With its number, and the number of faces."""
+    found, faces = _search(reader, bgr)
+    index = _meant([face.box for face in faces], Rect.of(found.upright), choice)
+    if _is_cut_short(found, faces[index]):
+        raise UnfitPhotoError(_CUT_SHORT)
+    return reader.read(found.upright, [faces[index]], thorough=True)[0], index + 1, len(faces)
+
+
+def _search(reader: FaceReader, bgr: Pixels) -> tuple[Found, list[Detection]]:
+    """The faces are from left to right."""
     found = search_photo(reader.detector, bgr)
     faces = [face for face in found.faces if face.score >= CERTAIN] or found.faces
     if not faces:
         raise UnfitPhotoError("No face was found. Use a sharp photo that shows the face from the front.")
-    face = faces[_meant([face.box for face in faces], Rect.of(found.upright), choice)]
-    return reader.read(found.upright, [face], thorough=True)[0]
+    return found, sorted(faces, key=found.box_in_photo)
 
 
-def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | None) -> list[View]:
+def _is_cut_short(found: Found, face: Detection) -> bool:
+    return has_missing_part(cut(found.upright, face.box.grown(face.box.size / 10))[0])
+
+
+def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | int | None) -> list[View]:
     """A few good, varied views of the first face to appear, for as long as it is surely the same person."""
     tracker, track, until = Tracker(reader, TrackNumbers(), FaceFilter()), None, math.inf
     views: list[View] = []
     for frame in frames:
         scene = tracker.update(frame)
-        if track is None and (faces := [tracked for tracked in scene.faces if tracked.certain]):
+        if track is None and (faces := sorted((f for f in scene.faces if f.certain), key=lambda f: f.box)):
             track = faces[_meant([Rect(*tracked.box) for tracked in faces], Rect.of(frame.picture.luma), choice)].track
             until = frame.time + WATCH_FOR
         if track in scene.false_tracks:
@@ -72,7 +116,12 @@ def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | Non
     raise UnfitPhotoError(str(unfitness(max(views, key=clarity))))
 
 
-def _meant(boxes: list[Rect], picture: Rect, choice: Choice | None) -> int:
+def _meant(boxes: list[Rect], picture: Rect, choice: Choice | int | None) -> int:
+    if isinstance(choice, int):
+        if not 1 <= choice <= len(boxes):
+            cause = f"There is no face {choice}, as {len(boxes)} {'was' if len(boxes) == 1 else 'were'} found."
+            raise UnfitPhotoError(cause, "They count from 1, left to right.", code="no-such-face")
+        return choice - 1
     if choice == "central":
         return int(np.argmin([math.dist(box.centre, picture.centre) for box in boxes]))
     sizes = [box.size for box in boxes]
@@ -113,17 +162,28 @@ class Enroller:
         self._points = self._network.points([example.view for example in references])
         self._people = np.array([example.person for example in references], int)
 
-    def enrol(self, name: str, view: View) -> Enrolled:
+    def enrol(self, who: str | int, view: View, *, insist: bool = True) -> Enrolled:
+        """`who` is a name, perhaps a new one, or a person's id. Unless told to insist, it refuses an unlike face."""
         if reason := unfitness(view):
             raise UnfitPhotoError(reason)
-        people, point = self._store.people, self._network.points([view])
-        with self._store.database.transaction():
-            if (person := people.find(name)) is not None and people.has(person, view):
+        store, point = self._store, self._network.points([view])
+        distances = point.distances(self._points)[0]
+        with store.database.transaction():
+            name = who if isinstance(who, str) else store.people.name(who)
+            if (person := store.people.find(name)) is not None and store.people.has(person, view):
                 return Enrolled(person, added=False, resembles=None)
-            person = people.find_or_add(name)
-            people.add_example(person, replace(view, date=time.time()))
-        apart = np.where(self._people == person, np.inf, point.distances(self._points)[0])
+            if (unlike := self.is_unlike(person, view)) and not insist:
+                cause = f"That face looks nothing like {store.people.name(person or 0)}'s others."
+                raise UnfitPhotoError(cause, "Make sure that it is the same person.", code="unlike")
+            person = store.people.find_or_add(name)
+            review(store, [store.people.add_example(person, replace(view, date=time.time()))])
+        apart = np.where(self._people == person, np.inf, distances)
         close = (apart < self._network.distances.surely_same).any()
-        twin = people.names().get(int(self._people[apart.argmin()])) if close else None
+        twin = store.people.names().get(int(self._people[apart.argmin()])) if close else None
         self._points, self._people = self._points + point, np.r_[self._people, person]
-        return Enrolled(person, added=True, resembles=twin)
+        return Enrolled(person, added=True, resembles=twin, unlike=unlike)
+
+    def is_unlike(self, person: int | None, view: View) -> bool:
+        """False for somebody with no reference yet."""
+        own = self._network.points([view]).distances(self._points[self._people == person])
+        return bool(own.size and own.min() > self._network.distances.maybe_same)

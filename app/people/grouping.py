@@ -1,28 +1,138 @@
-"""Putting an unknown visitor with the earlier visits of the same face."""
+"""Filing a visit: in the history, and with the earlier visits of the same face."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from app.faces.view import View
 from app.people.enrolment import varied_views
+from app.people.review import Judge
+from app.store.people import Example
 from app.store.store import Store
 
 VIEWS_A_VISIT = 2
 
 
-def file_stranger(
-    store: Store, views: Sequence[View], source: str, start: float, end: float, suggestion: int | None
-) -> int | None:
-    """The group that a visit joins or founds. Faces that could never be references get none."""
-    network = store.network
-    views = varied_views(network, views, VIEWS_A_VISIT)
-    if not views:
-        return None
-    beside = store.history.groups_present(source, start, end)
-    known = [(group, view) for group, view in store.groups.all_views() if group not in beside]
-    apart = network.between(views, [view for _, view in known]).min(axis=0)
-    seen_before = (apart < network.distances.same_group).any()
-    group = known[int(np.argmin(apart))][0] if seen_before else store.groups.add(start, end)
-    store.groups.count_visit(group, end, views, suggestion)
+@dataclass(frozen=True)
+class Visitor:
+    """The group of an unknown face."""
+
+    group: int
+    ignored: bool
+
+
+@dataclass(frozen=True)
+class SeenVisit:
+    """A visit so far."""
+
+    id: str
+    views: Sequence[View]
+    source: str
+    start: float  # seconds since 1970
+    end: float
+    person: int | None = None
+    suggestion: int | None = None
+
+
+class Filing:
+    """A visit that owes its name to a correction keeps faces too, so that it has a card if that is undone."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._network = store, store.network
+        self._judge: Judge | None = None
+        self._open: dict[str, SeenVisit] = {}  # and those that have just ended. Two that overlap are two people.
+
+    def visitor(self, views: Sequence[View]) -> Visitor | None:
+        """The group that these views would join."""
+        group = self._nearest_group(varied_views(self._network, views, VIEWS_A_VISIT) or views, None)
+        return self.visitor_of(group)
+
+    def visitor_of(self, group: int | None) -> Visitor | None:
+        return Visitor(group, bool(self._store.groups.standing(group).ignored)) if group else None
+
+    def file(self, visit: SeenVisit, *, finished: bool) -> int | None:
+        """May be called again as the visit goes on. Returns its group. Faces unfit to be references get none."""
+        store = self._store
+        self._open[visit.id] = visit
+        with store.database.transaction():
+            reference, group = self._earned_by(visit), store.groups.of_visit(visit.id)
+            if reference and group and store.groups.standing(group).person != reference.person:
+                store.groups.withdraw(visit.id)
+                group = None
+            may_lose_its_name = reference and reference.correction and finished and store.keep_history
+            keeps_faces = may_lose_its_name if reference else finished or not group
+            views = varied_views(self._network, visit.views, VIEWS_A_VISIT) if keeps_faces else []
+            if views := views if store.keep_strangers else []:
+                group = group or self._group_for(visit, views, reference)
+                store.groups.put_faces(group, visit.id, views)
+            if store.keep_history:
+                store.history.put(
+                    visit.id, visit.source, reference.id if reference else None, group, visit.start, visit.end
+                )
+            if group and views and not reference:
+                store.groups.hint(group, visit.suggestion)
+                group = self._settle(group, self._beside(visit))
+        if finished:
+            still_open = (other for other in self._open.values() if other.end >= visit.start - 60)
+            self._open = {other.id: other for other in still_open}
+        return group
+
+    def discard(self, visit: str) -> None:
+        """It proved to be a portrait, or part of another visit. A card that the user has answered keeps its faces."""
+        store, group = self._store, self._store.groups.of_visit(visit)
+        if group and not store.groups.standing(group).answered:
+            store.groups.withdraw(visit)
+        store.history.delete(visit)
+        self._open.pop(visit, None)
+
+    def _earned_by(self, visit: SeenVisit) -> Example | None:
+        """The nearest of the person's references, unless that has been undone since the face was last seen."""
+        people = self._store.people
+        if visit.person is None or not (references := people.references(visit.person, undone_after=visit.end)):
+            return None
+        apart = self._network.between(visit.views, [reference.view for reference in references])
+        nearest = references[int(apart.min(axis=0, initial=float("inf")).argmin())]
+        return nearest if nearest.id in {reference.id for reference in people.references(visit.person)} else None
+
+    def _group_for(self, visit: SeenVisit, views: list[View], reference: Example | None) -> int:
+        group = self._nearest_group(views, reference.person if reference else None, self._beside(visit))
+        return group or self._store.groups.add(visit.start, reference.id if reference else None)
+
+    def _beside(self, visit: SeenVisit) -> set[int | None]:
+        others = (other for other in self._open.values() if other.source == visit.source and other.id != visit.id)
+        together = (other.id for other in others if other.start <= visit.end and other.end >= visit.start)
+        return set(map(self._store.groups.of_visit, together))
+
+    def _nearest_group(self, views: Sequence[View], person: int | None, but: Collection[int | None] = ()) -> int | None:
+        return next((group for group in alike_groups(self._store, views, person) if group not in but), None)
+
+    def _settle(self, group: int, beside: Collection[int | None]) -> int:
+        store = self._store
+        if store.groups.standing(group).person is None:
+            group = join_alike(store, group, beside)
+            if self._judge is None or self._judge.revision != store.database.revision:
+                self._judge = Judge(store)
+            judgement = self._judge.judge(group, store.groups.views(group), store.groups.standing(group).hint)
+            store.groups.suggest(group, judgement.suggestion)
+        return group
+
+
+def alike_groups(store: Store, views: Sequence[View], person: int | None) -> list[int]:
+    """Those with this person's name, or with none, that show the same face. The nearest is first."""
+    standings = store.groups.standings()
+    known = [(group, view) for group, view in store.groups.all_views() if standings[group].person == person]
+    apart = store.network.between(views, [view for _, view in known]).min(axis=0, initial=float("inf"))
+    near = [known[index][0] for index in apart.argsort() if apart[index] < store.network.distances.same_group]
+    return list(dict.fromkeys(near))
+
+
+def join_alike(store: Store, group: int, but: Collection[int | None] = ()) -> int:
+    """Makes one card of those that prove to show the same face. Returns its id, which is the oldest."""
+    groups = store.groups
+    if (standing := groups.standing(group)).person or standing.ignored:
+        return group
+    for other in alike_groups(store, groups.views(group), None):
+        if other == group or other in but or groups.standing(other).ignored:
+            continue
+        if other not in store.history.seen_with(group)[1]:
+            groups.join(max(group, other), group := min(group, other))
     return group

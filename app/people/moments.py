@@ -13,7 +13,7 @@ from app.learn.live.examples import NOBODY
 from app.library.library import Library
 from app.media.frame import Pixels
 from app.people import corrections
-from app.people.corrections import Action
+from app.people.actions import Action
 from app.people.enrolment import Choice, UnfitPhotoError, choose_face, unfitness
 
 CANDIDATES = 200  # the clearest tracks, of which a few become examples

@@ -1,10 +1,14 @@
 """What is known of each person, for showing."""
 
+import math
+import time
 from collections import Counter
 from dataclasses import dataclass
 
 from app.naming.gallery import Gallery
-from app.store.store import Store
+from app.naming.precedence import overruled
+from app.store.people import Example
+from app.store.store import DAY, Store
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,7 @@ class Profile:
     references: int
     portrait: int | None  # their first reference
     learned: int
+    last_seen: float | None
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Reference:
     person: int
     name: str
     date: float
+    in_use: bool  # False once the user has said that this face is not the person
 
 
 @dataclass(frozen=True)
@@ -33,26 +39,36 @@ class LearnedView:
     """A node of the graph that scores for a person."""
 
     id: int
-    date: float
-    source: str
+    date: float | None  # None where history is not kept that far back
+    source: str | None
 
 
 def profiles(gallery: Gallery) -> list[Profile]:
-    portraits = {example.person: example.id for example in reversed(gallery.references)}
+    portraits = {example.person: example.id for example in reversed(gallery.references + gallery.overruled)}
     learned = Counter(owner for _, owner in gallery.nodes())
+    last_seen = gallery.store.history.last_seen()
     return [
-        Profile(person.id, person.name, person.references, portraits.get(person.id), learned[person.id])
-        for person in gallery.store.people.all()
+        Profile(each.id, each.name, each.references, portraits.get(each.id), learned[each.id], last_seen.get(each.id))
+        for each in gallery.store.people.all()
     ]
 
 
-def references(store: Store, person: int) -> list[Reference]:
-    name = store.people.name(person)
-    theirs = (example for example in store.people.examples() if example.person == person and not example.veto)
-    return [Reference(example.id, person, name, example.view.date) for example in theirs]
+def as_references(store: Store, examples: list[Example]) -> list[Reference]:
+    names = store.people.names()
+    outdated = overruled(store.network, store.people.examples()) if examples else set()
+    return [
+        Reference(each.id, each.person, names[each.person], each.view.date, each.id not in outdated)
+        for each in examples
+    ]
 
 
 def learned_views(gallery: Gallery, person: int) -> list[LearnedView]:
     """Newest first."""
     nodes = sorted((node for node, owner in gallery.nodes() if owner == person), key=lambda node: -node.view.date)
-    return [LearnedView(node.id, node.view.date, node.source) for node in nodes]
+    since = time.time() - gallery.store.keep_history * DAY if gallery.store.keep_history else math.inf
+    return [
+        LearnedView(node.id, node.view.date, node.source)
+        if node.source and node.view.date >= since
+        else LearnedView(node.id, None, None)
+        for node in nodes
+    ]

@@ -1,33 +1,33 @@
 """The one front for what a user can do to people, and see of them. The page, the window and the commands call it."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from app.errors import NotFoundError
 from app.faces.view import View
 from app.naming.belief import Belief
 from app.naming.explaining import Step, why
 from app.naming.gallery import Gallery
-from app.people import corrections, erasure, profiles
-from app.people.corrections import Action
+from app.people import actions, corrections, erasure, profiles
+from app.people.actions import Action
 from app.people.enrolment import Enrolled, Enroller
+from app.people.erasure import Erasure
+from app.people.grouping import Filing, SeenVisit, Visitor
 from app.people.profiles import LearnedView, Profile, Reference
+from app.people.retention import Retention, set_retention
+from app.people.review import review
 from app.store.archive import export_store, import_store
+from app.store.archive.reading import Convert
+from app.store.damage import report_damage
 from app.store.groups import Group
 from app.store.history import PastVisit
+from app.store.ledger import Kind
+from app.store.names import folded
 from app.store.people import Person
 from app.store.store import Store
-
-
-@dataclass(frozen=True)
-class Retention:
-    """Days for which visits, and strangers' faces, are kept."""
-
-    keep_history: float
-    keep_strangers: float
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,15 @@ class Roster:
     """Each change is committed at once. For the thread that owns the store."""
 
     def __init__(
-        self, store: Store, gallery: Gallery | None = None, belief: Callable[[int], Belief] = _no_tracks
+        self,
+        store: Store,
+        gallery: Gallery | None = None,
+        belief: Callable[[int], Belief] = _no_tracks,
+        filing: Filing | None = None,
     ) -> None:
         """A running engine gives its gallery, and its belief about each track by the id that no other run shares."""
         self._store, self._running_gallery, self._belief = store, gallery, belief
+        self._filing = filing or Filing(store)
 
     @property
     def revision(self) -> int:
@@ -81,20 +86,28 @@ class Roster:
     def profiles(self) -> list[Profile]:
         return profiles.profiles(self._gallery)
 
-    def enrol(self, name: str, view: View) -> Enrolled:
-        return Enroller(self._store).enrol(name, view)
+    def enrol(self, who: str | int, view: View, *, insist: bool = True) -> Enrolled:
+        return Enroller(self._store).enrol(who, view, insist=insist)
+
+    def looks_unlike(self, name: str, track: int) -> bool:
+        """Whether a track's face is nothing like the references of the person with that name."""
+        return Enroller(self._store).is_unlike(self._store.people.find(name), self._belief(track).best)
 
     def rename(self, person: int, name: str) -> None:
         self._store.people.rename(person, name)
 
-    def merge(self, person: int, into: int) -> None:
-        self._store.people.merge(person, into)
+    def merge(self, person: int, into: int) -> Action:
+        return corrections.merge(self._store, person, into)
+
+    def forgetting(self, person: int) -> Erasure:
+        return erasure.forgetting(self._gallery, person)
 
     def forget(self, person: int) -> None:
         erasure.forget(self._store, person)
 
     def references(self, person: int) -> list[Reference]:
-        return profiles.references(self._store, person)
+        self._store.people.name(person)
+        return profiles.as_references(self._store, self._store.people.references(person))
 
     def reference_crop(self, reference: int) -> bytes | None:
         return self._store.people.crop(reference)
@@ -110,7 +123,7 @@ class Roster:
         return view.crop if view else None
 
     def remove_learned_view(self, node: int) -> None:
-        erasure.remove_learned_view(self._store, node)
+        erasure.remove_learned_view(self._gallery, node)
 
     def reset_learning(self, person: int | None) -> None:
         erasure.reset_learning(self._store, person)
@@ -129,13 +142,46 @@ class Roster:
     def reject_views(self, views: Sequence[View], person: int) -> Action:
         return corrections.reject_views(self._store, views, person)
 
-    def undo(self) -> str:
-        return corrections.undo(self._store)
+    def mistaken_references(self, action: int) -> list[Reference]:
+        return profiles.as_references(self._store, corrections.mistaken_references(self._store, action))
+
+    def move_references(self, references: Sequence[int], name: str | None) -> Action:
+        return corrections.move_references(self._store, references, name)
+
+    # Actions
+
+    def action(self, action: int) -> Action:
+        return actions.describe(self._store, action)
+
+    def actions(self, limit: int = 50, before: int | None = None, kind: Kind | None = None) -> list[Action]:
+        """Newest first, from before the action with that id."""
+        return [actions.as_action(self._store, said) for said in self._store.ledger.recent(limit, before, kind)]
+
+    def action_crop(self, action: int) -> bytes | None:
+        return self._store.ledger.crop(action)
+
+    def undo(self, action: int | None = None) -> str:
+        return actions.undo(self._store, action)
+
+    def redo(self, action: int) -> str:
+        return actions.redo(self._store, action)
 
     # Groups of unknown faces
 
-    def groups(self) -> list[Group]:
-        return self._store.groups.waiting()
+    def groups(self, order: Literal["useful", "newest"] = "useful") -> list[Group]:
+        groups = self._store.groups.waiting()
+        return groups if order == "useful" else sorted(groups, key=lambda group: -(group.last_seen or group.pictured))
+
+    def visitor(self, views: Sequence[View]) -> Visitor | None:
+        return self._filing.visitor(views)
+
+    def admit(self, visit: str, views: Sequence[View], source: str, start: float, end: float) -> Visitor | None:
+        """Files an unknown visit that is still going on."""
+        seen = SeenVisit(visit, views, source, start, end)
+        return self._filing.visitor_of(self._filing.file(seen, finished=False))
+
+    def group_of(self, visit: str) -> int | None:
+        return self._store.groups.of_visit(visit)
 
     def group(self, group: int) -> Group:
         return self._store.groups.group(group)
@@ -154,25 +200,38 @@ class Roster:
 
     # The whole store
 
-    def visits(self, since: float = -math.inf, until: float = math.inf, limit: int = -1) -> list[PastVisit]:
-        return self._store.history.visits(since, until, limit)
+    def visits(
+        self,
+        since: float = -math.inf,
+        until: float = math.inf,
+        limit: int = -1,
+        *,
+        search: str = "",
+        person: int | None = None,
+    ) -> list[PastVisit]:
+        """Newest first. `search` is part of a name, or of "unknown", with any case and accents."""
+        names = [(None, "unknown"), *self.names().items()]
+        found = [each for each, name in names if folded(search) in folded(name) and person in (None, each)]
+        return self._store.history.visits(since, until, limit, found if search or person else None)
 
     def retention(self) -> Retention:
         return Retention(self._store.keep_history, self._store.keep_strangers)
 
     def set_retention(self, keep_history: float | None = None, keep_strangers: float | None = None) -> None:
-        """What is older goes at once."""
-        with self._store.database.transaction():
-            for key, days in ("keep_history", keep_history), ("keep_strangers", keep_strangers):
-                if days is not None:
-                    self._store.database.set(key, days)
-            erasure.expire(self._store, time.time())
+        set_retention(self._store, keep_history, keep_strangers)
 
     def export(self, path: Path) -> None:
         export_store(self._store, path)
 
-    def import_(self, path: Path) -> int:
-        return import_store(self._store, path)
+    def import_(self, path: Path, convert: Convert | None = None) -> int:
+        """`convert` takes the faces of an export from another network to this store's."""
+        with self._store.database.transaction():
+            people = import_store(self._store, path, convert)
+            review(self._store)
+        return people
+
+    def find_damage(self) -> list[str]:
+        return report_damage(self._store.database)
 
     # Explanations
 

@@ -9,13 +9,16 @@ from app.faces.photo_search import search_photo
 from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
 from app.media.frame import Frame, Pixels
-from app.naming.gallery import Gallery, Likeness
+from app.naming.gallery import Gallery
+from app.naming.likeness import Likeness
 from app.naming.namer import NamedFace, Namer
+from app.people.grouping import Filing
 from app.people.roster import Roster
 from app.runtime.alerts import AlertRules, Alerts
 from app.runtime.announcing import STRANGER_WAIT, Happening
 from app.runtime.events import EventQueue
 from app.runtime.open_visit import OpenVisit
+from app.runtime.replays import Replays
 from app.runtime.reports import Report, ReportedVisits
 from app.runtime.results import Result, Sighting
 from app.runtime.saver import Saver
@@ -52,10 +55,11 @@ class Engine:
         self.gallery = Gallery(store, options.learner)
         self.namer = Namer(self.gallery, options.learn)
         keep_graph = options.learn and self.gallery.learner.centroids.capacity > 0
-        self._saver = Saver(self.gallery, keep_graph) if options.save else None
-        self._calendar = calendar
+        filing = Filing(store)
+        self._saver = Saver(self.gallery, filing, keep_graph) if options.save else None
+        self._calendar, self._replays = calendar, Replays()
         self._numbers = TrackNumbers()
-        self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)))
+        self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)), filing)
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
         self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
         self._reported = ReportedVisits(options.stranger_wait)
@@ -75,12 +79,16 @@ class Engine:
         """The id by which the roster knows one of this run's tracks."""
         return self._numbers.stored(number)
 
+    def replays(self, source: str) -> None:
+        """Says that a source is a recording."""
+        self._replays.add(source)
+
     def process(self, frame: Frame) -> Result:
         self._tend()
         scene = self._trackers[frame.source].update(frame)
         named = self.namer.name(scene)
         visits = self._visits[frame.source]
-        happenings = visits.update(scene, named)
+        happenings = visits.update(self._replays.dated(scene), named)
         if self._alerts:
             self._alerts.photograph(visits.open, frame.picture)
         self._note(happenings)

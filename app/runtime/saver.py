@@ -3,13 +3,15 @@
 import logging
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 
 from filelock import BaseFileLock, Timeout
 
 from app.naming.gallery import Gallery
 from app.people import erasure
-from app.people.grouping import file_stranger
+from app.people.grouping import Filing, SeenVisit
 from app.runtime.open_visit import OpenVisit
+from app.store.damage import drop_damaged
 from app.store.database import CannotWriteError
 from app.store.store import Store
 
@@ -20,10 +22,13 @@ EXPIRE_EVERY = 3600  # seconds, in a run that does not save the graph and so mus
 
 
 class Saver:
-    def __init__(self, gallery: Gallery, keep_graph: bool) -> None:
+    """Holds what has yet to reach the store, and the lease on its graph."""
+
+    def __init__(self, gallery: Gallery, filing: Filing, keep_graph: bool) -> None:
         self.saving = True
         self.finished: deque[OpenVisit] = deque(maxlen=MOST_WAITING)
-        self._gallery, self._store = gallery, gallery.store
+        self._gallery, self._store, self._filing = gallery, gallery.store, filing
+        self._checked = False  # for damage
         self._saved = {node.id for node, _ in gallery.nodes()}  # nodes that were in the store when last seen
         self._saved_state = self._graph_state()
         self._written: set[int] | None = None  # the nodes of a save that has yet to be committed
@@ -33,11 +38,14 @@ class Saver:
     def save(self, ongoing: Iterable[OpenVisit], now: float) -> None:
         """Call `Gallery.sync` first, within a transaction of your own, so that nothing forgotten comes back."""
         store = self._store
+        if not self._checked:
+            drop_damaged(store.database)
+            self._checked = True
         for visit in [*self.finished, *ongoing]:
-            self._save_visit(visit, finished=visit in self.finished, now=now)
-        store.expire(now)
+            self._save_visit(visit, finished=visit in self.finished)
+        strangers_before = store.expire(now)
         if self._lease:
-            self._save_graph(now)
+            self._save_graph(strangers_before)
         elif now >= self._expiry_due:
             erasure.expire(store, now)
             self._expiry_due = now + EXPIRE_EVERY
@@ -62,27 +70,25 @@ class Saver:
     def _graph_state(self) -> tuple[int, int, int]:
         return self._gallery.learner.steps, len(self._gallery.learner.centroids), self._gallery.revision
 
-    def _save_visit(self, visit: OpenVisit, finished: bool, now: float) -> None:
-        store, start, end = self._store, visit.epoch + visit.start, visit.epoch + visit.end
+    def _save_visit(self, visit: OpenVisit, finished: bool) -> None:
         if visit.void:
-            store.history.delete(visit.id)
+            self._filing.discard(visit.id)
             return
-        group = None
-        if finished and visit.person is None and end >= store.strangers_expire_before(now):
-            group = file_stranger(store, visit.views, visit.source, start, end, visit.suggestion)
-        if store.keep_history:
-            store.history.put(visit.id, visit.source, visit.person, group, start, end)
+        start, end = visit.epoch + visit.start, visit.epoch + visit.end
+        seen = SeenVisit(visit.id, visit.views, visit.source, start, end, visit.person, visit.suggestion)
+        self._filing.file(seen, finished=finished)
 
-    def _save_graph(self, now: float) -> None:
+    def _save_graph(self, expiry: float) -> None:
         gallery, store = self._gallery, self._store
         gallery.remove(self._saved - store.graph.ids())
-        expiry = store.strangers_expire_before(now)
         nodes = gallery.nodes()
         expired = {node.id for node, owner in nodes if owner is None and node.view.date < expiry}
         if store.keep_strangers:  # Otherwise they live in memory, where they may yet prove to be somebody's.
             gallery.remove(expired)
         if self._graph_state() != self._saved_state or expired & self._saved:
-            store.graph.save([node for node, _ in nodes if node.id not in expired], gallery.learner.centroids.links())
+            kept = [node for node, _ in nodes if node.id not in expired]
+            kept = kept if store.keep_history else [replace(node, source="") for node in kept]
+            store.graph.save(kept, gallery.learner.centroids.links())
             self._written = store.graph.ids()
 
 

@@ -1,14 +1,14 @@
 """The SQLite file: opening it, transactions, and turning its failures into messages."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from app.errors import FamiliarError
-from app.store.schema import SCHEMA, find_damage
 
 FILE_NAME = "familiar.db"
 PATIENCE = 30  # seconds to wait for another process's transaction
@@ -37,22 +37,18 @@ class Layout:
     schema: str
     find_damage: Callable[[Callable[[str], list[Any]]], str | None]  # is given `Database.rows` at each opening
     cure: str  # for a damaged file
-
-
-STORE = Layout(
-    FILE_NAME,
-    application_id=int.from_bytes(b"Faml"),
-    format=1,
-    schema=SCHEMA,
-    find_damage=find_damage,
-    cure="Restore a backup, or move it away and import an export or enrol again.",
-)
+    checks_pages: bool = False  # at each opening, which reads the whole file
+    steps: Mapping[int, Callable[[sqlite3.Connection], None]] = field(default_factory=dict)  # to each later format
 
 
 class Database:
-    def __init__(self, folder: Path | None, new_embedder: Callable[[], str], layout: Layout = STORE) -> None:
+    """One SQLite file, checked and brought up to its current format."""
+
+    def __init__(self, folder: Path | None, new_embedder: Callable[[], str], layout: Layout) -> None:
         """Opens the file in `folder`, making it if need be. With None it is in memory."""
         self.path, self._layout = folder / layout.file_name if folder else None, layout
+        self.is_open = False  # until it has been checked
+        self.is_a_copy = False  # in memory and read-only, of a file in an earlier format that cannot be written
         if self.path:
             _make_private(self.path)
         with self._explained():
@@ -62,6 +58,7 @@ class Database:
         except FamiliarError:
             self.close()
             raise
+        self.is_open = True
 
     def close(self) -> None:
         self._connection.close()
@@ -88,14 +85,15 @@ class Database:
         return self.value("SELECT coalesce((SELECT value FROM settings WHERE key = ?), ?)", key, default)
 
     def set(self, key: str, value: object) -> None:
-        self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
+        with self.transaction():
+            self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
+
+    def transaction(self, *, write: bool = True) -> AbstractContextManager[None]:
+        """All or nothing, and no other process writes meanwhile. One inside another is part of it."""
+        return nullcontext() if self._connection.in_transaction else self._own_transaction(write)
 
     @contextmanager
-    def transaction(self, *, write: bool = True) -> Iterator[None]:
-        """All or nothing, and no other process writes meanwhile. One inside another is part of it."""
-        if self._connection.in_transaction:
-            yield
-            return
+    def _own_transaction(self, write: bool) -> Iterator[None]:
         self.rows("BEGIN IMMEDIATE" if write else "BEGIN")
         try:
             yield
@@ -121,7 +119,7 @@ class Database:
 
     def _prepare(self, new_embedder: Callable[[], str]) -> None:
         # Deleted faces are overwritten with zeros, and the default journal keeps no copy after a commit.
-        for pragma in "foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY":
+        for pragma in "secure_delete = ON", "temp_store = MEMORY":
             self.rows(f"PRAGMA {pragma}")
         if not self.value("PRAGMA page_count"):
             self._create(new_embedder())
@@ -132,9 +130,63 @@ class Database:
                 f"{self.path} was written by a newer Familiar (format {found}; this one reads {self._layout.format}). "
                 "Upgrade Familiar to open it."
             )
+        if self._layout.checks_pages:
+            self._check_pages()
+        if found < self._layout.format and self.path:
+            self._upgrade(self.path)
         with self.transaction(write=False):
-            if damage := self._layout.find_damage(self.rows):
-                raise self.damaged(damage)
+            self._refuse_damage()
+        with suppress(OSError):  # It is left only if the upgrade was killed just after it had succeeded.
+            if self.path and not self.is_a_copy:
+                _spare_copy(self.path).unlink(missing_ok=True)
+        self.rows("PRAGMA foreign_keys = ON")
+
+    def _check_pages(self) -> None:
+        self.rows("PRAGMA ignore_check_constraints = ON")  # A garbled value need not cost more than its row.
+        if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
+            raise self.damaged("its pages do not add up")
+        self.rows("PRAGMA ignore_check_constraints = OFF")
+
+    def _refuse_damage(self) -> None:
+        if damage := self._layout.find_damage(self.rows):
+            raise self.damaged(damage)
+
+    def _upgrade(self, path: Path) -> None:
+        """First a copy in memory, which shows damage before anything is written, and serves if nothing can be."""
+        with self._explained():
+            file, self._connection = self._connection, _copy_in_memory(path)
+        try:
+            self._take_steps()
+        except FamiliarError:
+            file.close()
+            raise
+        trial, self._connection = self._connection, file
+        try:
+            self._take_steps(keep_copy_of=path)
+        except CannotWriteError:
+            self._connection, self.is_a_copy = trial, True
+            self.rows("PRAGMA query_only = ON")
+            with suppress(OSError):
+                _spare_copy(path).unlink()
+        finally:
+            (file if self.is_a_copy else trial).close()
+        self.compact()
+
+    def _take_steps(self, keep_copy_of: Path | None = None) -> None:
+        """All in one transaction. Another process may have been quicker."""
+        try:
+            with self.transaction(), self._explained():
+                formats = range(self.value("PRAGMA user_version") + 1, self._layout.format + 1)
+                if formats and keep_copy_of:
+                    _make_private(spare := _spare_copy(keep_copy_of))
+                    with closing(sqlite3.connect(keep_copy_of)) as old, closing(sqlite3.connect(spare)) as copy:
+                        old.backup(copy)
+                for format in formats:
+                    self._layout.steps[format](self._connection)
+                    self.rows(f"PRAGMA user_version = {format}")
+                self._refuse_damage()
+        except (sqlite3.DatabaseError, KeyError) as error:
+            raise self.damaged(f"it is not in the format that it states: {error}") from error
 
     def _create(self, embedder: str) -> None:
         with self.transaction():
@@ -164,6 +216,18 @@ class Database:
             if isinstance(error, sqlite3.OperationalError) and not code:  # Python could not decode a column.
                 raise self.damaged("some text is garbled") from error
             raise
+
+
+def _copy_in_memory(path: Path) -> sqlite3.Connection:
+    address = f"file:{uuid.uuid4().hex}?mode=memory&cache=shared"
+    copy = sqlite3.connect(address, isolation_level=None, uri=True)
+    with closing(sqlite3.connect(path.absolute().as_uri(), PATIENCE, uri=True)) as file:
+        file.execute("VACUUM INTO ?", (address,))
+    return copy
+
+
+def _spare_copy(path: Path) -> Path:
+    return path.with_name(f"{path.name}.before-upgrade")
 
 
 def _make_private(path: Path) -> None:

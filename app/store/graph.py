@@ -1,5 +1,6 @@
 """The learned graph as it was last saved, and the deletions that every running app must repeat."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from typing import Literal, TypeAlias
@@ -7,7 +8,11 @@ from typing import Literal, TypeAlias
 from app.faces.view import View
 from app.learn.live.centroids import Link
 from app.store.database import Database
-from app.store.rows import VIEW, VIEW_MARKS, to_row, to_view
+from app.store.rows import VIEW, VIEW_MARKS, is_sound, to_row, to_view
+
+log = logging.getLogger(__name__)
+
+MOST_UNLEARNED = 400  # the newest stay
 
 PurgeKind: TypeAlias = Literal["person", "node", "all"]
 
@@ -32,6 +37,7 @@ class Purge:
 class SavedGraph:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._warned = False
 
     def ids(self) -> set[int]:
         return {node for (node,) in self._database.rows("SELECT id FROM nodes")}
@@ -40,12 +46,19 @@ class SavedGraph:
         rows = self._database.rows(
             f"SELECT id, multiplicity, used, rival, source, {VIEW} FROM nodes JOIN node_faces USING (id) ORDER BY id"
         )
+        sound = [row for row in rows if is_sound(row[5:]) and isinstance(row[1], int) and row[1] > 0]
+        if len(sound) < len(rows) and not self._warned:
+            log.warning("Damaged learned views are left out: %d of %d.", len(rows) - len(sound), len(rows))
+            self._warned = True
         return [
-            Node(node, count, used, rival, source, to_view(view)) for node, count, used, rival, source, *view in rows
+            Node(node, count, used, rival, source, to_view(view)) for node, count, used, rival, source, *view in sound
         ]
 
     def links(self) -> list[Link]:
-        return [Link(*row) for row in self._database.rows("SELECT a, b, weight, track FROM links")]
+        return [
+            Link(*row)
+            for row in self._database.rows("SELECT a, b, weight, track FROM links WHERE weight BETWEEN 0 AND 1e6")
+        ]
 
     def save(self, nodes: Sequence[Node], links: Iterable[Link]) -> None:
         """Replaces the graph. Hold the lease."""
@@ -70,6 +83,34 @@ class SavedGraph:
 
     def delete(self, nodes: Iterable[int]) -> None:
         self._database.run_for_each("DELETE FROM nodes WHERE id = ?", zip(nodes))
+
+    def unlearned(self) -> list[View]:
+        """The learned views that the user removed. They have no crop."""
+        rows = self._database.rows("SELECT vector, turn, quality, x'', 0.0, NULL, NULL, 0 FROM unlearned")
+        return [to_view(row) for row in rows if is_sound(row)]
+
+    def unlearn(self, person: int, view: View) -> None:
+        database = self._database
+        database.rows(
+            "INSERT INTO unlearned (person, vector, turn, quality) VALUES (?, ?, ?, ?)", person, *to_row(view)[:3]
+        )
+        database.rows(
+            "DELETE FROM unlearned WHERE id IN (SELECT id FROM unlearned ORDER BY id DESC LIMIT -1 OFFSET ?)",
+            MOST_UNLEARNED,
+        )
+
+    def allow_again(self, person: int | None) -> None:
+        """Forgets which views were removed, of one person or of everybody."""
+        self._database.rows("DELETE FROM unlearned WHERE person = coalesce(?, person)", person)
+
+    def bridge(self, node: int) -> None:
+        """Joins each two of a node's track neighbours by the weaker of their edges, as the learner does."""
+        ends = "SELECT a + b - ?1 AS id, weight, track FROM links WHERE ?1 IN (a, b)"
+        self._database.rows(
+            "INSERT INTO links SELECT one.id, other.id, min(one.weight, other.weight), one.track "
+            f"FROM ({ends}) AS one JOIN ({ends}) AS other ON one.id < other.id",
+            node,
+        )
 
     def trim(self, most: int) -> None:
         """Those that were used last stay."""

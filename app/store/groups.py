@@ -1,109 +1,184 @@
-"""Groups of unknown faces, each probably one person."""
+"""Groups of faces, each probably one person. Those with no name are the cards that await an answer."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.errors import NotFoundError
 from app.faces.view import View
 from app.store.database import Database
-from app.store.rows import BARE_VIEW, VIEW, VIEW_MARKS, to_row, to_view
+from app.store.rows import BARE_VIEW, VIEW, VIEW_MARKS, intact_crop, is_sound, to_row, to_view
 
 MOST_GROUPS = 500  # More remembers rarer callers on a busy street, and slows the filing of each visit.
 MOST_FACES = 8  # in a group; the newest stay
 
+_STANDINGS = "SELECT id, who, ignored, id IN (SELECT stranger FROM answers), hint FROM named_groups"
+_NO_NAME_OF_ITS_OWN = "visit.person IS NULL AND NOT EXISTS (SELECT 1 FROM name_givers WHERE id = visit.named_by)"
+
 
 @dataclass(frozen=True)
 class Group:
+    """A card: the unknown visits of one face."""
+
     id: int
-    first_seen: float  # seconds since 1970
-    last_seen: float
+    first_seen: float | None  # seconds since 1970; None where history keeps no visit of it
+    last_seen: float | None
     visits: int
     suggestion: str | None  # the enrolled person whom it may be
+    suggested: int | None  # their id
+    reference: int | None  # their first
     faces: tuple[int, ...]  # ids, newest first
-    reference: int | None  # the first of the suggested person's
+    pictured: float  # the newest face's date
 
 
-class UnknownGroups:
+@dataclass(frozen=True)
+class Standing:
+    """What is settled about a group."""
+
+    person: int | None
+    ignored: bool
+    answered: bool  # in any way
+    hint: int | None
+
+
+class Groups:
+    """A group whose faces have expired stays for as long as visits have their name from it."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def waiting(self) -> list[Group]:
+    def waiting(self, only: int | None = None) -> list[Group]:
         """Those that await an answer, most useful first: suggestions, then by visits."""
         rows = self._database.rows(
-            "SELECT strangers.id, first_seen, last_seen, visits, name, group_concat(stranger_faces.id), "
-            "(SELECT min(id) FROM standing_examples WHERE person = people.id AND NOT veto) FROM strangers "
-            "JOIN stranger_faces ON stranger = strangers.id LEFT JOIN people ON people.id = suggestion "
-            "AND NOT EXISTS (SELECT 1 FROM standing_examples WHERE person = suggestion AND veto "
-            "  AND track IN (SELECT track FROM stranger_faces WHERE stranger = strangers.id)) "
-            "WHERE settled IS NULL GROUP BY strangers.id ORDER BY name IS NULL, visits DESC, last_seen DESC"
+            "SELECT card.id, min(start), max(end), count(visit.id), name, listed_people.id, "
+            "(SELECT min(id) FROM standing_examples WHERE person = listed_people.id AND NOT veto), "
+            "(SELECT group_concat(id) FROM stranger_faces WHERE stranger = card.id), "
+            "(SELECT max(date) FROM stranger_faces WHERE stranger = card.id) AS pictured "
+            "FROM waiting_groups AS card LEFT JOIN listed_people ON listed_people.id = suggestion "
+            "LEFT JOIN visits AS visit ON stranger = card.id "
+            f"AND {_NO_NAME_OF_ITS_OWN} "
+            "WHERE card.id = coalesce(?, card.id) GROUP BY card.id "
+            "ORDER BY name IS NULL, count(visit.id) DESC, pictured DESC",
+            only,
         )
         return [
-            Group(group, first, last, visits, name, tuple(sorted(map(int, faces.split(",")), reverse=True)), portrait)
-            for group, first, last, visits, name, faces, portrait in rows
+            Group(group, first, last, visits, name, person, portrait, _newest_first(faces), pictured)
+            for group, first, last, visits, name, person, portrait, faces, pictured in rows
         ]
 
     def group(self, group: int) -> Group:
-        if found := [each for each in self.waiting() if each.id == group]:
+        """The id of a group that was joined to another gives that one."""
+        query = "SELECT coalesce(joined, id) FROM strangers WHERE id = ?"
+        if 0 <= group < 2**63 and (found := self.waiting(self._database.value(query, group) or -1)):
             return found[0]
         raise NotFoundError(f"There is no unknown group {group}.", "It may have been answered.", code="no-such-group")
 
+    def standings(self) -> dict[int, Standing]:
+        return {group: Standing(*row) for group, *row in self._database.rows(f"{_STANDINGS} WHERE joined IS NULL")}
+
+    def standing(self, group: int) -> Standing:
+        return Standing(*self._database.rows(f"{_STANDINGS} WHERE id = ?", group)[0][1:])
+
+    def of_visit(self, visit: str) -> int | None:
+        group: int | None = self._database.value(
+            "SELECT stranger FROM stranger_faces WHERE visit = ?1 "
+            "UNION ALL SELECT stranger FROM visits WHERE id = ?1 AND stranger IS NOT NULL",
+            visit,
+        )
+        return group
+
     def views(self, group: int) -> list[View]:
         rows = self._database.rows(f"SELECT {VIEW} FROM stranger_faces WHERE stranger = ? ORDER BY id DESC", group)
-        return [to_view(row) for row in rows]
+        return [to_view(row) for row in rows if is_sound(row)]
 
     def crop(self, face: int) -> bytes | None:
-        crop: bytes | None = self._database.value("SELECT crop FROM stranger_faces WHERE id = ?", face)
-        return crop
+        return intact_crop(self._database.rows("SELECT crop, checksum FROM stranger_faces WHERE id = ?", face))
 
     def all_views(self) -> list[tuple[int, View]]:
-        """Each face with its group, and without its crop. Groups that were given a name are left out."""
-        rows = self._database.rows(
-            f"SELECT stranger, {BARE_VIEW} FROM stranger_faces WHERE stranger NOT IN "
-            "(SELECT strangers.id FROM strangers JOIN corrections ON corrections.id = settled WHERE kind = 'confirm')"
-        )
-        return [(row[0], to_view(row[1:])) for row in rows]
+        """Each face with its group, and without its crop."""
+        rows = self._database.rows(f"SELECT stranger, {BARE_VIEW} FROM stranger_faces")
+        return [(group, to_view(row)) for group, *row in rows if is_sound(row)]
 
-    def belonging_to(self, person: int) -> set[int]:
-        """The groups that were given this person's name."""
-        query = "SELECT id FROM strangers WHERE settled IN (SELECT id FROM corrections WHERE person = ?)"
-        return {group for (group,) in self._database.rows(query, person)}
-
-    def add(self, first_seen: float, last_seen: float, visits: int = 0) -> int:
-        """Callers who never came back make room first."""
+    def add(self, first_seen: float, named_by: int | None = None) -> int:
+        """Named groups make room first, and then callers who never came back."""
         self._database.rows(
-            "DELETE FROM strangers WHERE id IN "
-            "(SELECT id FROM strangers ORDER BY min(visits, 2) DESC, last_seen DESC LIMIT -1 OFFSET ?)",
+            "DELETE FROM stranger_faces WHERE stranger IN (SELECT stranger FROM stranger_faces "
+            "JOIN named_groups ON named_groups.id = stranger GROUP BY stranger "
+            "ORDER BY who IS NULL DESC, count(DISTINCT visit) != 1 DESC, max(date) DESC LIMIT -1 OFFSET ?)",
             MOST_GROUPS - 1,
         )
-        statement = "INSERT INTO strangers (first_seen, last_seen, visits) VALUES (?, ?, ?)"
-        return self._database.insert(statement, first_seen, last_seen, visits)
+        return self._database.insert("INSERT INTO strangers (first_seen, named_by) VALUES (?, ?)", first_seen, named_by)
 
-    def count_visit(self, group: int, end: float, views: Iterable[View], suggestion: int | None) -> None:
-        database = self._database
-        database.rows(
-            "UPDATE strangers SET visits = visits + 1, last_seen = max(last_seen, ?), "
-            "suggestion = coalesce((SELECT id FROM people WHERE id = ?), suggestion) WHERE id = ?",
-            *(end, suggestion, group),
+    def put_faces(self, group: int, visit: str, views: Sequence[View]) -> None:
+        """In place of those that the visit gave before."""
+        database, wanted = self._database, {view.crop: view for view in views}
+        stored = dict(database.rows("SELECT crop, id FROM stranger_faces WHERE visit = ?", visit))
+        database.run_for_each("DELETE FROM stranger_faces WHERE id = ?", ([stored[c]] for c in stored - wanted.keys()))
+        database.run_for_each(
+            f"INSERT INTO stranger_faces (stranger, visit, {VIEW}) VALUES (?, ?, {VIEW_MARKS})",
+            ((group, visit, *to_row(view)) for crop, view in wanted.items() if crop not in stored),
         )
-        statement = f"INSERT INTO stranger_faces (stranger, {VIEW}) VALUES (?, {VIEW_MARKS})"
-        database.run_for_each(statement, ((group, *to_row(view)) for view in views))
-        database.rows(
+        self._trim(group)
+
+    def withdraw(self, visit: str) -> None:
+        """Takes a visit out of its group."""
+        self._database.rows("DELETE FROM stranger_faces WHERE visit = ?", visit)
+        self._database.rows("UPDATE visits SET stranger = NULL WHERE id = ?", visit)
+
+    def join(self, group: int, into: int) -> None:
+        for table in "stranger_faces", "visits", "answers":
+            self._database.rows(f"UPDATE {table} SET stranger = ? WHERE stranger = ?", into, group)
+        statement = "UPDATE strangers SET hint = coalesce(hint, (SELECT hint FROM strangers WHERE id = ?)) WHERE id = ?"
+        self._database.rows(statement, group, into)
+        self._database.rows("UPDATE strangers SET joined = ?1 WHERE ?2 IN (id, joined)", into, group)
+        self._trim(into)
+
+    def _trim(self, group: int) -> None:
+        self._database.rows(
             "DELETE FROM stranger_faces WHERE id IN "
             "(SELECT id FROM stranger_faces WHERE stranger = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
             *(group, MOST_FACES),
         )
 
-    def settle(self, group: int, correction: int) -> None:
-        self._database.rows("UPDATE strangers SET settled = ? WHERE id = ?", correction, group)
+    def hint(self, group: int, person: int | None) -> None:
+        """Notes whom a new visit resembled, if anybody."""
+        self._database.rows(
+            "UPDATE strangers SET hint = coalesce((SELECT id FROM people WHERE id = ?), hint), dismissed = NULL "
+            "WHERE id = ?",
+            *(person, group),
+        )
+
+    def suggest(self, group: int, person: int | None) -> None:
+        self._database.rows(
+            "UPDATE strangers SET suggestion = ?2 WHERE id = ?1 AND suggestion IS NOT ?2", group, person
+        )
+
+    def name(self, group: int, reference: int | None) -> None:
+        self._database.rows("UPDATE strangers SET named_by = ?, person = NULL WHERE id = ?", reference, group)
+
+    def answer(self, group: int, correction: int) -> None:
+        self._database.rows("INSERT INTO answers VALUES (?, ?)", correction, group)
+
+    def dismiss_suggestion(self, group: int) -> None:
+        self._database.rows("UPDATE strangers SET dismissed = suggestion WHERE id = ?", group)
 
     def delete(self, groups: set[int]) -> None:
-        """With their visits."""
-        self._database.run_for_each("DELETE FROM visits WHERE stranger = ? AND person IS NULL", zip(groups))
+        """With the visits that have no name but from them."""
+        self._database.run_for_each(
+            f"DELETE FROM visits AS visit WHERE stranger = ? AND {_NO_NAME_OF_ITS_OWN}",
+            zip(groups),
+        )
         self._database.run_for_each("DELETE FROM strangers WHERE id = ?", zip(groups))
 
     def expire(self, before: float) -> bool:
         """Returns whether any face went."""
         if gone := self._database.value("SELECT 1 FROM stranger_faces WHERE date < ? LIMIT 1", before):
             self._database.rows("DELETE FROM stranger_faces WHERE date < ?", before)
-            self._database.rows("DELETE FROM strangers WHERE id NOT IN (SELECT stranger FROM stranger_faces)")
+        self._database.rows(
+            "DELETE FROM strangers AS this WHERE joined IS NULL AND id NOT IN (SELECT stranger FROM stranger_faces) "
+            "AND (coalesce(person, named_by) IS NULL OR NOT EXISTS (SELECT 1 FROM visits WHERE stranger = this.id))"
+        )
         return bool(gone)
+
+
+def _newest_first(faces: str) -> tuple[int, ...]:
+    return tuple(sorted(map(int, faces.split(",")), reverse=True))

@@ -1,6 +1,7 @@
 """Who was seen where and when."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from app.store.database import Database
@@ -8,45 +9,80 @@ from app.store.database import Database
 
 @dataclass(frozen=True)
 class PastVisit:
+    """One row of the history."""
+
     id: str
     source: str
     name: str | None
-    stranger: int | None  # the group of unknown faces
+    stranger: int | None  # its group of faces
     start: float  # seconds since 1970
     end: float
+    person: int | None = None
+    face: int | None = None  # of an unknown visit: its own if that is still kept, or else its group's newest
+    card: int | None = None  # its group, while that awaits an answer
 
 
 class History:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def visits(self, since: float = -math.inf, until: float = math.inf, limit: int = -1) -> list[PastVisit]:
-        """Those that overlap the period, newest first."""
+    def visits(
+        self,
+        since: float = -math.inf,
+        until: float = math.inf,
+        limit: int = -1,
+        people: Collection[int | None] | None = None,
+    ) -> list[PastVisit]:
+        """Those that overlap the period, newest first. None among `people` stands for the unknown."""
+        among = "" if people is None else f"AND coalesce(who, 0) IN ({', '.join(str(int(p or 0)) for p in people)})"
         rows = self._database.rows(
-            "SELECT visits.id, source, name, stranger, start, end FROM visits LEFT JOIN people ON people.id = person "
-            "WHERE end >= ? AND start <= ? ORDER BY start DESC LIMIT ?",
+            "SELECT id, source, (SELECT name FROM people WHERE id = who), stranger, start, end, who, "
+            "CASE WHEN who IS NULL THEN coalesce((SELECT min(id) FROM stranger_faces WHERE visit = this.id), "
+            "  (SELECT max(id) FROM stranger_faces WHERE stranger = this.stranger)) END, "
+            "CASE WHEN who IS NULL THEN (SELECT id FROM waiting_groups WHERE id = this.stranger) END "
+            f"FROM (SELECT * FROM named_visits WHERE end >= ? AND start <= ? {among} ORDER BY start DESC LIMIT ?) "
+            "AS this ORDER BY start DESC, id",
             *(since, until, limit),
         )
         return [PastVisit(*row) for row in rows]
 
-    def put(self, visit: str, source: str, person: int | None, stranger: int | None, start: float, end: float) -> None:
-        """A visit of somebody who has been forgotten meanwhile is left out."""
+    def last_seen(self) -> dict[int, float]:
+        """By person."""
+        latest = "SELECT id, max(end) FROM visits GROUP BY person, named_by, stranger"
+        query = f"SELECT who, max(end) FROM named_visits WHERE id IN (SELECT id FROM ({latest})) GROUP BY who"
+        return {person: date for person, date in self._database.rows(query) if person}
+
+    def count(self, person: int, but_references: Collection[int], but_groups: Collection[int]) -> int:
+        """A person's visits, but for those that have the name from one of these."""
+        rows = self._database.rows("SELECT named_by, stranger FROM named_visits WHERE who = ?", person)
+        return sum(by not in but_references if by else group not in but_groups for by, group in rows)
+
+    def hand_over(self, reference: int, heir: int) -> None:
+        self._database.rows("UPDATE visits SET named_by = ? WHERE named_by = ?", heir, reference)
+
+    def put(
+        self, visit: str, source: str, named_by: int | None, stranger: int | None, start: float, end: float
+    ) -> None:
+        """`named_by` is the reference that earned its name."""
         self._database.rows(
-            "INSERT OR REPLACE INTO visits (id, source, person, stranger, start, end) SELECT ?1, ?2, ?3, ?4, ?5, ?6 "
-            "WHERE ?3 IS NULL OR ?3 IN (SELECT id FROM people)",
-            *(visit, source, person, stranger, start, end),
+            "INSERT OR REPLACE INTO visits (id, source, named_by, stranger, start, end) VALUES (?, ?, ?, ?, ?, ?)",
+            *(visit, source, named_by, stranger, float(start), float(end)),
         )
 
     def delete(self, visit: str) -> None:
         self._database.rows("DELETE FROM visits WHERE id = ?", visit)
 
-    def name_group(self, stranger: int, person: int, correction: int) -> None:
-        statement = "UPDATE visits SET person = ?, named_by = ? WHERE stranger = ? AND person IS NULL"
-        self._database.rows(statement, person, correction, stranger)
-
-    def groups_present(self, source: str, start: float, end: float) -> set[int]:
-        query = "SELECT stranger FROM visits WHERE end > ? AND start < ? AND source = ? AND stranger IS NOT NULL"
-        return {stranger for (stranger,) in self._database.rows(query, start, end, source)}
+    def seen_with(self, group: int) -> tuple[set[int], set[int]]:
+        """The people and the other groups that were in view together with a group."""
+        rows = self._database.rows(
+            "SELECT DISTINCT other.who, other.stranger FROM visits AS own JOIN named_visits AS other "
+            "ON other.end BETWEEN own.start AND own.end + 86400 AND other.start <= own.end "
+            "WHERE other.source = own.source AND own.stranger = ?1 AND other.stranger IS NOT ?1",
+            group,
+        )
+        return {person for person, _ in rows if person}, {other for _, other in rows if other}
 
     def expire(self, before: float) -> None:
+        """Also where the learned views of that time were seen."""
         self._database.rows("DELETE FROM visits WHERE end < ?", before)
+        self._database.rows("UPDATE node_faces SET source = '' WHERE date < ? AND source != ''", before)

@@ -1,36 +1,102 @@
-"""The corrections that were made, so that each can be undone."""
+"""The user's actions, so that each can be undone and redone."""
 
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from app.errors import NotFoundError
 from app.store.database import Database
+from app.store.rows import intact_crop
 
-Kind: TypeAlias = Literal["confirm", "reject", "ignore"]
+Kind: TypeAlias = Literal["confirm", "reject", "ignore", "move", "merge"]
+
+_EXAMPLES = (
+    "FROM examples WHERE (correction = {0} OR retired_by = {0} "
+    "OR id IN (SELECT id FROM moved WHERE correction = {0} AND place = 'examples.person'))"
+)
+_GROUP_FACES = "FROM stranger_faces WHERE stranger = (SELECT stranger FROM answers WHERE correction = {0})"
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One row of the ledger."""
+
+    id: int
+    kind: Kind
+    date: float
+    undone: float | None  # when
+    person: int | None
+    name: str | None
+    other: int | None  # from whom a move or a merge took
+    other_name: str | None
+    group: int | None
+    examples: int  # that it made or moved, and that are still stored
+    group_faces: int  # that are still stored
 
 
 class Ledger:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, kind: Kind, person: int | None, date: float) -> int:
-        statement = "INSERT INTO corrections (kind, person, date) VALUES (?, ?, ?)"
+    def add(self, kind: Kind, person: int | None, date: float, other: int | None = None) -> int:
+        statement = "INSERT INTO corrections (kind, person, date, other) VALUES (?, ?, ?, ?)"
         with self._database.change():
-            return self._database.insert(statement, kind, person, date)
+            return self._database.insert(statement, kind, person, date, other)
 
-    def undo_last(self) -> tuple[Kind, str | None]:
-        """Returns its kind, and the name that it was about."""
+    def get(self, correction: int) -> Correction:
+        if 0 <= correction < 2**63 and (found := self._select("id = ?", 1, correction)):
+            return found[0]
+        raise NotFoundError("That action is no longer kept, so it can be neither undone nor redone.")
+
+    def last(self) -> Correction:
+        """The last answer about a face that stands."""
+        if found := self._select("undone IS NULL AND kind != 'merge'", 1):
+            return found[0]
+        raise NotFoundError("There is no correction to undo.")
+
+    def recent(self, limit: int, before: int | None, kind: Kind | None) -> list[Correction]:
+        return self._select("id < coalesce(?, id + 1) AND kind = coalesce(?, kind)", limit, before, kind)
+
+    def _select(self, which: str, limit: int, *parameters: object) -> list[Correction]:
+        rows = self._database.rows(
+            "SELECT id, kind, date, undone, person, (SELECT name FROM people WHERE id = this.person), "
+            "other, (SELECT name FROM people WHERE id = this.other), "
+            "(SELECT stranger FROM answers WHERE correction = this.id), "
+            f"(SELECT count(*) {_EXAMPLES.format('this.id')}), (SELECT count(*) {_GROUP_FACES.format('this.id')}) "
+            f"FROM corrections AS this WHERE {which} ORDER BY id DESC LIMIT ?",
+            *(*parameters, limit),
+        )
+        return [Correction(*row) for row in rows]
+
+    def visits_named(self, correction: int, *, without_faces: bool = False) -> int:
+        """The number of visits that have their name from it."""
+        references = "SELECT id FROM examples WHERE correction = ?1"
+        count: int = self._database.value(
+            f"SELECT count(*) FROM visits WHERE (named_by IN ({references}) OR named_by IS NULL AND person IS NULL "
+            f"AND stranger IN (SELECT id FROM strangers WHERE named_by IN ({references}))) "
+            "AND NOT (?2 AND EXISTS (SELECT 1 FROM stranger_faces WHERE stranger = visits.stranger))",
+            *(correction, without_faces),
+        )
+        return count
+
+    def crop(self, correction: int) -> bytes | None:
+        """A face that it was about."""
+        query = f"SELECT crop, checksum {_EXAMPLES} UNION ALL SELECT crop, checksum {_GROUP_FACES} LIMIT 4"
+        return intact_crop(self._database.rows(query.format("?1"), correction))
+
+    def set_undone(self, correction: int, date: float | None) -> None:
+        with self._database.change():
+            self._database.rows("UPDATE corrections SET undone = ? WHERE id = ?", date, correction)
+
+    def delete(self, correction: int) -> None:
+        with self._database.change():
+            self._database.rows("DELETE FROM corrections WHERE id = ?", correction)
+
+    def expire(self, before: float) -> bool:
+        """Deletes what was undone, or moved to nobody, before that date. Returns whether there was any."""
         database = self._database
-        with database.change():
-            last = database.rows(
-                "SELECT corrections.id, kind, person, name FROM corrections LEFT JOIN people ON people.id = person "
-                "ORDER BY corrections.id DESC LIMIT 1"
-            )
-            if not last:
-                raise NotFoundError("There is no correction to undo.")
-            correction, kind, person, name = last[0]
-            database.rows("UPDATE visits SET person = NULL WHERE named_by = ?", correction)
-            database.rows("DELETE FROM corrections WHERE id = ?", correction)
-            if not database.value("SELECT 1 FROM examples WHERE person = ?", person):  # The correction made them.
-                database.rows("UPDATE visits SET person = NULL WHERE person = ?", person)
-                database.rows("DELETE FROM people WHERE id = ?", person)
-        return kind, name
+        removals = "SELECT id FROM standing_corrections WHERE kind = 'move' AND person IS NULL AND date < ?1"
+        old = f"SELECT id FROM corrections WHERE undone < ?1 UNION {removals}"
+        if found := bool(database.value(old, before)):
+            database.rows(f"DELETE FROM examples WHERE retired_by IN ({removals})", before)
+            database.rows(f"DELETE FROM corrections WHERE id IN ({old})", before)
+        return found

@@ -5,6 +5,7 @@ import unicodedata
 from app.errors import FamiliarError
 
 LONGEST_NAME = 200
+_STROKED = str.maketrans("øłđħı", "oldhi")  # Unicode does not split these into a letter and a mark.
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -26,6 +27,14 @@ def clean_name(typed: str) -> str:
     if name_key(name) == "unknown":
         raise BadNameError('"unknown" is what faces with no name are called. Choose another name.')
     return name
+
+
+def folded(text: str) -> str:
+    """For searching: without accents too."""
+    plain = "".join(
+        letter for letter in unicodedata.normalize("NFKD", name_key(text)) if not unicodedata.combining(letter)
+    )
+    return plain.translate(_STROKED)
 
 
 def name_key(name: str) -> str:

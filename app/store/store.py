@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -11,16 +12,19 @@ from filelock import BaseFileLock, FileLock
 from app.errors import FamiliarError
 from app.faces.network import Network
 from app.faces.networks import NETWORKS, default_network
-from app.store.database import Database
+from app.store.clock import DAY as DAY
+from app.store.clock import expiry_date
+from app.store.file import StoreFile
 from app.store.graph import SavedGraph
-from app.store.groups import UnknownGroups
+from app.store.groups import Groups
 from app.store.history import History
 from app.store.ledger import Ledger
+from app.store.moves import Moves
 from app.store.people import People
 
-CONTACT_SHEET = "unknown.jpg"
-DAY = 24 * 3600
+CONTACT_SHEET, NUMBERED_FACES = "unknown.jpg", "faces.jpg"  # pictures that the commands write for the user
 KEEP_STRANGERS, KEEP_HISTORY = 30, 90  # days, until the user says otherwise
+REDO_FOR = DAY  # seconds for which an undone action, with its faces, is kept
 
 
 def default_folder() -> Path:
@@ -36,15 +40,16 @@ class Store:
     def __init__(self, folder: Path | None, new_network: Callable[[], Network] = default_network) -> None:
         """`new_network` is asked only if the store has to be made."""
         self.folder = folder
-        self.database = Database(folder, lambda: new_network().version)
+        self.database = StoreFile(folder, lambda: new_network().version)
         if (network := NETWORKS.get(self.database.setting("embedder", None))) is None:
             self.database.close()
             raise FamiliarError(f"{self.database.path} holds faces from another model. Upgrade Familiar to open it.")
         self.network = network
         self.people = People(self.database)
         self.ledger = Ledger(self.database)
+        self.moves = Moves(self.database)
         self.history = History(self.database)
-        self.groups = UnknownGroups(self.database)
+        self.groups = Groups(self.database)
         self.graph = SavedGraph(self.database)
 
     def __enter__(self) -> Self:
@@ -62,26 +67,24 @@ class Store:
     def keep_history(self) -> float:
         return float(self.database.setting("keep_history", KEEP_HISTORY))
 
-    def strangers_expire_before(self, now: float) -> float:
-        return now - self.keep_strangers * DAY if self.keep_strangers else math.inf
+    def expire(self, now: float) -> float:
+        """Deletes what is older than the user wants to keep. Returns the date before which strangers' faces go."""
+        with self.database.transaction():
+            today = expiry_date(self.database, now)
+            faces_before = today - self.keep_strangers * DAY if self.keep_strangers else math.inf
+            self.history.expire(today - self.keep_history * DAY if self.keep_history else math.inf)
+            if self.ledger.expire(today - REDO_FOR):
+                self.people.drop_unused()
+            # The sheet may show a face that newer ones have since pushed out of its group.
+            self.discard_pictures(math.inf if self.groups.expire(faces_before) else now - DAY)
+        return faces_before
 
-    def expire(self, now: float) -> None:
-        """Deletes the visits and unknown groups that are older than the user wants to keep."""
-        self.history.expire(now - self.keep_history * DAY if self.keep_history else math.inf)
-        # The sheet may show a face that newer ones have since pushed out of its group.
-        if self.groups.expire(self.strangers_expire_before(now)) or self._contact_sheet_date() < now - DAY:
-            self.discard_contact_sheet()
-
-    def discard_contact_sheet(self) -> None:
-        """It must not outlive any face on it."""
-        if self.folder:
-            (self.folder / CONTACT_SHEET).unlink(missing_ok=True)
-
-    def _contact_sheet_date(self) -> float:
-        try:
-            return (self.folder / CONTACT_SHEET).stat().st_mtime if self.folder else math.inf
-        except FileNotFoundError:
-            return math.inf
+    def discard_pictures(self, before: float = math.inf) -> None:
+        """They must not outlive any face on them."""
+        for path in (self.folder / CONTACT_SHEET, self.folder / NUMBERED_FACES) if self.folder else ():
+            with suppress(OSError):
+                if path.stat().st_mtime < before:
+                    path.unlink()
 
     def lease(self) -> BaseFileLock:
         """Only its holder may save the graph, or two runs would undo each other. The system frees it if that one dies.

@@ -40,9 +40,15 @@ def test_a_face_that_matches_somebody_else_is_enrolled_with_a_warning(familiar, 
     assert people(familiar) == {"Eileen": 1, "Grace": 1, "Twin": 1}
 
 
-def test_two_faces_need_a_choice(familiar):
+def test_two_faces_need_a_choice(familiar, store):
     cv2.imwrite("two.png", np.pad(next(frames(HOPPER, COLLINS)), ((0, 0), (0, 240), (0, 0))))
-    assert familiar("enroll", "Eileen", "two.png").refused(1, "two.png", "--face")
+    ran = familiar("enroll", "Eileen", "two.png")
+    assert (ran.status, "--face" in ran.err, "faces.jpg" in ran.err) == (1, True, True)
+    assert cv2.imread(str(store / "faces.jpg")).size
+    assert "no face 3, as 2 were found" in familiar("enroll", "Eileen", "two.png", "--face", "3").err
+    assert familiar("enroll", "Eileen", "two.png", "--face", "0").refused(2, "a number from 1")
+    assert familiar("enroll", "Grace", "two.png", "--face", "1").err == "Enrolled Grace from two.png.\n"
+    assert ",Grace," in familiar("identify", HOPPER).out
     assert familiar("enroll", "Eileen", "two.png", "--face", "central").status == 0
     assert ",Eileen," in familiar("identify", COLLINS).out
 

@@ -11,9 +11,13 @@ from contextlib import closing
 import cv2
 import pytest
 
+from app.people import erasure
+from app.people.review import review
 from app.store.store import DAY, Store
 from tests.commands.household import json_lines, names_in, on_disk
-from tests.material import HOPPER
+from tests.material import COLLINS, HOPPER
+
+UNLISTED = "Grace was known from no other face, and is no longer listed."
 
 
 def people(familiar):
@@ -125,7 +129,7 @@ def test_naming_a_group_names_its_visits_and_its_face_until_it_is_undone(familia
     assert familiar("unknown", "name", "1", "Grace").err == "Group 1 is Grace.\n"
     assert (visitors(familiar), groups(familiar)) == (["Eileen", "Grace"], [])
     assert replay(familiar, clip) == ["Eileen", "Grace"]
-    assert familiar("undo").err == "Undone: that is Grace.\n"
+    assert familiar("undo").err == f"Undone: group 1 is no longer confirmed as Grace. {UNLISTED}\n"
     assert (people(familiar), visitors(familiar), groups(familiar)) == (["Eileen"], ["Eileen", "unknown"], [1])
     assert replay(familiar, clip) == ["Eileen", None]
 
@@ -142,7 +146,9 @@ def test_an_ignored_group_stays_ignored_when_it_returns(familiar, watched, clip,
 def test_a_suggestion_can_be_rejected(familiar, watched):
     assert familiar("unknown", "reject", "1").refused(1, "no suggestion")
     with Store(watched) as store:
-        store.groups.count_visit(1, time.time(), [], suggestion=store.people.named("Eileen"))
+        store.database.rows("DELETE FROM visits WHERE stranger IS NULL")  # Seen beside Eileen, it could not be her.
+        store.groups.hint(1, store.people.named("Eileen"))
+        review(store)
     assert familiar("unknown", "reject", "1").err == "Group 1 is not Eileen.\n"
     assert familiar("unknown", "list", "--json").json[0]["suggestion"] is None
     familiar("undo")
@@ -156,23 +162,41 @@ def test_a_bad_group_or_name_changes_nothing(familiar, watched):
     assert on_disk(watched) == before
 
 
-@pytest.mark.parametrize("command", [["unknown", "list"], ["history"], ["people", "export", "all.zip"]])
-def test_strangers_faces_expire_after_30_days_and_eileens_do_not(familiar, watched, monkeypatch, command):
+def test_strangers_faces_expire_after_30_days_and_eileens_do_not(familiar, watched):
     hers, strangers = scraps(watched)
-    familiar("unknown", "list")
-    after(monkeypatch, days=29)
-    assert groups(familiar) == [1]
-    after(monkeypatch, days=2)
-    assert familiar(*command).status == 0
+    with Store(watched) as store:
+        for day in range(1, 32):
+            assert store.groups.waiting() or day == 31
+            if day == 30:
+                familiar("unknown", "list")
+            erasure.expire(store, time.time() + (day - 0.01) * DAY)
     assert not [scrap for scrap in strangers if scrap in on_disk(watched)]
     assert not (watched / "unknown.jpg").exists()
     assert all(scrap in on_disk(watched) for scrap in hers[::2])
 
 
+@pytest.mark.parametrize(
+    "command", [["unknown", "list"], ["history"], ["people", "export", "all.zip"], ["people", "list"]]
+)
+def test_a_command_that_only_reads_deletes_nothing_whatever_the_clock(familiar, watched, monkeypatch, command):
+    before = on_disk(watched)
+    after(monkeypatch, days=365)
+    assert familiar(*command).status == 0
+    assert on_disk(watched) == before
+
+
+def test_a_run_with_the_clock_a_year_ahead_says_so_and_expires_nothing_at_once(familiar, watched, clip, monkeypatch):
+    after(monkeypatch, days=365)
+    assert "put it right" in familiar("--source", COLLINS, "--headless", "--save").err
+    familiar("--source", COLLINS, "--headless", "--save")
+    after(monkeypatch, days=-365)
+    assert ("unknown" in visitors(familiar), groups(familiar)) == (True, [1])
+
+
 def test_the_sheet_of_faces_lasts_a_day(familiar, watched):
     familiar("unknown", "list")
     os.utime(watched / "unknown.jpg", (time.time() - 2 * DAY,) * 2)
-    familiar("history")
+    familiar("--source", COLLINS, "--headless", "--save")
     assert not (watched / "unknown.jpg").exists()
 
 
@@ -202,7 +226,7 @@ def test_an_export_moves_everything(familiar, watched, clip, tmp_path):
     assert familiar("people", "import", "all.zip").err == "Imported 2 people.\n"
     assert familiar("history").out == history
     assert replay(familiar, clip) == ["Eileen", "Grace"]
-    assert familiar("undo").err == "Undone: that is Grace.\n"
+    assert familiar("undo").err == f"Undone: group 1 is no longer confirmed as Grace. {UNLISTED}\n"
 
 
 def test_an_export_replaces_only_an_export(familiar, enrolled, tmp_path):

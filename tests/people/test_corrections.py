@@ -1,7 +1,7 @@
 import pytest
 
 from app.errors import FamiliarError
-from app.people import corrections
+from app.people import actions, corrections
 from tests.cast import Household, face, turning
 
 ANN, LOOK_ALIKE = face(1, 0.3, towards=1), face(1, 0.72, towards=2)
@@ -13,7 +13,7 @@ def test_yes_names_the_face_on_the_next_frame_after_a_restart_and_until_undone(t
     assert corrections.confirm(home.store, home.namer.belief(home.track), "Cy").sentence == "That is Cy."
     assert home.stay(face(3, 0.3)) == ["Cy"]
     assert Household(tmp_path).glance(face(3, 0.3)) == "Cy"
-    corrections.undo(home.store)
+    actions.undo(home.store, None)
     assert home.stay(face(3, 0.3)) == [None]
     assert sorted(home.gallery.names.values()) == ["Ann", "Bob"]
 
@@ -26,7 +26,7 @@ def test_no_bars_the_look_alike_on_the_next_frame_after_a_restart_and_until_undo
     assert home.stay(LOOK_ALIKE) == [None]
     for each in home, Household(tmp_path):
         assert [each.glance(view) for view in (face(1, 0.6, towards=2), ANN, face(1, 0.5, 3))] == [None, "Ann", "Ann"]
-    corrections.undo(home.store)
+    actions.undo(home.store, None)
     assert home.stay(LOOK_ALIKE) == ["Ann"]
 
 

@@ -1,13 +1,11 @@
-"""Which events a sequence of faces raises, and how unknown visitors are grouped."""
+"""Which events a sequence of faces raises."""
 
 from dataclasses import replace
 
 import pytest
 
 from app.naming.namer import NamedFace
-from app.people.grouping import file_stranger
 from app.runtime.visits import Visits
-from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
 from tests.cast import NETWORK, face
 
@@ -133,12 +131,3 @@ def test_an_unclear_face_does_not_keep_somebody_in_view_for_ever(monkeypatch):
 def test_a_face_taken_for_somebodys_return_and_then_named_otherwise_leaves_their_visit_alone():
     happened = watch((1, 4, 1, ANN, 1), (5, 12, 2, face(1, 0.4), None), (12, 15, 2, face(2), 2))
     assert finished(happened) == [(1, 1, 3.8), (2, 5, 14.8)]
-
-
-def test_a_returning_stranger_is_one_group_and_another_stranger_a_second():
-    store = Store(None, lambda: NETWORK)
-    happened = watch((0, 2, 1, STRANGER, None), (8, 10, 2, OTHER, None), (16, 18, 3, face(8, 0.5), None))
-    left = [visit for _, kind, visit in happened if kind == "left"]
-    groups = [file_stranger(store, visit.views, "door", visit.start, visit.end, None) for visit in left]
-    assert groups == [1, 2, 1]
-    assert [(group.id, group.visits) for group in store.groups.waiting()] == [(1, 2), (2, 1)]

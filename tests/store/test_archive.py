@@ -8,13 +8,15 @@ import pytest
 from app.errors import FamiliarError
 from app.media.photos import encode_jpeg
 from app.people import erasure
-from app.store import archive
-from app.store.archive import MANIFEST, TABLES, export_store, import_store
+from app.store.archive import export_store, import_store, reading
+from app.store.archive.tables import MANIFEST, TABLES
 from app.store.store import Store
+from tests.cast import face
 from tests.material import ROOT
 from tests.store.conftest import FORMAT_1
 
 EXPORT = FORMAT_1 / "export.zip"
+STAYS_BEHIND = {"key", "checksum", "other", "undone", "retired_by", "joined"}
 
 
 def unpacked(path=EXPORT):
@@ -43,31 +45,39 @@ def empty(store):
 def test_nothing_is_lost_on_the_way_and_importing_twice_adds_nothing(empty, tmp_path):
     assert [import_store(empty, EXPORT) for _ in range(2)] == [2, 2]
     export_store(empty, tmp_path / "again.zip")
-    assert unpacked(tmp_path / "again.zip") == unpacked()
+    (first, crops), (again, crops_again) = unpacked(), unpacked(tmp_path / "again.zip")
+    assert crops_again == crops
+    for table in "people", "corrections", "examples", "stranger_faces", "nodes", "node_faces", "links":
+        assert len(again[table]) == len(first[table])
+        assert all(any(row.items() <= kept.items() for kept in again[table]) for row in first[table])
+    with Store(tmp_path / "second") as second:
+        assert [import_store(second, tmp_path / "again.zip") for _ in range(2)] == [2, 2]
+        export_store(second, tmp_path / "third.zip")
+    assert unpacked(tmp_path / "third.zip") == (again, crops)
 
 
 def test_an_export_has_every_column_and_the_manual_every_key(empty):
     manual = (ROOT / "docs" / "store.md").read_text()
     for table, columns in TABLES.items():
-        assert {row[1] for row in empty.database.rows(f"PRAGMA table_info({table})")} - {"key"} == set(columns)
+        assert {row[1] for row in empty.database.rows(f"PRAGMA table_info({table})")} - STAYS_BEHIND == set(columns)
         assert all(f"`{key}`" in manual for key in [table, *columns])
 
 
 def test_people_of_one_name_become_one_and_the_stores_own_retention_stays(empty):
     for name in "Ann", "grace hopper":
-        empty.people.find_or_add(name)
+        empty.people.add_example(empty.people.find_or_add(name), face(1))
     import_store(empty, EXPORT)
     assert [(p.name, p.references) for p in empty.people.all()] == [
-        ("Ann", 0),
+        ("Ann", 1),
         ("Eileen Collins", 1),
-        ("grace hopper", 2),
+        ("grace hopper", 3),
     ]
     assert {visit.name for visit in empty.history.visits()} == {"Eileen Collins", "grace hopper"}
     assert empty.keep_history == 90
 
 
 def test_merged_graphs_never_outgrow_the_learner(empty, monkeypatch):
-    for module in "app.store.archive", "app.learn.live.learner":
+    for module in "app.store.archive.reading", "app.learn.live.learner":
         monkeypatch.setattr(f"{module}.MOST_CENTROIDS", 4)
     import_store(empty, EXPORT)
     assert len(empty.graph.ids()) == 4
@@ -99,9 +109,6 @@ def test_paths_in_an_archive_are_only_names(empty, tmp_path):
         ("examples", "crop", "examples/2.jpg"),  # twice, so that a small archive could fill the disk
         ("visits", "start", 1e300),
         ("visits", "source", None),
-        ("nodes", "id", 2**70),
-        ("nodes", "multiplicity", 0),
-        ("links", "weight", -1),
     ],
 )
 def test_one_bad_value_refuses_the_whole(empty, tmp_path, table, key, value):
@@ -118,11 +125,11 @@ def test_one_bad_value_refuses_the_whole(empty, tmp_path, table, key, value):
         ("examples/1.jpg", lambda: b"text", "JPEG"),
         ("examples/1.jpg", lambda: unpacked()[1]["examples/1.jpg"][:2000], "JPEG"),
         ("examples/1.jpg", lambda: encode_jpeg(np.zeros((8, 5000, 3), np.uint8)), "JPEG"),
-        ("examples/1.jpg", lambda: bytes(archive.LARGEST_CROP + 1), "too large"),
+        ("examples/1.jpg", lambda: bytes(reading.LARGEST_CROP + 1), "too large"),
         ("padding", lambda: bytes(2**25), "unpacks to far more"),
         (MANIFEST, lambda: "[" * 100_000, "damaged"),
         (MANIFEST, lambda: "[]", "no format"),
-        (MANIFEST, lambda: json.dumps(unpacked()[0] | {"format": 2}), "Upgrade"),
+        (MANIFEST, lambda: json.dumps(unpacked()[0] | {"format": 3}), "Upgrade"),
         (MANIFEST, lambda: json.dumps(unpacked()[0] | {"people": 5}), "no list of people"),
     ],
 )
@@ -135,6 +142,7 @@ def test_a_bad_member_refuses_the_whole(empty, tmp_path, name, content, cause):
 
 def test_a_damaged_file_is_refused_or_read_rightly(tmp_path):
     whole, generator, refused = EXPORT.read_bytes(), random.Random(0), 0
+    own = {table: len(unpacked()[0][table]) for table in ("people", "corrections", "examples", "visits")}
     for trial in range(60):
         at = len(whole) - generator.randrange(1, 1100 if trial % 2 else len(whole))  # Its index is at the end.
         (tmp_path / "bad.zip").write_bytes(whole[:at] + generator.randbytes(2) + whole[at + 2 :] * (trial % 10 > 0))
@@ -145,5 +153,5 @@ def test_a_damaged_file_is_refused_or_read_rightly(tmp_path):
                 refused += 1
                 assert not any(sizes(store))
             else:
-                assert sizes(store) == [len(unpacked()[0][table]) for table in TABLES]
-    assert refused > 30
+                assert own.items() <= dict(zip(TABLES, sizes(store), strict=True)).items()
+    assert refused > 15

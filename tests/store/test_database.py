@@ -5,7 +5,9 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from app.people.enrolment import Enroller
 from app.store.store import Store
+from tests.cast import face
 from tests.commands.household import on_disk
 from tests.material import COLLINS, HOPPER
 from tests.store.conftest import FORMAT_1
@@ -54,8 +56,7 @@ SPOILERS = {
     "a garbled name": (replace(b"Grace Hopper", b"Grace\xffHopper"), "damaged"),
     "a garbled vector": (execute(f"UPDATE examples SET vector = x'{'ff' * 512}' WHERE id = 1"), "damaged"),
     "another program's": (execute("PRAGMA application_id = 0"), "not a Familiar store"),
-    "a newer format": (execute("PRAGMA user_version = 2"), "Upgrade"),
-    "a newer model": (execute("UPDATE settings SET value = 'better/1' WHERE key = 'embedder'"), "Upgrade"),
+    "a newer format": (execute("PRAGMA user_version = 99"), "Upgrade"),
 }
 
 
@@ -72,6 +73,12 @@ def test_a_damaged_or_newer_store_is_refused_and_left_as_it_is(familiar, sample,
     ):
         assert familiar(*command).refused(1, "familiar.db", cause)
     assert on_disk(sample) == before
+
+
+def test_a_store_on_an_unknown_network_is_refused(familiar, sample):
+    familiar("people", "list")
+    execute("UPDATE settings SET value = 'better/1' WHERE key = 'embedder'")(sample / "familiar.db")
+    assert familiar("people", "list").refused(1, "Upgrade")
 
 
 def test_a_file_is_no_store(familiar, sample):
@@ -119,7 +126,7 @@ def test_on_a_full_disk_the_last_export_stays(familiar, sample, tmp_path):
 def test_many_writers_can_start_on_a_store_that_does_not_exist_yet(store):
     def add(name):
         with Store(store) as mine:
-            return mine.people.find_or_add(name), mine.people.find_or_add("Shared")
+            return Enroller(mine).enrol(name, face(1)).person, Enroller(mine).enrol("Shared", face(2)).person
 
     with ThreadPoolExecutor(6) as pool:
         own, shared = zip(*pool.map(add, "abcdef"), strict=True)

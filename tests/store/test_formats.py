@@ -29,6 +29,6 @@ def test_format_1_opens_with_all_that_it_held(familiar, store, request, kind):
     with Store(store) as opened:
         assert (len(opened.graph.nodes()), len(opened.graph.links()), opened.keep_history) == (6, 4, 10**6)
         assert all(decode_jpeg(opened.people.crop(example.id)).size for example in opened.people.examples())
-    assert familiar("undo").err == "Undone: that is Grace Hopper.\n"
-    assert familiar("undo").err == "Undone: that is not Eileen Collins.\n"
-    assert [group["suggestion"] for group in familiar("unknown", "list", "--json").json] == ["Eileen Collins"]
+    assert familiar("undo").err.startswith("Undone: group 1 is no longer confirmed as Grace Hopper.")
+    assert familiar("undo").err == "Undone: that face may be Eileen Collins again.\n"
+    assert [(group["id"], group["visits"]) for group in familiar("unknown", "list", "--json").json] == [(1, 1)]

@@ -8,6 +8,7 @@ import pytest
 
 from app.media.frame import ArrayPicture, Frame
 from app.people import erasure
+from app.people.roster import Roster
 from app.runtime.engine import Engine, Options
 from app.store.store import DAY, Store
 from tests.commands.household import FPS, frames, on_disk
@@ -22,8 +23,8 @@ def connect(sample):
         first = stack.enter_context(Store(sample))
         erasure.forget(first, first.people.named("Grace Hopper"))
         erasure.reset_learning(first, None)
-        first.database.rows("DELETE FROM settings WHERE key LIKE 'keep_%'")
-        first.expire(time.time() + 1000 * DAY)
+        Roster(first).set_retention(0, 0)
+        first.database.rows("DELETE FROM settings WHERE key LIKE 'keep_%' OR key LIKE 'clock%'")
         yield lambda: stack.enter_context(Store(sample))
 
 
@@ -110,5 +111,6 @@ def test_a_running_app_lets_strangers_expire_even_with_a_frozen_graph(run, sampl
     first.close()
     vectors = {node.view.embedding.astype("<f4").tobytes()[:24]: bool(owner) for node, owner in first.gallery.nodes()}
     assert set(vectors.values()) == {True, False}
-    run(calendar=lambda: time.time() + 31 * DAY, learn=learn).close()
+    for day in range(1, 33):
+        run(calendar=lambda day=day: time.time() + day * DAY, learn=learn).close()
     assert {vector: vector in on_disk(sample) for vector in vectors} == vectors

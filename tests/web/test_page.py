@@ -142,7 +142,7 @@ def test_people_are_enrolled_by_upload_then_renamed_merged_and_forgotten(home, p
 def test_a_suggestion_is_rejected_ignored_and_confirmed_with_undo_between(home, page):
     home.recognize(HOPPER, camera="bell")
     person = home.enrol("Grace", COLLINS).json()["id"]
-    home.loop.call(lambda r: r.store.groups.count_visit(r.store.groups.waiting()[0].id, 0, [], person))
+    home.loop.call(lambda r: r.store.groups.suggest(r.store.groups.waiting()[0].id, person))
     page.goto(f"{home.server.url}/#review")
     question = page.get_by_role("article").get_by_role("heading")
     expect(question).to_have_text("Is this Grace?")

@@ -1,0 +1,93 @@
+"""Keeping the cards in step with what the user has said: naming the sure ones, and suggesting names for others."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.faces.view import View
+from app.learn.live.examples import NOBODY, Examples, Labels
+from app.naming.precedence import overruled
+from app.store.people import Example
+from app.store.store import Store
+
+
+@dataclass(frozen=True)
+class Judgement:
+    references: list[int]  # if the group is surely one person, those of theirs that its faces match, best first
+    suggestion: int | None
+
+
+class Judge:
+    """Compares a group's faces with the references and vetoes as they were when it was made."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._network = store, store.network
+        self.revision, examples = store.database.revision, store.people.examples()
+        outdated = overruled(store.network, examples)
+        examples = [example for example in examples if example.id not in outdated]
+        self._references = [example for example in examples if not example.veto]
+        self._people = {reference.person for reference in self._references}
+        vetoes = [example for example in examples if example.veto]
+        self._labels = Labels(self._examples(self._references), self._examples(vetoes), store.network.distances.graph)
+
+    def judge(self, group: int, views: Sequence[View], hint: int | None) -> Judgement:
+        distances = self._network.distances
+        matches = self._labels.match(self._network.points(views), _tracks(views))
+        best = Counter(matches.people[:, 0].tolist()).most_common(1)[0][0]
+        own = np.where(matches.people[:, 0] == best, matches.distances[:, 0], np.inf)
+        candidates = [best] if np.median(own) < distances.worth_asking else []
+        candidates += [hint] if hint in self._people else []
+        candidates = [person for person in candidates if not np.any(matches.barred.get(person, False))]
+        beside = self._store.history.seen_with(group)[0] if candidates else set()
+        suggestion = next((person for person in candidates if person not in beside), None)
+        sure = (own < distances.likely_same) & (own + distances.clear_lead <= matches.distances[:, 1])
+        if suggestion != best or sure.mean() < 0.5:
+            return Judgement([], suggestion)
+        nearest = matches.references[sure, 0][np.argsort(own[sure])]
+        return Judgement([self._references[index].id for index in nearest], suggestion)
+
+    def _examples(self, examples: list[Example]) -> Examples:
+        views = [example.view for example in examples]
+        return Examples(self._network.points(views), np.array([e.person for e in examples], int), _tracks(views))
+
+
+def _tracks(views: Sequence[View]) -> np.ndarray:
+    return np.array([view.track or NOBODY for view in views], int)
+
+
+@contextmanager
+def reviewing(store: Store, answered: int | None = None) -> Iterator[None]:
+    """A change of the user's data, after which the cards are judged again.
+
+    A card's faces were unknown by the references that stood when they were seen, so only a new one may name it, and
+    undoing that one takes the name back. A group that has just lost its name may get it again from any reference,
+    unless it is the one whose own answer is being taken back.
+    """
+    with store.database.change():
+        before, groups = store.people.owners(), store.groups.standings()
+        yield
+        new = {reference for reference, _ in store.people.owners().items() - before.items()}
+        review(store, new, {group for group, standing in groups.items() if standing.person} - {answered})
+
+
+def review(store: Store, new_references: Collection[int] = (), were_named: Collection[int] = ()) -> None:
+    unnamed = {group: standing for group, standing in store.groups.standings().items() if standing.person is None}
+    if not unnamed:
+        return
+    judge, faces = Judge(store), faces_by_group(store, unnamed)
+    for group, views in faces.items():
+        judgement = judge.judge(group, views, unnamed[group].hint)
+        store.groups.suggest(group, judgement.suggestion)
+        if reference := next((r for r in judgement.references if group in were_named or r in new_references), None):
+            store.groups.name(group, reference)
+
+
+def faces_by_group(store: Store, groups: Collection[int]) -> dict[int, list[View]]:
+    faces = defaultdict(list)
+    for group, view in store.groups.all_views():
+        if group in groups:
+            faces[group].append(view)
+    return faces
