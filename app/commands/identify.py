@@ -15,10 +15,13 @@ from app.outputs.spreadsheet import write_csv
 from app.runtime.engine import Engine, Options, read_faces
 from app.store.store import Store
 
+HANDICAPS = {"small": "small", "dark": "dark or grainy", "turned": "turned away"}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("photos", nargs="+", type=options.path, metavar="PHOTO|DIR")
     parser.add_argument("--known", type=options.path, metavar="DIR", help="people to use instead of the store's")
+    parser.add_argument("--reasons", action="store_true", help="add a column that says why a face has no name")
     options.add_store(parser)
     options.add_reader(parser)
     options.add_strictness(parser)
@@ -35,8 +38,9 @@ def run(given: argparse.Namespace) -> int:
         if not store.people.names():
             say("Nobody is enrolled, so every face is unknown. Enrol somebody, or give --known a folder of photos.")
         read: set[Path] = set()
-        header = "file", "name", "confidence", "x", "y", "width", "height"
-        write_csv(sys.stdout, header, _rows(Engine(store, reader, Options(settings)), given.photos, read))
+        header = "file", "name", "confidence", "x", "y", "width", "height", *["reason"] * given.reasons
+        rows = _rows(Engine(store, reader, Options(settings)), given.photos, read)
+        write_csv(sys.stdout, header, (row[: len(header)] for row in rows))
     return 0 if read and all(path in read or path.is_dir() for path in given.photos) else 1
 
 
@@ -52,4 +56,6 @@ def _rows(engine: Engine, paths: list[Path], read: set[Path]) -> Iterator[tuple[
             if not sightings:
                 say(f"No face in {photo}.")
             for face in sightings:
-                yield str(photo), face.name or "unknown", round(face.confidence, 4), *face.box
+                if face.reason in HANDICAPS:
+                    say(f"The unknown face at {face.box[0]},{face.box[1]} in {photo} is {HANDICAPS[face.reason]}.")
+                yield str(photo), face.name or "unknown", round(face.confidence, 4), *face.box, face.reason or ""

@@ -16,14 +16,16 @@ ONCE_SEEN = 0.8  # stands for the score of a face that a detector found in its p
 
 
 def make_crop(bgr: Pixels, face: Detection) -> tuple[bytes, Landmarks]:
-    """A JPEG, and the landmarks in it."""
+    """A JPEG that is the nearest way up, and the landmarks in it."""
     area = face.box.square(2)
     scale = min(1, CROP / area.width)
     part, corner = cut(bgr, area, scale)
     shift, side = np.round(np.subtract(corner, (area.x, area.y)) * scale), round(area.width * scale)
     crop = cv2.warpAffine(part, np.column_stack([np.eye(2), shift]), (side, side), flags=cv2.INTER_NEAREST)
     points = (face.landmarks - corner + 0.5) * scale - 0.5 + shift
-    return encode_jpeg(np.asarray(crop, np.uint8), 90), Landmarks(face.detector, points)
+    for _ in range(round(face.roll / (np.pi / 2)) % 4):
+        crop, points = np.rot90(crop), np.column_stack([points[:, 1], side - 1 - points[:, 0]])
+    return encode_jpeg(np.ascontiguousarray(crop, np.uint8), 90), Landmarks(face.detector, points)
 
 
 def face_in_crop(detector: Detector, crop: Pixels, landmarks: Landmarks | None) -> Detection | None:

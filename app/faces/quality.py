@@ -13,6 +13,7 @@ from app.media.frame import Pixels
 
 FRONTAL, PROFILE = 0.1, 0.2  # the detector's turn
 FLAWED = 0.7  # the quality up to which a face is called small or dark
+DITHER_STEP = 8  # the mean gap between grey levels from which they are a palette's
 
 _NOISE_MASK = np.outer([1, -2, 1], [1, -2, 1]) / 6  # Immerkær (1996): blind to smooth shading, with unit gain for noise
 
@@ -23,6 +24,7 @@ class Assessment:
     turn: float
     grain: float  # noise over contrast, as if the face were 100 px. Not brightness, which would judge skin.
     light: float  # the quality as far as grain and colour go
+    dithered: bool
     flaw: Flaw | None
 
 
@@ -44,6 +46,10 @@ class Tolerance:
     def assess(self, bgr: Pixels, face: Detection) -> Assessment:
         middle, _ = cut(bgr, Rect.around(face.box.centre, *[min(0.7 * face.box.size, 200)] * 2))
         green = middle[..., 1].astype(np.float32)
+        # A palette leaves few levels, far apart, and dithers between them. That looks like grain, but hides little.
+        levels = np.flatnonzero(np.bincount(middle[..., 1].ravel()))
+        if dithered := bool(np.ptp(levels) > DITHER_STEP * len(levels)):
+            green = cv2.GaussianBlur(green, (0, 0), 1)
         noise = 1.25 * float(np.abs(cv2.filter2D(green, -1, _NOISE_MASK)).mean())
         grain = noise / max(1, float(green.std())) * 100 / face.box.size
         light = float(np.interp(grain, list(self.grains), list(self.grains.values())))
@@ -52,10 +58,12 @@ class Tolerance:
         size, turn = _ramp(face.box.size, *self.sizes), _ramp(face.turn, FRONTAL, PROFILE)
         flaws: dict[Flaw, bool] = {"small": size < FLAWED, "dark": light <= FLAWED, "turned": turn > 0.3}
         flaw = next((flaw for flaw, present in flaws.items() if present), None)
-        return Assessment(min(size, light, _ramp(face.score, *self.scores)), turn, grain, light, flaw)
+        return Assessment(min(size, light, _ramp(face.score, *self.scores)), turn, grain, light, dithered, flaw)
 
     def restore(self, chip: Pixels, assessment: Assessment) -> Pixels:
         """Smooth a night face. A network reads grain as features, and the same ones in everybody."""
+        if assessment.dithered:
+            chip = np.asarray(cv2.GaussianBlur(chip, (0, 0), len(chip) / 120), np.uint8)
         if assessment.flaw == "small" or assessment.light > self.restored_up_to or assessment.grain < min(self.grains):
             return chip
         smooth = cv2.GaussianBlur(chip, (0, 0), self.smoothing * min(0.73, assessment.grain) ** 0.5)

@@ -80,7 +80,7 @@ def pick_face(reader: FaceReader, bgr: Pixels, choice: Choice | int | None) -> t
 
 def _search(reader: FaceReader, bgr: Pixels) -> tuple[Found, list[Detection]]:
     """The faces are from left to right."""
-    found = search_photo(reader.detector, bgr)
+    found = search_photo(reader.detector, bgr, every_face=False)
     faces = [face for face in found.faces if face.score >= CERTAIN] or found.faces
     if not faces:
         raise UnfitPhotoError("No face was found. Use a sharp photo that shows the face from the front.")

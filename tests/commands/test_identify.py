@@ -4,6 +4,7 @@ import shutil
 import cv2
 import numpy as np
 
+from app.media.photos import read_photo
 from tests.commands.household import frames, on_disk
 from tests.material import COLLINS, HOPPER
 
@@ -40,3 +41,11 @@ def test_a_folder_of_known_people_takes_the_place_of_the_store(familiar, store, 
 
 def test_a_photo_that_was_named_and_cannot_be_read_is_a_failure(familiar, enrolled):
     assert familiar("identify", "missing.jpg").refused(1, "missing.jpg")
+
+
+def test_a_face_that_is_too_poor_to_name_gets_a_reason(familiar, enrolled):
+    cv2.imwrite("far.png", cv2.resize(read_photo(COLLINS), None, fx=0.18, fy=0.18, interpolation=cv2.INTER_AREA))
+    ran = familiar("identify", "far.png", "--reasons")
+    (row,) = rows(ran)
+    assert (row["name"], row["reason"]) == ("unknown", "small")
+    assert "in far.png is small" in ran.err

@@ -5,6 +5,7 @@ import zipfile
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from app.faces.detector import MAX_FACES, Detection
 from app.faces.geometry import Rect
@@ -85,7 +86,7 @@ def test_the_central_face_of_ordinary_photos_is_found_in_one_pass(reader, monkey
     monkeypatch.setattr(reader.detector, "detect", lambda bgr: pixels.append(bgr.size) or detect(bgr))
     passes = []
     for photo in photos:
-        found = search_photo(reader.detector, photo)
+        found = search_photo(reader.detector, photo, every_face=False)
         assert found.quarter_turns == 0
         assert any(face.box.contains(Rect.of(photo).centre) for face in found.faces)
         passes.append(sum(pixels) / photo.size)
@@ -98,6 +99,33 @@ def test_several_faces_come_largest_first(reader, clean):
     photo[:512, :512] = read_photo(COLLINS)
     hopper, collins = reader.read_photo(photo)
     assert [same_person(reader, view, clean) for view in (hopper, collins)] == [True, False]
+
+
+@pytest.mark.parametrize("quarter_turns", [1, 2, 3])
+def test_a_face_that_lies_another_way_up_than_its_neighbour_is_read_upright(reader, clean, quarter_turns):
+    photo = np.hstack([read_photo(COLLINS)[:256, 100:356], turned(scaled(PORTRAIT[:512], 0.5), quarter_turns)])
+    views = reader.read_photo(photo)
+    (hopper,) = (view for view in views if same_person(reader, view, clean))
+    assert len(views) == 2
+    np.testing.assert_allclose(*(v.landmarks.points / len(read_photo(v.crop)) for v in (hopper, clean)), atol=0.04)
+
+
+def test_a_big_face_does_not_hide_a_small_one_in_a_very_large_photo(yunet_reader):
+    photo = on_a_wall(scaled(read_photo(COLLINS), 2), 7000, 1100, 0, 0)
+    photo[500:608, 6000:6092] = scaled(PORTRAIT, 0.18)
+    big, small = search_photo(yunet_reader.detector, photo).faces
+    assert big.box.x < 1024
+    assert small.box.contains((6047, 540))
+
+
+@pytest.mark.parametrize("colours", [{}, {"palette": Image.Palette.ADAPTIVE}], ids=["dithered", "adaptive"])
+def test_a_photo_with_a_palette_is_not_taken_for_dark(reader, colours):
+    photo = read_photo(COLLINS)[:256, 100:356]
+    indexed = Image.fromarray(photo[..., ::-1]).convert("P", **colours)
+    (plain,), (view,) = map(reader.read_photo, (photo, np.array(indexed.convert("RGB"))[..., ::-1].copy()))
+    assert view.flaw is None
+    assert view.quality > 0.9
+    assert same_person(reader, view, plain)
 
 
 def test_of_a_crowd_the_largest_faces_are_kept_once_each(yunet_reader):
