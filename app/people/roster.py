@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from app.errors import NotFoundError
+from app.faces.network import Network
 from app.faces.view import View
 from app.naming.belief import Belief
 from app.naming.explaining import Step, why
@@ -61,6 +62,14 @@ class Roster:
     def revision(self) -> int:
         """Rises with each change of the user's data."""
         return self._store.database.revision
+
+    @property
+    def network(self) -> Network:
+        return self._store.network
+
+    @property
+    def folder(self) -> Path | None:
+        return self._store.folder
 
     @property
     def _gallery(self) -> Gallery:

@@ -5,7 +5,7 @@ import unicodedata
 from app.errors import FamiliarError
 
 LONGEST_NAME = 200
-_STROKED = str.maketrans("øłđħı", "oldhi")  # Unicode does not split these into a letter and a mark.
+_STROKED = str.maketrans("øłđðħı’", "olddhi'") | str.maketrans({"æ": "ae", "œ": "oe"})  # Unicode splits none of these.
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
