@@ -12,6 +12,10 @@ class Hindsight:
     # Farther reaches name more tracks, and soon strangers too.
     reference: float
     neighbour: float
+    # Whoever has a close match needs no far ones, which would be a look-alike's. So all the distances of a track, or a
+    # person, grow by as much as their closest is under `close`, and by `shrink` at most.
+    close: float
+    shrink: float
     plausible: float  # to a person's references, beyond which no chain of neighbours gives a track their name
     one_track: float  # between two views, beyond which a track is cut. Nearer catches more swaps, and cuts more turns.
     flawed: float  # added to those two for a face that is wholly turned or poor

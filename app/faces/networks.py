@@ -72,7 +72,15 @@ DLIB = Network(
             strictness=0.4,
         ),
         hindsight=Hindsight(
-            reference=0.8, neighbour=0.7, plausible=0.97, one_track=1.0, flawed=0.25, group=0.65, group_mean=0.85
+            reference=0.82,
+            neighbour=0.76,
+            close=0.45,
+            shrink=0.06,
+            plausible=0.97,
+            one_track=1.0,
+            flawed=0.25,
+            group=0.65,
+            group_mean=0.85,
         ),
         jumps=(1.25, 1.05, 0.9, 0.75, 0.6),
         other_person=0.98,
@@ -139,7 +147,15 @@ SFACE = Network(
             strictness=0.24,
         ),
         hindsight=Hindsight(
-            reference=1.02, neighbour=0.93, plausible=1.18, one_track=1.12, flawed=0.15, group=0.9, group_mean=1.05
+            reference=1.05,
+            neighbour=0.97,
+            close=0.7,
+            shrink=0.1,
+            plausible=1.16,
+            one_track=1.12,
+            flawed=0.25,
+            group=1.0,
+            group_mean=1.04,
         ),
         jumps=(1.28, 1.17, 1.08, 0.98, 0.85),
         other_person=1.03,

@@ -1,6 +1,6 @@
 """Semi-supervised learning on graphs, for plain vectors. docs/methods.md describes each method.
 
-The app imports this package as it starts, so its modules import anything heavier than scipy.linalg where it is used.
+Every command imports this package as it starts, so its modules import anything heavier than numpy where it is used.
 """
 
 from app.learn.cuts import mincut

@@ -10,7 +10,6 @@ from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dposv
 
 from app.learn import checks
 from app.learn.arrays import Floats, Integers
@@ -98,6 +97,8 @@ def solve_grounded(weights: Floats, leak: Floats, pull: Floats) -> Floats:
     `weights` (u, u) is symmetric and its diagonal is ignored. `leak` (u,) is the weight that leaves each node for the
     labels and the sink, and `pull` (u, c) the part of it that goes to each class.
     """
+    from scipy.linalg.lapack import dposv
+
     if len(leak) <= 1:
         return np.divide(pull, leak[:, None], out=np.zeros(pull.shape), where=leak[:, None] > 0)
     matrix = np.negative(weights, dtype=np.float64, order="C")

@@ -9,7 +9,7 @@ import numpy as np
 from app.faces.network import Network, embeddings
 from app.faces.view import View
 from app.learn.arrays import Mask
-from app.library.track import Track
+from app.library.track import Track, soundness
 from app.media.frame import Box
 from app.naming.belief import clarity
 from app.tracking.scene import Scene
@@ -89,7 +89,7 @@ def _pieces(network: Network, views: list[View], false: bool) -> list[tuple[int,
     """
     points, count = network.points(views), len(views)
     apart = points.distances(points)
-    flaws = np.maximum(points.turns, 1 - points.weights)
+    flaws = np.maximum(points.turns, 1 - soundness(points))
     reaches = network.distances.hindsight
     clash = apart > reaches.one_track + reaches.flawed * np.maximum.outer(flaws, flaws)
     forwards = _cuts(clash)

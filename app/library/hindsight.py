@@ -17,8 +17,8 @@ from app.learn.live.examples import NOBODY
 from app.learn.live.learner import NAMED_AT
 from app.library.evidence import Evidence
 from app.library.footage import Footage
-from app.library.neighbours import Edges, find_neighbours
-from app.library.track import Track
+from app.library.neighbours import Edges, find_neighbours, margins
+from app.library.track import Track, soundness
 from app.naming.belief import USABLE
 from app.store.store import Store
 
@@ -31,7 +31,12 @@ def name_tracks(store: Store, tracks: Sequence[Track]) -> list[int | None]:
     footage = Footage.of(store.network, tracks)
     neighbours = find_neighbours(footage.points.vectors, np.arange(len(footage)))
     evidence = Evidence.of(store.network, footage, store.people.examples(), {})
-    people = name(store.network.distances, footage, Edges.between(footage, neighbours), evidence)
+    people = name(
+        store.network.distances,
+        footage,
+        Edges.between(store.network.distances.hindsight, footage, neighbours),
+        evidence,
+    )
     return [None if person == NOBODY else person for person in people.tolist()]
 
 
@@ -55,7 +60,9 @@ class Graph:
         reaches, points = distances.hindsight, footage.points
         self._people, self._edges = evidence.people, edges
         self._weights = falloff(edges.distances, reaches.neighbour, distances.graph.width)
-        self._pulls = falloff(evidence.distances, reaches.reference, distances.graph.width)
+        # A poor face cannot come close, whoever it is.
+        apart = evidence.distances + soundness(points)[:, None] * margins(reaches, evidence.people, evidence.distances)
+        self._pulls = falloff(apart, reaches.reference, distances.graph.width)
         self._pulls[evidence.confirmed, 0] = STRONGEST**2
         # A poor face, or a blend of two, may take a name from its neighbours, and gives them none.
         self._teaches = evidence.confirmed | ((points.weights >= USABLE) & ~footage.tracks["doubtful"])

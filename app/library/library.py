@@ -165,7 +165,7 @@ class Library:
 
     def _graph(self) -> tuple[Footage, Edges]:
         footage = self.tracks.footage()
-        return footage, Edges.between(footage, self.tracks.neighbours(footage))
+        return footage, Edges.between(self._network.distances.hindsight, footage, self.tracks.neighbours(footage))
 
     def _key(self, examples: list[Example]) -> str:
         said = [(each.person, each.veto, each.view.track, each.view.date) for each in examples]

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from app.faces.distances import Hindsight
 from app.learn.arrays import Floats, Integers
 from app.library.footage import Footage
 
@@ -43,7 +44,7 @@ class Edges:
     distances: Floats
 
     @classmethod
-    def between(cls, footage: Footage, neighbours: Integers) -> Self:
+    def between(cls, reaches: Hindsight, footage: Footage, neighbours: Integers) -> Self:
         """Tracks that were seen together are two people, however alike."""
         points, together = footage.points, footage.seen_together
         a, ranks = np.nonzero(neighbours != NONE)
@@ -51,4 +52,12 @@ class Edges:
         apart = ~np.isin(a * len(points) + b, together.max(axis=1) * len(points) + together.min(axis=1))
         a, b = a[apart], b[apart]
         chunks = (slice(first, first + 2**13) for first in range(0, len(a) + 1, 2**13))
-        return cls(a, b, np.concatenate([points[a[some]].distances_in_pairs(points[b[some]]) for some in chunks]))
+        distances = np.concatenate([points[a[some]].distances_in_pairs(points[b[some]]) for some in chunks])
+        return cls(a, b, distances + margins(reaches, np.r_[a, b], np.tile(distances, 2)).reshape(2, -1).max(axis=0))
+
+
+def margins(reaches: Hindsight, whose: Integers, distances: Floats) -> Floats:
+    """What to add to each distance, given how close the closest of the same track or person is."""
+    closest = np.full(whose.max(initial=0) + 2, np.inf)  # NOBODY falls on the spare last place.
+    np.minimum.at(closest, whose, distances.astype(float))
+    return np.asarray((reaches.close - closest[whose]).clip(0, reaches.shrink))

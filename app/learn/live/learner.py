@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from importlib import import_module
 from typing import ClassVar
 
 import numpy as np
@@ -87,6 +88,7 @@ class Learner(ABC):
         return cls.defaults | given
 
     def __init__(self, settings: Settings, dimensions: int, reaches: Reaches) -> None:
+        import_module("scipy.linalg.lapack")  # now, or the first face would wait for it
         self.settings, self.reaches = self.in_effect(settings), reaches
         self.centroids = Centroids(int(self.settings.get("centroids", 0)), dimensions)
         self.steps = 0  # points learned: the only clock here
