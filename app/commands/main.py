@@ -30,7 +30,7 @@ COMMANDS = {
     "web": "serve the page and the HTTP API with no camera",
     "evaluate": "measure the learners on clips of your own",
     "cameras": "list the cameras",
-    "models": "fetch the model files",
+    "models": "fetch the model files, or move the store to another network",
     "doctor": "check this machine",
 }
 

@@ -1,28 +1,79 @@
-"""Get the model files ahead of time, as for a machine that will be offline."""
+"""Get the model files ahead of time, as for a machine that will be offline, or move the store to another network."""
 
 import argparse
+import time
 
 from app.commands import options
-from app.commands.console import say
-from app.faces.model_files import ALL_FILES, ModelMissingError
+from app.commands.console import counted, progress, say
+from app.errors import UsageError
+from app.faces.model_files import ALL_FILES, YUNET, ModelMissingError
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
+from app.library.library import Library
+from app.people.reembedding import Move, move
+from app.store.people import Example
+from app.store.store import Store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", choices=["fetch"])
-    options.add_models(parser)
+    parser.add_argument("action", choices=["fetch", "use"])
+    parser.add_argument("network", nargs="?", choices=BY_NAME, type=str.lower, help="for `use`")
+    options.add_store(parser)
+    options.add_reader(parser)
 
 
 def run(given: argparse.Namespace) -> int:
-    finder, missing = options.model_finder(given), False
+    if (given.action == "use") != bool(given.network):
+        raise UsageError(f"Write `models fetch`, or {' or '.join(f'`models use {name}`' for name in BY_NAME)}.")
+    return _use(given) if given.network else _fetch(given)
+
+
+def _fetch(given: argparse.Namespace) -> int:
+    finder, missing = options.model_finder(given), set()
     for file in ALL_FILES:
         try:
             print(finder.find(file), flush=True)
         except ModelMissingError as error:
             say(str(error))
-            missing = True
-    if not missing:
-        for network in BY_NAME.values():
-            FaceReader.load(network, "yunet", finder)  # converts them, which would otherwise slow the first start
-    return int(missing)
+            missing.add(file)
+    for network in BY_NAME.values():
+        if missing.isdisjoint({YUNET, network.model}):
+            FaceReader.load(network, "yunet", finder, given.provider)  # converts them, which would slow the first start
+    return int(bool(missing))
+
+
+def _use(given: argparse.Namespace) -> int:
+    reader = options.face_reader(given, network := BY_NAME[given.network])
+    with Store(options.store_folder(given), lambda: network) as store:
+        if store.network is network:
+            say(f"The store in {store.folder} is on {network.title}.")
+            return 0
+        say(f"Moving the store in {store.folder} to {network.title}. Nothing changes until every face is done.")
+        with progress("Embedding", 1) as show:
+            moved = move(store, reader, lambda done, total: show(done / total))
+        say(f"The store is on {network.title}, with {counted(moved.carried, 'face')} embedded again.")
+        _tell_losses(store, moved)
+        with Library(store) as library:
+            if outdated := library.outdated():
+                say(f"The library must scan {counted(outdated, 'file')} again: run `python -m app library add`.")
+    return 0
+
+
+def _tell_losses(store: Store, moved: Move) -> None:
+    def described(example: Example) -> str:
+        name, day = store.people.name(example.person), time.strftime("%Y-%m-%d", time.localtime(example.view.date))
+        return f'the correction "not {name}" of {day}' if example.veto else f"{name}'s reference of {day}"
+
+    for example in moved.lost_examples:
+        say(f"Not carried: {described(example)}. Its picture is damaged, or no face is found in it.")
+    for person in sorted({each.person for each in moved.lost_examples} - set(store.people.owners().values())):
+        say(f"{store.people.name(person)} has no reference left, and will not be named. Enrol a photo of them.")
+    for example in moved.poor_references:
+        say(f"Kept, but too poor for this network: {described(example)}. Enrol a better photo, and remove that one.")
+    for number, thing, why in (
+        (moved.lost_unknown_faces, "unknown face", "Their pictures are damaged, or no face is found in them."),
+        (moved.lost_learned_views, "learned view", "They are damaged, or too poor for this network."),
+        (moved.lost_removals, "removed view", "No picture was kept of those, so they may be learned again."),
+    ):
+        if number:
+            say(f"Not carried: {counted(number, thing)}. {why}")
