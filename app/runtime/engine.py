@@ -64,7 +64,7 @@ class Engine:
         self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
         self._reported = ReportedVisits(options.stranger_wait)
         self._alerts = Alerts(store.network, options.alerts) if options.alerts else None
-        self._events = EventQueue(self._alerts, self._look_up)
+        self._events = EventQueue(self.roster, self._alerts)
         self._sync_due = self._save_due = 0.0
 
     @property
@@ -113,7 +113,8 @@ class Engine:
         if self._alerts and visit and report.picture:
             self._alerts.photograph([visit], report.picture)
         self._note(happenings)
-        return (self.gallery.names[visit.person], visit.confidence) if visit and visit.person else None
+        name = self.gallery.names.get(visit.person or 0) if visit else None
+        return (name, visit.confidence) if visit and name else None
 
     def end_report(self, key: str) -> None:
         self._note(self._reported.end(key))
@@ -182,12 +183,9 @@ class Engine:
         return [*self._visits.values(), self._reported]
 
     def _note(self, happenings: list[Happening]) -> None:
-        self._events.add(happenings, self.gallery.names)
+        self._events.add(happenings, self.gallery.names, self.saving)
         if self._saver:
             self._saver.finished.extend(visit for kind, visit in happenings if kind == "left")
-
-    def _look_up(self, visit: OpenVisit) -> None:
-        pass
 
     def _dated(self, tracked: TrackedFace, date: float) -> TrackedFace:
         """A photo's face as a track of its own."""
@@ -197,7 +195,7 @@ class Engine:
         name, suggestion = (self.gallery.names.get(person or 0) for person in (face.person, face.suggestion))
         reason = None if name else face.tracked.view.flaw or "no match"
         track, box, track_id = face.tracked.track, face.tracked.box, face.tracked.view.track
-        return Sighting(track, box, name, face.confidence, suggestion, reason, face.person, track_id)
+        return Sighting(track, box, name, face.confidence, suggestion, reason, face.person, track_id, face.suggestion)
 
 
 def read_faces(reader: FaceReader, bgr: Pixels) -> list[TrackedFace]:

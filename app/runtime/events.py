@@ -1,27 +1,29 @@
 """From what has happened to visits to the events and alerts that the outputs get."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from app.people.roster import Roster
 from app.runtime.alerts import Alerts
 from app.runtime.announcing import Happening
 from app.runtime.open_visit import OpenVisit
 from app.runtime.results import Event, EventKind, Visit
+from app.store.database import CannotWriteError
 
 
 class EventQueue:
     """Holds events and alerts until the next result takes them."""
 
-    def __init__(self, alerts: Alerts | None, look_up: Callable[[OpenVisit], None]) -> None:
-        """`look_up` fills in an unnamed visit's group, and whether that is ignored."""
-        self._rules, self._look_up = alerts, look_up
+    def __init__(self, roster: Roster, rules: Alerts | None) -> None:
+        self._roster, self._rules = roster, rules
         self._events: list[Event] = []
         self._alerts: list[Event] = []
 
-    def add(self, happenings: Iterable[Happening], names: Mapping[int, str]) -> None:
+    def add(self, happenings: Sequence[Happening], names: Mapping[int, str], saving: bool) -> None:
+        for visit in dict.fromkeys(visit for kind, visit in happenings if kind in ("stranger", "unknown")):
+            self._find_group(visit, saving)
         for kind, visit in happenings:
-            if kind != "arrived" and visit.person is None and not visit.void:
-                self._look_up(visit)
             if kind != "unknown":
                 self._events.append(_event(kind, visit, names))
             elif self._rules and visit.good_look and self._rules.is_news(visit):
@@ -34,6 +36,15 @@ class EventQueue:
         taken = tuple(self._events), tuple(self._alerts)
         self._events, self._alerts = [], []
         return taken
+
+    def _find_group(self, visit: OpenVisit, saving: bool) -> None:
+        """A new face gets its group now and not when it leaves, so that it can be named from the alert."""
+        visitor, start, end = None, visit.epoch + visit.start, visit.epoch + visit.end
+        if saving:
+            with suppress(CannotWriteError):  # The next save will say so.
+                visitor = self._roster.admit(visit.id, visit.views, visit.source, start, end)
+        if visitor := visitor or self._roster.visitor(visit.views):
+            visit.group, visit.ignored = visitor.group, visitor.ignored
 
 
 def _event(kind: EventKind, visit: OpenVisit, names: Mapping[int, str]) -> Event:

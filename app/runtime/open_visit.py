@@ -38,6 +38,7 @@ class OpenVisit:
     # Who it is
     person: int | None = None
     suggestion: int | None = None
+    former_person: int | None = None  # whose name the face had, and lost
     confidence: float = 0
     group: int | None = None
     ignored: bool = False
@@ -74,7 +75,7 @@ class OpenVisit:
         self.suggestion = face.suggestion or self.suggestion
         if face.tracked.fresh or not self.views:
             self._add_views([face.tracked.view])
-            if is_good_look(face):
+            if is_good_look(face) and (face.suggestion is None or face.suggestion != self.former_person):
                 self._add_good_look(GoodLook(face.tracked.view, face.tracked.box), time)
 
     def absorb(self, other: "OpenVisit") -> None:

@@ -22,6 +22,7 @@ class Sighting:
     reason: Reason | None = None  # why it is unnamed
     person: int | None = field(default=None, compare=False, repr=False)  # the id of the name, which a rename keeps
     track_id: int | None = field(default=None, compare=False, repr=False)  # unlike `track`, no other run shares it
+    suggested: int | None = field(default=None, compare=False, repr=False)  # the id of the suggestion
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class TrackedVisit(OpenVisit):
     tracks: dict[int, float] = field(default_factory=dict)  # when each was last seen, of those within the gap
     place: Rect = field(default_factory=lambda: Rect(0, 0, 0, 0))
     certain: bool = False  # that it is a face
-    taken_over_at: float | None = None  # by a face that had only its place in common with the one before
+    taken_over_at: float | None = None  # by a face that may not be the one with which it began
     kept_open_at: float = -math.inf  # by a stand-in
     follows: "TrackedVisit | None" = None  # the visit that it may stand in for
     looks_the_same: bool = False  # as that one
@@ -65,12 +65,10 @@ class Visits(Announcer[TrackedVisit]):
     def _see(self, scene: Scene, face: NamedFace) -> None:
         tracked = face.tracked
         visit = self._visit_of(tracked.track)
-        if visit and visit.person not in (None, face.person):  # The track has lost the name that it had.
-            del visit.tracks[tracked.track]
-            if not visit.tracks:
-                self._finish(visit, void=True)
-            visit = None
-        visit = visit or self._begin(scene, face)
+        if visit is None:
+            visit = self._begin(scene, face)
+        elif visit.person not in (None, face.person):
+            visit = self._begin_again(scene, face, visit)
         visit.tracks[tracked.track], visit.place = scene.time, Rect(*tracked.box)
         visit.epoch = scene.date - scene.time
         visit.certain |= tracked.certain
@@ -95,8 +93,18 @@ class Visits(Announcer[TrackedVisit]):
         self.open.append(TrackedVisit(scene.source, scene.time, scene.time, follows=before))
         return self.open[-1]
 
+    def _begin_again(self, scene: Scene, face: NamedFace, misnamed: TrackedVisit) -> TrackedVisit:
+        """The track has lost the name that it had. If that was the whole visit, its time goes to the new one."""
+        del misnamed.tracks[face.tracked.track]
+        visit = TrackedVisit(scene.source, scene.time, scene.time, former_person=misnamed.person)
+        if not misnamed.tracks:
+            self._finish(misnamed, void=True)
+            visit.start, visit.taken_over_at = misnamed.start, scene.time
+        self.open.append(visit)
+        return visit
+
     def _name(self, visit: TrackedVisit, person: int) -> None:
-        if visit.taken_over_at is not None:  # What came before may have been somebody else.
+        if visit.taken_over_at is not None and person != visit.former_person:  # Before that it may have been another.
             visit.start = visit.taken_over_at
             visit.views = [view for view in visit.views if view.track == visit.latest[0].track] or visit.latest
             visit.tracks = {track: seen for track, seen in visit.tracks.items() if seen >= visit.start}
@@ -127,8 +135,9 @@ class Visits(Announcer[TrackedVisit]):
             visit.follows.kept_open_at = max(visit.follows.kept_open_at, visit.end)
         elif visit.certain:
             patience = (HESITATION if visit.clear else self._stranger_wait) if absent else 0
+            since = visit.start if visit.taken_over_at is None else visit.taken_over_at
             if time - visit.start >= patience and (visit.clear or in_view):
-                self._arrive(visit, visit.start)
+                self._arrive(visit, since)
 
     def _stands_in(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
         if visit.looks_the_same:

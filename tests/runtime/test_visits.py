@@ -115,6 +115,15 @@ def test_after_a_cut_a_named_visit_does_not_begin_on_the_face_before():
     assert {view.crop for view in happened[-1][2].views} == {ANN.crop}
 
 
+def test_a_name_that_is_taken_back_leaves_an_unknown_visit_of_the_whole_time_and_the_wait_begins_anew():
+    happened = watch((1, 10, 1, STRANGER, 1), (10, 20, 1, STRANGER, None))
+    assert (finished(happened), times(happened, "stranger")) == ([(None, 1, 19.8)], [15])
+
+
+def test_a_name_that_lapses_for_a_moment_costs_the_visit_no_time():
+    assert finished(watch((1, 5, 1, ANN, 1), (5, 6, 1, ANN, None), (6, 9, 1, ANN, 1))) == [(1, 1, 8.8)]
+
+
 def test_a_turned_head_keeps_a_visit_open_until_the_name_comes_back():
     turned = replace(face(1, 1.2), turn=1, flaw="turned")
     happened = watch((1, 4, 1, ANN, 1), (4, 16, 2, turned, None), (16, 20, 2, ANN, 1), apart=10)
