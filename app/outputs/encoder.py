@@ -23,6 +23,8 @@ _TICK = Fraction(1, 90000)
 _USUAL_FPS = 30.0  # only a hint to the encoder, as every frame has its own time
 _LONGEST_FREEZE = 3600.0  # MP4 cannot show one frame for many hours, so a longer outage is cut to this.
 _X264 = {"preset": "ultrafast", "crf": "23"}  # veryfast halves the file's size, for three times the CPU.
+# For a film that is to be shared. With B-frames and uneven times, an MP4 would end before its last frames.
+_X264_KEEPSAKE = {"preset": "veryfast", "crf": "19", "bf": "0"}
 # Written a second at a time, so what is on disk plays even after a power cut. Closing makes it a plain MP4.
 _IN_FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "1000000", "flush_packets": "1"}
 _IN_CLUSTERS = {"cluster_time_limit": "1000", "flush_packets": "1"}
@@ -31,8 +33,9 @@ _IN_CLUSTERS = {"cluster_time_limit": "1000", "flush_packets": "1"}
 class Encoder:
     """The first frame sets the size, and its time is the video's zero."""
 
-    def __init__(self, path: Path, container_format: str, source: Source) -> None:
+    def __init__(self, path: Path, container_format: str, source: Source, keepsake: bool) -> None:
         self._path = path
+        self._x264 = _X264_KEEPSAKE if keepsake else _X264
         self._source = source
         self._sound = soundtrack_of(source)
         options = _IN_CLUSTERS if container_format == "matroska" else _IN_FRAGMENTS
@@ -72,7 +75,7 @@ class Encoder:
         self._period = 1 / fps
         self._origin = self._last_time = frame.time
         rate = Fraction(fps).limit_denominator(1001) or 1
-        stream = self._container.add_stream("libx264", rate=rate, options=dict(_X264), time_base=_TICK)
+        stream = self._container.add_stream("libx264", rate=rate, options=dict(self._x264), time_base=_TICK)
         assert isinstance(stream, VideoStream)
         codec = stream.codec_context
         codec.width, codec.height = width + width % 2, height + height % 2  # Players want 4:2:0, which is even.
@@ -104,11 +107,11 @@ def _to_i420(frame: Frame, pixels: Pixels | None, width: int, height: int) -> Pi
         planes = frame.picture.i420()
         if planes is not None and planes.shape == (height * 3 // 2, width):
             return planes
-    fitted = _fit(frame.picture.bgr if pixels is None else pixels, width, height)
+    fitted = fit(frame.picture.bgr if pixels is None else pixels, width, height)
     return np.asarray(cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420), np.uint8)
 
 
-def _fit(pixels: Pixels, width: int, height: int) -> cv2.typing.MatLike:
+def fit(pixels: Pixels, width: int, height: int) -> cv2.typing.MatLike:
     """An odd size gains a row or a column. Any other is scaled to fit between black bars."""
     spare_rows, spare_columns = height - pixels.shape[0], width - pixels.shape[1]
     if spare_rows == spare_columns == 0:

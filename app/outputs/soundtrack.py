@@ -3,23 +3,26 @@
 Times are those of the source's frames, and `origin` is the one that the new video calls zero.
 """
 
+import math
+from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
-from fractions import Fraction
+from contextlib import closing, suppress
+from typing import TypeAlias
 
 import cv2  # noqa: F401  OpenCV's windows hang if PyAV is loaded first.
 
 # isort: split
 import av
-import numpy as np
 from av.audio.stream import AudioStream
 from av.container import OutputContainer
 
 from app.media.containers import open_file, packets_of, sound_stream
-from app.media.packets import Timed, Timeline
+from app.media.packets import Timeline
+from app.media.reel import Reel
 from app.media.source import Source
 from app.media.streams import LiveVideo
 from app.media.video_file import VideoFile
+from app.outputs.sound_streams import Copied, Transcoded
 
 # What players expect in each container, which is less than FFmpeg would put there.
 _COPIED = {
@@ -27,10 +30,9 @@ _COPIED = {
     "mov": {"aac", "mp3", "alac"},
     "matroska": {"aac", "mp3", "mp2", "ac3", "eac3", "flac", "opus", "vorbis"},
 }
-_RATE = 48000
-_SLACK = 0.08  # Seconds that sound may be off before it is put right, which clicks. More is seen on the lips.
-_LONGEST_SILENCE = 10.0  # A longer gap is left empty, as filling it would hold the picture up.
 _SEEK_MARGIN = 2.0  # Containers seek by the picture, and store sound a little before or after it.
+
+_Heard: TypeAlias = "tuple[av.Packet[AudioStream], float]"  # with its time in the file
 
 
 class Soundtrack:
@@ -49,51 +51,101 @@ class Soundtrack:
 def soundtrack_of(source: Source) -> Soundtrack:
     if isinstance(source, VideoFile):
         return _FileSound(source)
+    if isinstance(source, Reel):
+        return _ReelSound(source)
     return _LiveSound(source) if isinstance(source, LiveVideo) else Soundtrack()
 
 
-class _FileSound(Soundtrack):
-    """Reads the file a second time, so that the reader of the pictures knows nothing of sound."""
+class SoundReading:
+    """A file's sound from about `start` on. It is read apart, so the reader of the pictures knows nothing of it."""
 
-    def __init__(self, source: VideoFile) -> None:
-        self._source = source
-        self._track: _Copied | _Transcoded | None = None
-        self._packets: Iterator[Timed] = iter(())
-        self._next: Timed | None = None
-
-    def begin(self, output: OutputContainer, start: float) -> None:
-        self._input = open_file(self._source.path)
-        stream = sound_stream(self._input)
-        if stream is None:
-            self._input.close()
-            return
+    def __init__(self, source: VideoFile, start: float) -> None:
+        self._input = open_file(source.path)
+        self.stream = sound_stream(self._input)
         if start > _SEEK_MARGIN:
             with suppress(av.FFmpegError):  # Reading from the top is only slower.
-                self._input.seek(round((self._source.origin + start - _SEEK_MARGIN) * av.time_base))
-        codec = stream.codec_context.codec.canonical_name
-        # AAC from MPEG-TS lacks the header that the other containers need before the first packet.
-        copied = codec in _COPIED[output.format.name] and (codec != "aac" or stream.codec_context.extradata)
-        self._track = _Copied(output, stream) if copied else _Transcoded(output)
-        self._packets = self._read(stream)
+                self._input.seek(round((source.origin + start - _SEEK_MARGIN) * av.time_base))
+        self._packets = self._read(self.stream, source.origin) if self.stream else iter(())
         self._next = next(self._packets, None)
 
-    def _read(self, stream: AudioStream) -> Iterator[Timed]:
-        timeline = Timeline(stream, -self._source.origin)
+    def until(self, time: float) -> Iterator[_Heard]:
+        while self._next and self._next[1] < time:
+            yield self._next
+            self._next = next(self._packets, None)
+
+    def close(self) -> None:
+        self._input.close()
+
+    def _read(self, stream: AudioStream, origin: float) -> Iterator[_Heard]:
+        timeline = Timeline(stream, -origin)
         with suppress(av.FFmpegError):  # The reader of the pictures reports damage.
             for packet in packets_of(self._input, stream):
                 if (time := timeline.time_of(packet)) is not None:
-                    yield Timed(packet, time)
+                    yield packet, time
+
+
+class _FileSound(Soundtrack):
+    def __init__(self, source: VideoFile) -> None:
+        self._source = source
+        self._track: Copied | Transcoded | None = None
+
+    def begin(self, output: OutputContainer, start: float) -> None:
+        self._reading = SoundReading(self._source, start)
+        if stream := self._reading.stream:
+            codec = stream.codec_context.codec.canonical_name
+            # AAC from MPEG-TS lacks the header that the other containers need before the first packet.
+            copied = codec in _COPIED[output.format.name] and (codec != "aac" or stream.codec_context.extradata)
+            self._track = Copied(output, stream) if copied else Transcoded(output)
 
     def write_until(self, time: float, origin: float) -> None:
-        while self._track and self._next and self._next.time is not None and self._next.time < time:
-            self._track.add_packet(self._next.packet, self._next.time - origin)
-            self._next = next(self._packets, None)
+        if self._track:
+            for packet, heard in self._reading.until(time):
+                self._track.add_packet(packet, heard - origin)
 
     def finish(self, end: float, origin: float) -> None:
+        with closing(self._reading):
+            self.write_until(end, origin)
         if self._track:
-            with self._input:
-                self.write_until(end, origin)
-                self._track.finish()
+            self._track.finish()
+
+
+class _ReelSound(Soundtrack):
+    """Always transcoded, since each file has its own form. Photos and silent files get silence."""
+
+    def __init__(self, reel: Reel) -> None:
+        self._pieces = deque(reel.pieces)
+        self._track: Transcoded | None = None
+        self._reading: SoundReading | None = None  # of the first piece
+
+    def begin(self, output: OutputContainer, start: float) -> None:
+        if any(piece.video and _has_sound(piece.video) for piece in self._pieces):
+            self._track = Transcoded(output)
+
+    def write_until(self, time: float, origin: float) -> None:
+        while self._track and self._pieces:
+            piece = self._pieces[0]
+            if piece.video and not self._reading:
+                self._reading = SoundReading(piece.video, piece.stretch.start)
+            for packet, heard in self._reading.until(min(time, piece.until) - piece.shift) if self._reading else ():
+                # What comes before the piece is dropped as late, once it has warmed the decoder up.
+                self._track.add_packet(packet, heard + piece.shift - origin)
+            if time < piece.until:
+                self._track.keep_up_with(time - origin)
+                return
+            self._track.be_silent_until(self._pieces.popleft().until - origin)
+            if self._reading:
+                self._reading.close()
+                self._reading = None
+
+    def finish(self, end: float, origin: float) -> None:
+        self.write_until(math.inf, origin)
+        if self._track:
+            self._track.finish()
+
+
+def _has_sound(video: VideoFile) -> bool:
+    with open_file(video.path) as container:
+        return sound_stream(container) is not None
 
 
 class _LiveSound(Soundtrack):
@@ -102,10 +154,10 @@ class _LiveSound(Soundtrack):
     def __init__(self, source: LiveVideo) -> None:
         self._source = source
         self._blocks = source.listen()
-        self._track: _Transcoded | None = None
+        self._track: Transcoded | None = None
 
     def begin(self, output: OutputContainer, start: float) -> None:
-        self._track = _Transcoded(output) if self._source.has_sound else None
+        self._track = Transcoded(output) if self._source.has_sound else None
 
     def write_until(self, time: float, origin: float) -> None:
         while self._track and self._blocks and self._blocks[0][0] < time:
@@ -116,63 +168,3 @@ class _LiveSound(Soundtrack):
         if self._track:
             self.write_until(end, origin)
             self._track.finish()
-
-
-class _Copied:
-    def __init__(self, output: OutputContainer, template: AudioStream) -> None:
-        self._output = output
-        self._stream = output.add_stream_from_template(template)
-        self._last_tick = -1
-
-    def add_packet(self, packet: "av.Packet[AudioStream]", time: float) -> None:
-        tick = round(time / packet.time_base)
-        if tick > self._last_tick:
-            packet.pts = packet.dts = self._last_tick = tick
-            packet.stream = self._stream
-            self._output.mux(packet)
-
-    def finish(self) -> None:
-        """Nothing is held back."""
-
-
-class _Transcoded:
-    """Stereo AAC, with silence where sound is missing."""
-
-    def __init__(self, output: OutputContainer) -> None:
-        self._output = output
-        self._stream = output.add_stream("aac", rate=_RATE, options={"aac_coder": "fast"})
-        self._resamplers: dict[tuple[str, str, int], av.AudioResampler] = {}  # Each takes one form of sound only.
-        self._written = 0  # samples
-
-    def add_packet(self, packet: "av.Packet[AudioStream]", time: float) -> None:
-        try:
-            blocks = packet.decode()
-        except av.FFmpegError:
-            return
-        for block in blocks:
-            self.add_block(block, time)
-            time += block.samples / block.sample_rate
-
-    def add_block(self, block: av.AudioFrame, time: float) -> None:
-        gap = time - self._written / _RATE
-        slack = _SLACK if self._written else 0.0
-        if gap < -slack:
-            return
-        if gap > _LONGEST_SILENCE:
-            self._written += round(gap * _RATE)
-        elif gap > slack + 1 / _RATE:
-            self._encode(av.AudioFrame.from_ndarray(np.zeros((2, round(gap * _RATE)), np.float32), "fltp", "stereo"))
-        form = block.format.name, block.layout.name, block.sample_rate
-        if form not in self._resamplers:
-            self._resamplers[form] = av.AudioResampler("fltp", "stereo", _RATE)
-        block.pts = None
-        for resampled in self._resamplers[form].resample(block):
-            self._encode(resampled)
-
-    def finish(self) -> None:
-        self._output.mux(self._stream.encode(None))
-
-    def _encode(self, block: av.AudioFrame) -> None:
-        block.sample_rate, block.pts, block.time_base = _RATE, self._written, Fraction(1, _RATE)
-        self._written += block.samples
-        self._output.mux(self._stream.encode(block))

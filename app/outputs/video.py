@@ -12,20 +12,21 @@ from app.media.source import Source
 
 log = logging.getLogger(__name__)
 
-_FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}  # those that hold H.264 at any timing
+FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}  # those that hold H.264 at any timing
 _MOST_WAITING = 8  # Frames. More rides out a slower disk, and takes 6 MB apiece at 1080p.
 
 
 class VideoWriter:
     """H.264 with the source's timing and sound. The file is made, or replaced, when the first frame comes."""
 
-    def __init__(self, path: Path, source: Source) -> None:
+    def __init__(self, path: Path, source: Source, *, keepsake: bool = False) -> None:
+        """A `keepsake` takes more CPU, for a better picture in a smaller file."""
         _check_destination(path, source)
         from app.outputs.encoder import Encoder  # It loads PyAV, which only a run that writes should pay for.
 
         self._path = path
         self._live = source.live
-        self._encoder = Encoder(path, _FORMATS[path.suffix.lower()], source)
+        self._encoder = Encoder(path, FORMATS[path.suffix.lower()], source, keepsake)
         self._waiting: queue.Queue[tuple[Frame, Pixels | None] | None] = queue.Queue(_MOST_WAITING)
         self._dropped = 0
         self._error: Exception | None = None
@@ -74,8 +75,8 @@ class VideoWriter:
 
 
 def _check_destination(path: Path, source: Source) -> None:
-    if path.suffix.lower() not in _FORMATS:
-        raise UsageError(f"Cannot write H.264 video to {path}. End the name with one of: {', '.join(_FORMATS)}.")
+    if path.suffix.lower() not in FORMATS:
+        raise UsageError(f"Cannot write H.264 video to {path}. End the name with one of: {', '.join(FORMATS)}.")
     try:
         if not path.parent.is_dir():
             raise FamiliarError(f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another.")

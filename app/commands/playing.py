@@ -1,0 +1,15 @@
+"""Reading a whole source behind a progress bar."""
+
+from collections.abc import Iterator
+
+from app.commands.console import progress
+from app.media.frame import Frame
+from app.media.playback import Playback
+from app.media.source import Source
+
+
+def frames_with_progress(source: Source, title: str) -> Iterator[Frame]:
+    with progress(title, source.duration) as reached:
+        for frame in source.frames(Playback()):
+            reached(frame.time)
+            yield frame
