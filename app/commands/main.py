@@ -27,6 +27,8 @@ COMMANDS = {
     "identify": "name the faces in photos",
     "library": "scan videos and photos once, and name who is in them",
     "find": "list the moments in the library at which somebody is in view",
+    "clip": "join a person's moments in the library into one film",
+    "blur": "cover the faces in a video or a photo",
     "web": "serve the page and the HTTP API with no camera",
     "evaluate": "measure the learners on clips of your own",
     "cameras": "list the cameras",

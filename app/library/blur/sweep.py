@@ -1,0 +1,73 @@
+"""Finding everything in a picture that may be a face: at any size, any way up, and cut by the edge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from app.faces.detector import Detector
+from app.faces.geometry import Rect, resize
+from app.media.frame import Pixels
+
+# The detector's scores, where a clean face gets 0.9. Lower ones cover more hands and patterns.
+FAINT = 0.3  # is believed only of a face that is plainer at another time
+PLAIN = 0.6
+PLAIN_IF_TURNED = 0.8  # for a picture that was turned to look, which gives a pattern three more chances
+
+SAME_FACE = 0.35  # the intersection over union from which two boxes are one face
+_ENLARGED_TO = 640  # pixels along a small picture's long side
+_COARSEST = 240  # The same for the last look, in which a face may fill the picture. Each is a third of the one before.
+_TILE, _TILE_OVERLAP = (
+    2048,
+    192,
+)  # Tiles bound the memory, and a face too large for the overlap is seen by a later look.
+_MIRRORED = 32  # pixels added at each edge. Half a face beside its mirror image is found as well as a whole one.
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place where there may be a face."""
+
+    box: Rect  # within the picture
+    score: float
+
+
+def sweep(detector: Detector, bgr: Pixels, most_pixels: int, every_way_up: bool) -> list[Spot]:
+    """`detector` must report scores down to FAINT. A picture larger than `most_pixels` is scaled down first."""
+    picture, side = Rect.of(bgr), max(bgr.shape[:2])
+    scales = [min((most_pixels / picture.area) ** 0.5, max(1, min(2, _ENLARGED_TO / side)))]
+    while scales[-1] * side > _COARSEST:
+        scales.append(scales[-1] / 3)
+    spots: list[Spot] = []
+    for scale in scales:
+        resized = resize(bgr, scale)
+        for quarter_turns in range(4 if every_way_up else 1):
+            for box, score in _look(detector, resized, quarter_turns):
+                # A box that lies mostly outside is the mirror image of a face that is found anyway.
+                if (inside := box.scaled(1 / scale).within(picture)).area > 0.3 * box.area / scale**2:
+                    spots.append(Spot(inside, score))
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: -spot.score):
+        if all(likeness(spot.box, other.box) < SAME_FACE for other in kept):
+            kept.append(spot)
+    return kept
+
+
+def likeness(one: Rect, other: Rect) -> float:
+    """Intersection over union. Unlike `Rect.overlap` it is low for a small face in front of a large one."""
+    common = one.within(other).area
+    return common / max(1, one.area + other.area - common)
+
+
+def _look(detector: Detector, bgr: Pixels, quarter_turns: int) -> Iterator[tuple[Rect, float]]:
+    turned = np.ascontiguousarray(np.rot90(bgr, quarter_turns))
+    padded = np.asarray(cv2.copyMakeBorder(turned, *(_MIRRORED,) * 4, cv2.BORDER_REFLECT), np.uint8)
+    rows, columns = (range(0, max(1, side - _TILE_OVERLAP), _TILE - _TILE_OVERLAP) for side in padded.shape[:2])
+    for tile in (Rect(x, y, _TILE, _TILE) for y in rows for x in columns):
+        for face in detector.scan(padded, tile, 1):
+            box, (height, width) = face.box.moved(-_MIRRORED, -_MIRRORED), turned.shape[:2]
+            for _ in range(quarter_turns):
+                box, width, height = Rect(height - box.y - box.height, box.x, box.height, box.width), height, width
+            if not quarter_turns or face.score >= PLAIN_IF_TURNED:
+                yield box, face.score
