@@ -15,7 +15,7 @@ _PACKAGES = {
         ["Xvfb", "xdotool", "openbox", "xwd", "setxkbmap"], "apt: xvfb xdotool openbox x11-apps x11-xkb-utils"
     ),
     "mosquitto_passwd": "apt: mosquitto",
-    "ffprobe": "apt: ffmpeg",
+    "nginx": "apt: nginx-light",
     "systemd-analyze": "apt: systemd",
     "mediamtx": "conda-forge: mediamtx",
 }

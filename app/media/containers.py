@@ -32,7 +32,8 @@ def open_container(
 ) -> InputContainer:
     """Whatever the content refers to, as a playlist does, FFmpeg uses no protocol but those listed."""
     options = options | DECODER_LIMITS | {"protocol_whitelist": protocols}
-    return av.open(address, "r", options=options, timeout=timeout, **_LENIENT_METADATA, **more)
+    container: InputContainer = av.open(address, "r", options=options, timeout=timeout, **_LENIENT_METADATA, **more)
+    return container
 
 
 def open_file(path: Path) -> InputContainer:

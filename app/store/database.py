@@ -52,7 +52,7 @@ class Database:
         if self.path:
             _make_private(self.path)
         with self._explained():
-            self._connection = sqlite3.connect(self.path or ":memory:", PATIENCE, isolation_level=None)
+            self._connection = sqlite3.connect(self.path or ":memory:", timeout=PATIENCE, isolation_level=None)
         try:
             self._prepare(new_embedder)
         except FamiliarError:
@@ -221,7 +221,7 @@ class Database:
 def _copy_in_memory(path: Path) -> sqlite3.Connection:
     address = f"file:{uuid.uuid4().hex}?mode=memory&cache=shared"
     copy = sqlite3.connect(address, isolation_level=None, uri=True)
-    with closing(sqlite3.connect(path.absolute().as_uri(), PATIENCE, uri=True)) as file:
+    with closing(sqlite3.connect(path.absolute().as_uri(), timeout=PATIENCE, uri=True)) as file:
         file.execute("VACUUM INTO ?", (address,))
     return copy
 

@@ -60,7 +60,7 @@ class StoreFile(Database):
         found = None
         if now[:1] == self._file[:1]:
             address = f"{self.path.absolute().as_uri()}?mode=rw"
-            with self._explained(), closing(sqlite3.connect(address, PATIENCE, uri=True)) as fresh:
+            with self._explained(), closing(sqlite3.connect(address, timeout=PATIENCE, uri=True)) as fresh:
                 try:
                     found = fresh.execute(f"{_IDENTITY} WHERE id = ?", self._identity[:1]).fetchone()
                 except sqlite3.DatabaseError as error:

@@ -89,7 +89,7 @@ def test_sound_stays_with_its_picture(tmp_path, name, sound, extension, written,
     shown = dict(zip(map(number_of, read_clip(target)), times_in(target), strict=True))
     assert beep_time(target) == pytest.approx(shown[90], abs=0.03)
     with av.open(target) as container:
-        assert container.streams.audio[0].codec.canonical_name == written
+        assert container.streams.audio[0].codec_context.codec.canonical_name == written
         assert container.duration / 1e6 == pytest.approx(3.5 - (start or 0), abs=0.07)
 
 
