@@ -1,7 +1,10 @@
 """Get the model files ahead of time, as for a machine that will be offline, or move the store to another network."""
 
 import argparse
+import sys
 import time
+from collections.abc import Callable
+from functools import partial
 
 from app.commands import options
 from app.commands.console import counted, progress, say
@@ -13,6 +16,8 @@ from app.library.library import Library
 from app.people.reembedding import Move, move
 from app.store.people import Example
 from app.store.store import Store
+
+FACES_A_LINE = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,13 +55,19 @@ def _use(given: argparse.Namespace) -> int:
             return 0
         say(f"Moving the store in {store.folder} to {network.title}. Nothing changes until every face is done.")
         with progress("Embedding", 1) as show:
-            moved = move(store, reader, lambda done, total: show(done / total))
+            moved = move(store, reader, partial(_show_progress, show))
         say(f"The store is on {network.title}, with {counted(moved.carried, 'face')} embedded again.")
         _tell_losses(store, moved)
         with Library(store) as library:
             if outdated := library.outdated():
                 say(f"The library must scan {counted(outdated, 'file')} again: run `python -m app library add`.")
     return 0
+
+
+def _show_progress(show: Callable[[float], None], done: int, total: int) -> None:
+    show(done / total)
+    if done % FACES_A_LINE == 0 and not sys.stderr.isatty():  # A log gets no bar, and a move may take minutes.
+        say(f"Embedded {done} of {counted(total, 'face')}.")
 
 
 def _tell_losses(store: Store, moved: Move) -> None:

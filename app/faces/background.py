@@ -1,7 +1,7 @@
 """How crowded each part of a network's space is.
 
 A network packs some groups of people much more tightly than others, so one threshold on raw distances is unsafe
-for them and needlessly strict for the rest. scripts/benchmarks/fit_background.py makes the files.
+for them and needlessly strict for the rest. scripts/benchmarks/fit_network.py makes the files.
 """
 
 from pathlib import Path

@@ -6,7 +6,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +53,9 @@ def main() -> None:
         print("|", " | ".join([name, *(f"{share:.1%}" for share in shares)]), "|", flush=True)
 
 
-def play_round(data: DataSet, chance: random.Random, most_enrolled: int) -> dict[str, Counter[str]]:
+def play_round(
+    data: DataSet, chance: random.Random, most_enrolled: int, learners: Sequence[str] = ("graph", "nearest")
+) -> dict[str, Counter[str]]:
     """Enrols half of the people, and replays everybody's visits through the commands, once for each learner."""
     cast = chance.sample(sorted(data.people), min(len(data.people), 2 * most_enrolled))
     enrolled = set(cast[::2])
@@ -67,7 +69,7 @@ def play_round(data: DataSet, chance: random.Random, most_enrolled: int) -> dict
         run("-m", "app.enroll", "--folder", photos, "--face", "central", "--store", store)
         in_view, width = film(visits, data.fps, video), visits[0][1][0]().shape[1]
         counts = {}
-        for learner in "graph", "nearest":
+        for learner in learners:
             options = "--headless", "--jsonl", "-", "--store", store, "--learner", learner
             lines = run("-m", "app.webcam", "--source", video, *options).splitlines()
             names = [name_of_subject(json.loads(line)["faces"], width, data.middle) for line in lines]
