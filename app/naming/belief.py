@@ -60,7 +60,7 @@ class Belief:
                 self.evidence = view
             self.person, self.confidence = verdict.best, verdict.confidence
         elif self.evidence is None:
-            self.confidence = verdict.confidence
+            self.confidence = verdict.confidence if verdict.confidence < named_at else 0  # It was not trusted.
             self._guess(view, verdict, barred)
 
     def _guess(self, view: View, verdict: Verdict, barred: frozenset[int]) -> None:

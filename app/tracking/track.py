@@ -14,7 +14,9 @@ from app.tracking.patch import Patch, upheaval
 from app.tracking.scene import TrackedFace
 
 # Correlations between a face's pixels now and earlier. Higher ones look again more often, and cost more.
-SAME_PIXELS = 0.9  # Different people have reached 0.88, so only above this is a face followed unseen by the detector.
+SAME_PIXELS = 0.9  # Only above this is a face followed unseen by the detector.
+# Two people at one camera can be that alike. So after a fall of JOLT in one frame, the head and shoulders must agree.
+JOLT, CUT = 0.01, 0.2  # the second is an `upheaval`
 # Seconds between embeddings, by that correlation since the last. Shorter ones name a face sooner as it turns to the
 # camera, notice sooner that it has become another, and learn more views.
 EAGER = 0.2
@@ -44,8 +46,8 @@ class Track:
     def follow(self, luma: Pixels) -> tuple[Rect, bool]:
         """Where its pixels have gone, and whether they are so alike that it is surely the same face."""
         box, likeness = self._patch.find(luma, self.box)
-        self._likeness_to_detected = likeness
-        return box, likeness >= SAME_PIXELS
+        jolted, self._likeness_to_detected = likeness < self._likeness_to_detected - JOLT, likeness
+        return box, likeness >= SAME_PIXELS and not (jolted and self._is_cut(luma, box))
 
     def overdue(self, time: float) -> float:
         """Seconds by which it wants a new vector; negative until then."""
@@ -55,7 +57,7 @@ class Track:
 
     def flows_into(self, luma: Pixels, face: Detection) -> bool:
         """Whether the face is so like the last frame's that it needs no vector to prove it."""
-        return self._likeness(luma, face) >= SAME_PIXELS
+        return self._likeness(luma, face) >= SAME_PIXELS and not self._is_cut(luma, face.box)
 
     def allowed_jump(self, luma: Pixels, time: float, face: Detection, view: View, crowded: bool) -> float:
         """The scaled distance within which this face continues the track."""
@@ -93,6 +95,9 @@ class Track:
         box = self.box.within(picture).rounded()
         fresh, has_moved = self.embedded_at == self.seen_at, self._moved_at > self.started
         return TrackedFace(self.number, box, self.view, fresh, self._certain, self.still_for(), has_moved)
+
+    def _is_cut(self, luma: Pixels, box: Rect) -> bool:
+        return self.luma is None or upheaval(self.luma, self.box, luma, box) > CUT
 
     def _likeness(self, luma: Pixels, face: Detection) -> float:
         """Of a face to this one when it was last seen."""

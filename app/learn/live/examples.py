@@ -9,6 +9,7 @@ from app.learn.live.points import Points
 from app.learn.live.reaches import Reaches
 
 NOBODY = -1  # in arrays of people or tracks
+PRESUMPTION = 1.5  # the number of people whom `Reaches.presumed` counts for
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Matches:
     references: Integers  # (n, 2) the index of the person's nearest reference
     people: Integers  # (n, 2)
     distances: Floats  # (n, 2), inf where there is no such person
+    resemblances: Floats  # (n,) by how much it is nearer than a stranger to people in general; part of `distances`
     barred: dict[int, Mask]  # person -> (n,)
 
     def barred_from(self, row: int) -> frozenset[int]:
@@ -50,14 +52,15 @@ class Matches:
             np.concatenate([self.references, others.references]),
             np.concatenate([self.people, others.people]),
             np.concatenate([self.distances, others.distances]),
+            np.concatenate([self.resemblances, others.resemblances]),
             {p: np.r_[self.barred.get(p, own), others.barred.get(p, theirs)] for p in self.barred | others.barred},
         )
 
     def rows(self, which: Integers) -> "Matches":
         barred = {person: mask[which] for person, mask in self.barred.items()}
-        return Matches(
-            self.references.take(which, 0), self.people.take(which, 0), self.distances.take(which, 0), barred
-        )
+        columns = self.references, self.people, self.distances, self.resemblances
+        references, people, distances, resemblances = (column.take(which, 0) for column in columns)
+        return Matches(references, people, distances, resemblances, barred)
 
 
 class Labels:
@@ -65,23 +68,34 @@ class Labels:
         self.references, self.vetoes, self._reaches = references, vetoes, reaches
         _, person, counts = np.unique(references.people, return_inverse=True, return_counts=True)
         self._handicaps = (reaches.many_references * np.log(counts[person])).astype(np.float32)
+        self._shares = (1 / counts[person]).astype(np.float32)  # so that each person counts once
         own = vetoes.people[:, None] == references.people
         self._veto_matches = vetoes.points.distances(references.points).min(axis=1, where=own, initial=np.inf)
 
     def match(self, points: Points, tracks: Integers) -> Matches:
         distances = points.distances(self.references.points)
         barred = self._barred(points, tracks, distances)
-        distances += self._handicaps
+        resemblances = self._resemblances(distances)
+        distances += self._handicaps + resemblances[:, None]
         for person, mask in barred.items():
             distances[np.ix_(mask, self.references.people == person)] = np.inf
         shape = (len(points), 2)
-        matches = Matches(np.zeros(shape, int), np.full(shape, NOBODY), np.full(shape, np.inf), barred)
+        matches = Matches(np.zeros(shape, int), np.full(shape, NOBODY), np.full(shape, np.inf), resemblances, barred)
         for rank in range(2 if distances.size else 0):
             matches.references[:, rank] = nearest = distances.argmin(axis=1)
             matches.people[:, rank] = people = self.references.people[nearest]
             matches.distances[:, rank] = distances.min(axis=1)
             distances[people[:, None] == self.references.people] = np.inf
         return matches
+
+    def _resemblances(self, to_references: Floats) -> Floats:
+        """(n,) judged on everybody but the nearest person, who may really be the one."""
+        people, reaches = self.references.people, self._reaches
+        if not len(people):
+            return np.zeros(len(to_references), np.float32)
+        shares = (people[to_references.argmin(axis=1), None] != people) * self._shares
+        nearer = np.vecdot(shares, reaches.strangers - to_references) + PRESUMPTION * reaches.presumed
+        return np.asarray(np.maximum(0, nearer / (shares.sum(axis=1) + PRESUMPTION)))
 
     def _barred(self, points: Points, tracks: Integers, to_references: Floats) -> dict[int, Mask]:
         """A point is barred from a person on a veto's track, or if more like a veto than like their references."""

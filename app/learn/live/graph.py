@@ -86,6 +86,8 @@ class GraphLearner(Learner):
         counts = np.minimum(nodes["multiplicity"], edges.MULTIPLICITY_CAP)
         v = np.concatenate([counts * _worth(centroids.points), _worth(samples.points)])
 
+        matches = self._matches.then(matches)
+        apart += np.maximum(matches.resemblances[:, None], matches.resemblances[neighbours])
         reach = edges.local_reach(apart.min(axis=1), reaches.centroid, reaches)
         similar = edges.falloff(apart + self._margin, np.minimum(reach[:, None], reach[neighbours]), reaches.width)
         rows, ranks = np.nonzero(similar)
@@ -99,7 +101,6 @@ class GraphLearner(Learner):
                 weight = weights[known + row, previous] + edges.track_weight(distances[row, previous], reaches)
                 weights[known + row, previous] = weights[previous, known + row] = weight
 
-        matches = self._matches.then(matches)
         reach = edges.local_reach(matches.closest_of_each_person(), reaches.reference, reaches)
         pulls = v[:, None] * edges.falloff(matches.distances + self._margin, reach, reaches.width)
         owners = np.concatenate([nodes["owner"], np.full(total - known, NOBODY)])

@@ -18,6 +18,10 @@ class Reaches:
     slack: float
     shrink: float
     many_references: float  # n references give a stranger n chances, which adding this times ln n takes away again
+    # One camera, or one family, makes faces alike. A face that is nearer than `strangers` to the other people as well
+    # counts as that much farther from everybody. With few others to judge by, it is taken to be `presumed` nearer.
+    strangers: float
+    presumed: float
     veto: float  # Farther bars more of the look-alike's views, and more of the real person's.
     merge: float  # Two points farther apart may be two people.
     strictness: float  # by which everything is farther at a strictness of 1 than at 0

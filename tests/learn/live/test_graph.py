@@ -21,6 +21,8 @@ REACHES = Reaches(
     slack=0.4,
     shrink=0.15,
     many_references=0.05,
+    strangers=3.0,
+    presumed=0.05,
     veto=0.8,
     merge=0.5,
     strictness=0.4,
@@ -68,7 +70,14 @@ def dense_scores(learner, vector, track):
     def apart(a, b):
         return math.dist(vectors[a], vectors[b])
 
+    def resemblance(a):
+        distances = np.linalg.norm(REFERENCES - vectors[a], axis=1)
+        others = [distances[np.equal(PEOPLE, p)].mean() for p in set(PEOPLE) - {PEOPLE[distances.argmin()]}]
+        return max(0, (sum(REACHES.strangers - np.array(others)) + 1.5 * REACHES.presumed) / (len(others) + 1.5))
+
+    alike = [resemblance(a) for a in nodes]
     nearest = [sorted((apart(a, b), b) for b in range(new) if tracks[a] != tracks[b])[:3] for a in nodes]
+    nearest = [sorted((distance + max(alike[a], alike[b]), b) for distance, b in nearest[a]) for a in nodes]
     reach = [shrunk(own[0][0] if own else math.inf, REACHES.centroid) for own in nearest]
     for a in nodes:
         for distance, b in nearest[a]:
@@ -81,7 +90,7 @@ def dense_scores(learner, vector, track):
         theirs = [
             math.dist(vectors[a], each) for each, whose in zip(REFERENCES, PEOPLE, strict=True) if whose == person
         ]
-        return min(theirs) + REACHES.many_references * math.log(len(theirs))
+        return min(theirs) + alike[a] + REACHES.many_references * math.log(len(theirs))
 
     matches = [(a, p, d) for a in nodes for d, p in sorted((to_person(a, p), p) for p in set(PEOPLE))[:2]]
     pulls = np.zeros((new + 1, max(PEOPLE) + 1))
