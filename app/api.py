@@ -5,6 +5,7 @@ import os
 import threading
 import time
 from contextlib import suppress
+from datetime import date
 from itertools import count
 from numbers import Integral
 from pathlib import Path
@@ -14,15 +15,19 @@ import numpy as np
 
 from app.errors import FamiliarError
 from app.faces.reader import FaceReader
+from app.library.library import Library
+from app.library.moments import Moment, Query
+from app.library.periods import period
 from app.media.frame import ArrayPicture, Frame, Pixels
 from app.media.photos import read_photo
 from app.people.enrolment import Choice, choose_face
+from app.people.moments import face_to_look_for
 from app.people.roster import Roster
 from app.runtime.engine import Engine, Options, read_faces
 from app.runtime.results import Sighting
 from app.store.store import Store, default_folder
 
-__all__ = ["Familiar", "FamiliarError", "Sighting"]
+__all__ = ["Familiar", "FamiliarError", "Moment", "Sighting"]
 
 LONGEST_SOURCE = 1000  # characters
 
@@ -74,6 +79,27 @@ class Familiar:
         """Names the faces in a photo, largest first, and learns nothing."""
         self._check_usable()
         return list(self._engine.identify(read_faces(self._reader, _pixels(photo))))
+
+    def find(
+        self,
+        *names: str,
+        photo: Photo | None = None,
+        unknown: bool = False,
+        since: str | date | None = None,
+        until: str | date | None = None,
+    ) -> list[Moment]:
+        """The library's moments at which all these people are in view, or everybody's.
+
+        `photo` stands for the person in it, and `unknown` for anybody with no name. `since` and `until` are days, or
+        text such as "2019" or "2019-07", and both are included.
+        """
+        self._check_usable()
+        if not all(isinstance(name, str) for name in names):
+            raise FamiliarError(f'Each name must be text, as in find("Ann", "Bob"), not {names!r}.')
+        days = (f"{day:%Y-%m-%d}" if isinstance(day, date) else day and str(day) for day in (since, until))
+        like = None if photo is None else face_to_look_for(self._reader, _pixels(photo), None)
+        with Library(self._store) as library:
+            return library.find(Query(names, like, None, unknown, *period(*days)))
 
     def close(self) -> None:
         """Ends the visits, saves if asked to, and frees the store."""

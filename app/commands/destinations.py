@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.commands.options import store_folder
 from app.errors import UsageError
+from app.library.library import LIBRARY
 from app.media.source import Source
 from app.store.database import FILE_NAME
 
@@ -22,6 +23,7 @@ def check_destinations(given: argparse.Namespace, sources: list[Source]) -> dict
     if "-" in (given.source or ()):
         taken[os.fstat(0).st_dev, os.fstat(0).st_ino] = "the video being read"
     taken[_identity(store_folder(given) / FILE_NAME)] = "the store"
+    taken[_identity(store_folder(given) / LIBRARY.file_name)] = "the store's library"
     if given.config:
         taken[_identity(given.config)] = "the file of --config"
     wanted = [(option, path) for option, paths in videos.items() for path in paths.values()]

@@ -10,7 +10,6 @@ from functools import partial
 from app.commands import options
 from app.commands.console import clock, counted, progress, say, table
 from app.errors import FamiliarError, UsageError
-from app.faces.reader import FaceReader
 from app.library.adding import Addition
 from app.library.catalogue import Entry
 from app.library.library import Library
@@ -68,7 +67,7 @@ def _add(library: Library, given: argparse.Namespace) -> None:
     addition = Addition(library)
     with progress("Looking through the files", 1) as advance:
         addition.survey(paths, advance)
-    load_reader = partial(FaceReader.load, library.store.network, given.detector, options.model_finder(given))
+    load_reader = partial(options.face_reader, given, library.store.network)
     with progress("Scanning", 1) as advance:
         addition.scan(load_reader, given.jobs or cores(), advance)
     for _, problem in sorted(addition.problems.items()):
@@ -104,7 +103,7 @@ def _list(library: Library, given: argparse.Namespace) -> None:
 def _record(entry: Entry) -> dict[str, object]:
     date = None if entry.date is None else local_time(entry.date)
     details = {"problem": entry.problem, "date": date, "duration": entry.duration, "tracks": entry.tracks}
-    return {"file": str(entry.path), "state": entry.state} | details
+    return {"file": str(entry.path), "state": entry.state, **details}
 
 
 def _row(entry: Entry) -> tuple[object, ...]:

@@ -1,6 +1,5 @@
 """The library as one member of an export: a line of JSON for each recording. docs/library.md describes it."""
 
-import io
 import json
 import os
 import zipfile
@@ -12,11 +11,12 @@ from app.errors import FamiliarError
 from app.library.library import Library
 from app.library.stored_tracks import unpack
 from app.store.database import Database
+from app.store.rows import is_whole_jpeg
+from app.store.store import Store
 
 FORMAT = 1
 MEMBER = "library.jsonl"
 LARGEST_NUMBER = 2**63 - 1  # that SQLite holds
-WIDEST_CROP = 1024  # pixels
 
 # Each table's columns with their types, but for those that only join it to another. Bytes are written in base64.
 _Columns = dict[str, Any]
@@ -29,14 +29,15 @@ _FACE: _Columns = {"clearest": bytes, "flaw": str | None, "landmarks": bytes | N
 _FOLLOWER: _Columns = {"example_track": int, "example_date": float}
 
 
-def export_library(library: Library, archive: zipfile.ZipFile) -> None:
-    if not library.database.path:
-        return
+def export_library(store: Store, archive: zipfile.ZipFile) -> None:
     member = zipfile.ZipInfo(MEMBER)
     member.compress_type = zipfile.ZIP_DEFLATED
-    with archive.open(member, "w", force_zip64=True) as file, library.database.transaction(write=False):
-        for line in _lines(library.database):
-            file.write(json.dumps(line, default=lambda blob: b64encode(blob).decode()).encode() + b"\n")
+    with Library(store) as library, library.database.transaction(write=False):
+        if not library.catalogue.paths():
+            return
+        with archive.open(member, "w", force_zip64=True) as file:
+            for line in _lines(library.database):
+                file.write(json.dumps(line, default=lambda blob: b64encode(blob).decode()).encode() + b"\n")
 
 
 def _lines(database: Database) -> Iterator[dict[str, Any]]:
@@ -54,9 +55,11 @@ def _lines(database: Database) -> Iterator[dict[str, Any]]:
         }
 
 
-def import_library(library: Library, archive: zipfile.ZipFile) -> None:
+def import_library(store: Store, archive: zipfile.ZipFile) -> None:
     """Adds all of it or none. A recording that is here already keeps its tracks. Raises ValueError for damage."""
-    with archive.open(MEMBER) as lines, library.database.change():
+    if MEMBER not in archive.namelist():
+        return
+    with Library(store, create=True) as library, archive.open(MEMBER) as lines, library.database.change():
         if _checked(json.loads(lines.readline()), {"format": int})["format"] > FORMAT:
             raise FamiliarError("That export is from a newer Familiar. Upgrade Familiar to import it.")
         for line in lines:
@@ -105,15 +108,9 @@ def _checked(given: Any, columns: _Columns) -> dict[str, Any]:
 
 
 def _check_track(track: dict[str, Any], face: dict[str, Any]) -> None:
-    from PIL import Image
-
     unpack([track["mean"]]), unpack([face["clearest"]])
     box = (track[side] for side in ("x", "y", "width", "height"))
     if not (0 <= track["start"] <= track["end"] < 10**7 and 0 < track["mark"] < 2**53 and max(map(abs, box)) < 2**31):
         raise ValueError("a track has a bad time or box")
-    try:
-        small = max(Image.open(io.BytesIO(face["crop"]), formats=["JPEG"]).size) <= WIDEST_CROP
-    except (OSError, Image.DecompressionBombError):
-        small = False
-    if not small:
+    if not is_whole_jpeg(face["crop"]):
         raise ValueError("a track's face is not a small JPEG")

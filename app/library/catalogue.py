@@ -11,7 +11,6 @@ import numpy as np
 
 from app.errors import NotFoundError
 from app.learn.arrays import Floats, Integers
-from app.library.probing import Probe
 from app.store.database import Database
 
 PART = 30  # seconds scanned in one go. Shorter parts lose less to a kill, but each begins with a seek and cuts tracks.
@@ -33,6 +32,15 @@ class Stamp:
         except OSError:
             return None
         return cls(status.st_size, status.st_mtime_ns)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """What is known of a video or photo before it is scanned."""
+
+    digest: str
+    date: float  # seconds since 1970
+    duration: float | None  # 0 for a photo; None if the video does not say
 
 
 @dataclass(frozen=True)
@@ -172,8 +180,8 @@ class Catalogue:
             "WHERE recording = recordings.id) FROM files LEFT JOIN recordings ON recording = id ORDER BY path"
         )
         return [
-            Entry(_path(path), self._state(_path(path), Stamp(size, modified), network, unfinished), *rest)
-            for path, size, modified, network, unfinished, *rest in rows
+            Entry(_path(path), self._state(_path(path), Stamp(size, modified), network, left, problem), problem, *rest)
+            for path, size, modified, network, left, problem, *rest in rows
         ]
 
     def recordings(self, ids: Iterable[int]) -> dict[int, Recording]:
@@ -204,12 +212,14 @@ class Catalogue:
             return found[recording]
         raise NotFoundError("That file is not in the library, or no longer is.")
 
-    def _state(self, path: Path, stamp: Stamp, network: str | None, unfinished: bool) -> State:
+    def _state(self, path: Path, stamp: Stamp, network: str | None, unfinished: bool, problem: str | None) -> State:
         if (now := Stamp.of(path)) != stamp:
             return "changed" if now else "missing"
         if network != self._network:
             return "outdated" if network else "unreadable"
-        return "unfinished" if unfinished else "scanned"
+        if unfinished:
+            return "unreadable" if problem else "unfinished"
+        return "scanned"
 
     def _list(self, path: Path, stamp: Stamp, recording: int | None, problem: str | None) -> None:
         row = bytes(path), stamp.size, stamp.modified, recording, problem

@@ -10,6 +10,7 @@ from app.faces.network import Network
 from app.learn.arrays import Floats, Integers, Mask
 from app.learn.live.examples import NOBODY, Examples, Labels
 from app.library.footage import Footage
+from app.naming.precedence import overruled
 from app.store.people import Example
 
 # The ids of the tracks that the user answered for all at once, by the track and date of an example that was made then.
@@ -29,6 +30,8 @@ class Evidence:
     @classmethod
     def of(cls, network: Network, footage: Footage, examples: Sequence[Example], followers: Followers) -> Self:
         """`examples` come oldest first, and the latest word on a track holds."""
+        outdated = overruled(network, examples)
+        examples = [example for example in examples if example.id not in outdated]
         references, vetoes = (_examples(network, [e for e in examples if e.veto == veto]) for veto in (False, True))
         labels, count = Labels(references, vetoes, network.distances.graph), len(footage)
         people, distances = np.full((count, 2), NOBODY), np.full((count, 2), np.inf)

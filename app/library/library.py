@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -12,14 +12,13 @@ import numpy as np
 
 from app.errors import NotFoundError
 from app.faces.view import View
+from app.learn.arrays import Integers
 from app.learn.live.examples import NOBODY
-from app.library import hindsight
 from app.library.catalogue import Catalogue
 from app.library.evidence import Evidence
-from app.library.footage import Footage
-from app.library.grouping import group
+from app.library.graph import Graph
+from app.library.hindsight import Naming
 from app.library.moments import VERDICT, Moment, Query, together, verdicts_of
-from app.library.neighbours import Edges
 from app.library.stored_tracks import StoredTracks
 from app.store.database import CannotWriteError, Database, Layout
 from app.store.people import Example
@@ -38,6 +37,10 @@ LIBRARY = Layout(
 NAMING = 1  # Raise it when the same tracks and examples would get other verdicts, so that stored ones are dropped.
 
 
+def has_library(store: Store) -> bool:
+    return bool(store.folder and (store.folder / LIBRARY.file_name).exists())
+
+
 class Library:
     """The recordings that belong to a store, in a file of their own so that a scan never holds up a running app.
 
@@ -46,8 +49,8 @@ class Library:
 
     def __init__(self, store: Store, *, create: bool = False) -> None:
         self.store, self._network = store, store.network
-        exists = store.folder and (create or (store.folder / LIBRARY.file_name).exists())
-        self.database = Database(store.folder if exists else None, lambda: store.network.version, LIBRARY)
+        folder = store.folder if create or has_library(store) else None
+        self.database = Database(folder, lambda: store.network.version, LIBRARY)
         self.catalogue = Catalogue(self.database, store.network.version)
         self.tracks = StoredTracks(self.database, store.network)
 
@@ -97,7 +100,7 @@ class Library:
         since, until = (-math.inf if query.since is None else query.since), query.until
         in_period = (dates + found["end"] >= since) & (dates + found["start"] < (math.inf if until is None else until))
         order = np.lexsort((found["box"][:, 0], found["start"], ranks))
-        return found[order[(in_period & (ranks >= 0))[order]]]
+        return found.take(order[(in_period & (ranks >= 0))[order]])
 
     def moments(self, verdicts: np.ndarray) -> list[Moment]:
         names, recordings = self.store.people.names(), self.catalogue.recordings(np.unique(verdicts["recording"]))
@@ -118,14 +121,14 @@ class Library:
         if not len(own):
             cause = f"The library has no unknown group {group}."
             raise NotFoundError(cause, "It may have been named.", code="no-such-library-group")
-        return verdicts[verdicts["group"] == own[0]]
+        return verdicts.compress(verdicts["group"] == own[0])
 
     def moment(self, moment: int) -> np.ndarray:
         """The VERDICT of each of its tracks."""
         verdicts = self.verdicts()
         if not len(own := verdicts["moment"][verdicts["id"] == moment]):
             raise NotFoundError(f"The library has no moment {moment}.", "Search again.", code="no-such-moment")
-        return verdicts[verdicts["moment"] == own[0]]
+        return verdicts.compress(verdicts["moment"] == own[0])
 
     def verdicts(self) -> np.ndarray:
         """(tracks,) of VERDICT. They are kept until an example or a track changes."""
@@ -133,43 +136,46 @@ class Library:
         key = self._key(examples)
         if (kept := self.database.value("SELECT verdicts FROM namings WHERE key = ?", key)) is not None:
             return np.frombuffer(kept, VERDICT)
-        footage, edges = self._graph()
-        evidence = Evidence.of(self._network, footage, examples, self.tracks.followers())
-        people = hindsight.name(self._network.distances, footage, edges, evidence)
-        verdicts = verdicts_of(footage, people, group(self._network.distances, footage, edges, people == NOBODY))
+        naming = self._naming(graph := self._graph(), examples)
+        verdicts = verdicts_of(graph.footage, naming.people, naming.groups)
         with suppress(CannotWriteError), self.database.transaction():
             self.database.rows("DELETE FROM namings")
             self.database.rows("INSERT INTO namings VALUES (?, ?)", key, verdicts.tobytes())
         return verdicts
 
-    def forget(self, person: int) -> None:
-        """Erases their tracks, and the unnamed ones that may well be theirs. Call it while they have references."""
-        if not self.database.path:
+    def forget(self, person: int, doubles: Collection[int] = ()) -> None:
+        """Erases the tracks that may be theirs. Call it while they have references.
+
+        `doubles` are others who are enrolled with the same face, and keep their tracks.
+        """
+        if not has_library(self.store):
             return
-        verdicts, footage = np.sort(self.verdicts(), order="id"), self.tracks.footage()
-        evidence = Evidence.of(self._network, footage, self.store.people.examples(), self.tracks.followers())
-        near = (evidence.people[:, 0] == person) & (evidence.distances[:, 0] < self._network.distances.worth_asking)
-        suspect = np.isin(verdicts["id"], footage.tracks["id"][near]) & (verdicts["person"] == NOBODY)
-        _, groups, sizes = np.unique(verdicts["group"], return_inverse=True, return_counts=True)
-        mostly_suspect = (2 * np.bincount(groups, suspect) >= sizes)[groups] & (verdicts["person"] == NOBODY)
+        graph, examples = self._graph(), self.store.people.examples()
+        doomed = self._naming(graph, examples).may_show([person])
+        if doubles:
+            doomed &= ~self._naming(graph, [each for each in examples if each.person != person]).may_show(doubles)
         with self.database.change():
-            self.tracks.delete(verdicts["id"][(verdicts["person"] == person) | mostly_suspect].tolist())
+            self.tracks.delete(graph.footage.tracks["id"][doomed].tolist())
             self.catalogue.clear(self.catalogue.outdated())  # There is no telling who is in those.
         self._compact()
 
-    def _tracks_like(self, face: View) -> np.ndarray:
+    def _tracks_like(self, face: View) -> Integers:
         """The ids of those that it would name if it were the only reference."""
-        footage, edges = self._graph()
-        evidence = Evidence.of(self._network, footage, [Example(0, 1, False, face)], {})
-        return footage.tracks["id"][hindsight.name(self._network.distances, footage, edges, evidence) != NOBODY]
+        graph = self._graph()
+        return graph.footage.tracks["id"].compress(self._naming(graph, [Example(0, 1, False, face)]).people != NOBODY)
 
-    def _graph(self) -> tuple[Footage, Edges]:
+    def _graph(self) -> Graph:
         footage = self.tracks.footage()
-        return footage, Edges.between(self._network.distances.hindsight, footage, self.tracks.neighbours(footage))
+        return Graph.of(self._network.distances.hindsight, footage, self.tracks.neighbours(footage))
+
+    def _naming(self, graph: Graph, examples: list[Example]) -> Naming:
+        evidence = Evidence.of(self._network, graph.footage, examples, self.tracks.followers())
+        return Naming(self._network.distances, graph, evidence)
 
     def _key(self, examples: list[Example]) -> str:
         said = [(each.person, each.veto, each.view.track, each.view.date) for each in examples]
-        key = hashlib.sha256(repr((NAMING, self.database.revision, self._network.distances, said)).encode())
+        rules = NAMING, self._network.version, self._network.distances
+        key = hashlib.sha256(repr((rules, self.database.revision, said)).encode())
         for each in examples:
             key.update(each.view.embedding.tobytes())
         return key.hexdigest()

@@ -2,11 +2,11 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from app.errors import FamiliarError
+from app.library.catalogue import Probe
 from app.media.containers import declared_duration, is_bare, open_file, video_stream
 from app.media.photos import is_photo, shot_at, unreadable
 
@@ -21,13 +21,6 @@ _BLOCK, _BLOCKS = 2**18, 128  # Of a larger file only so many blocks are read, o
 
 class NoMediaError(FamiliarError):
     """The file is no video or photo, and does not claim to be."""
-
-
-@dataclass(frozen=True)
-class Probe:
-    digest: str
-    date: float  # seconds since 1970
-    duration: float | None  # 0 for a photo; None if the video does not say
 
 
 def probe(path: Path) -> Probe:

@@ -1,7 +1,7 @@
 """From one part of a file to its tracks."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from logging.handlers import BufferingHandler
@@ -34,9 +34,15 @@ class Scan:
 
 
 def scan(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Scan:
-    """`reached` is told the time of each frame."""
+    """`reached` is told at each frame how many seconds of the part are done."""
+    collector = Collector(reader.network)
     try:
-        found = Scan(_scan_photo(reader, part)) if part.duration == 0 else _scan_video(reader, part, reached)
+        with _warnings() as warnings:
+            for scene in _scenes(reader, part):
+                collector.add(scene)
+                reached(scene.time - part.start)
+        tracks = list(map(_with_small_crop, collector.finish()))
+        found = Scan(tracks, collector.end, warnings[0].getMessage() if warnings else None)
     except FamiliarError as error:
         # Where the first part can be read and a later one cannot, trying again will not help.
         found = Scan([], problem=f"{part.path} is cut short or damaged.") if part.number else Scan(None, 0, str(error))
@@ -53,21 +59,11 @@ def photo_scene(reader: FaceReader, bgr: Pixels) -> Scene:
     return Scene("", 0, 0, tuple(tracked))
 
 
-def _scan_photo(reader: FaceReader, part: Part) -> list[Track]:
-    collector = Collector(reader.network)
-    collector.add(photo_scene(reader, read_photo(part.path)))
-    return list(map(_with_small_crop, collector.finish()))
-
-
-def _scan_video(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Scan:
+def _scenes(reader: FaceReader, part: Part) -> Iterable[Scene]:
+    if part.duration == 0:
+        return [photo_scene(reader, read_photo(part.path))]
     video = VideoFile("", SourceOptions(start=part.start, end=part.end), part.path)
-    tracker, collector = Tracker(reader, TrackNumbers(), FaceFilter()), Collector(reader.network)
-    with _warnings() as warnings:
-        for frame in video.frames(Playback()):
-            collector.add(tracker.update(frame))
-            reached(frame.time)
-    tracks = list(map(_with_small_crop, collector.finish()))
-    return Scan(tracks, collector.end, warnings[0].getMessage() if warnings else None)
+    return map(Tracker(reader, TrackNumbers(), FaceFilter()).update, video.frames(Playback()))
 
 
 def _with_small_crop(track: Track) -> Track:
@@ -80,10 +76,12 @@ def _with_small_crop(track: Track) -> Track:
 
 @contextmanager
 def _warnings() -> Iterator[list[logging.LogRecord]]:
-    """Damage that a video can be read past is only logged, and is to be listed with the file."""
+    """Damage that a file can be read past is only logged, and is to be listed with the file."""
     log, handler = logging.getLogger("app.media"), BufferingHandler(capacity=1000)
     log.addHandler(handler)
+    log.propagate = False
     try:
         yield handler.buffer
     finally:
         log.removeHandler(handler)
+        log.propagate = True

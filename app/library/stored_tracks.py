@@ -14,7 +14,7 @@ from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Integers
 from app.library.evidence import Followers
 from app.library.footage import TRACK, Footage
-from app.library.neighbours import NEIGHBOURS, NONE, find_neighbours
+from app.library.graph import NEIGHBOURS, NONE, find_neighbours
 from app.library.track import Track
 from app.store.database import CannotWriteError, Database
 
@@ -113,7 +113,7 @@ def unpack(packed: Sequence[bytes]) -> list[View]:
     """With no crops. Raises ValueError if any is garbled."""
     views = np.frombuffer(b"".join(packed), _VIEW)
     embeddings, turns, qualities = (views[field].astype(np.float32) for field in ("embedding", "turn", "quality"))
-    shares = np.r_[turns, qualities]
+    shares = np.column_stack([turns, qualities])
     if len(views) != len(packed) or not (np.isfinite(embeddings).all() and ((shares >= 0) & (shares <= 1)).all()):
         raise ValueError("a face is garbled")
-    return [View(*each, b"") for each in zip(embeddings, turns.tolist(), qualities.tolist(), strict=True)]
+    return [View(embeddings[n], turn, quality, b"") for n, (turn, quality) in enumerate(shares.tolist())]

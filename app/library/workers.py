@@ -16,7 +16,7 @@ from app.faces.reader import FaceReader
 from app.library.catalogue import Part
 from app.library.scanning import Scan, scan
 
-Progress: TypeAlias = Callable[[float], None]  # takes the share that is done
+Progress: TypeAlias = Callable[[float], None]  # takes how much is done
 
 # In seconds of video, for the progress alone.
 PHOTO_EFFORT, BYTES_A_SECOND = 3, 10**6
@@ -29,20 +29,40 @@ def cores() -> int:
 def scan_all(
     parts: Sequence[Part], load_reader: Callable[[], FaceReader], processes: int, progress: Progress
 ) -> Iterator[tuple[Part, Scan]]:
-    """Each part as it is finished. `load_reader` is sent to the processes. A file that crashes one stops no other."""
-    waiting, total, done = deque(parts), sum(map(_effort, parts)), 0.0
-    suspects: deque[Part] = deque()
+    """Each part as it is finished, while `progress` is told the share done. `load_reader` is sent to the processes."""
+    total, done = sum(map(_effort, parts)), 0.0
+
+    def under_way(effort: float) -> None:
+        progress((done + effort) / total)
+
+    scan_with = _scan_in_processes if min(processes, len(parts)) > 1 else _scan_here
+    for part, found in scan_with(parts, load_reader, processes, under_way):
+        done += _effort(part)
+        yield part, found
+
+
+def _scan_here(
+    parts: Sequence[Part], load_reader: Callable[[], FaceReader], processes: int, under_way: Progress
+) -> Iterator[tuple[Part, Scan]]:
+    load_once = cache(load_reader)
+    for part in parts:
+        under_way(0)
+        yield part, scan(load_once(), part, under_way)
+
+
+def _scan_in_processes(
+    parts: Sequence[Part], load_reader: Callable[[], FaceReader], processes: int, under_way: Progress
+) -> Iterator[tuple[Part, Scan]]:
+    """If a process dies, the parts that were under way are tried one by one, to find the file that did it."""
+    waiting, suspects = deque(parts), deque[Part]()
     while waiting or suspects:
         alone = bool(suspects)
         pool = _Pool(load_reader, 1 if alone else min(processes, len(waiting)))
-        for finished, under_way in pool.run(suspects or waiting):
-            for part, found in finished:
-                if found is None and not alone:
-                    suspects.append(part)
-                else:
-                    done += _effort(part)
-                    yield part, found or Scan(None, problem=f"Reading {part.path} crashed, or took all the memory.")
-            progress((done + under_way) / total)
+        for part, found in pool.run(suspects or waiting, under_way):
+            if found or alone:
+                yield part, found or Scan(None, problem=f"Reading {part.path} crashed, or took all the memory.")
+            else:
+                suspects.append(part)
 
 
 def _effort(part: Part) -> float:
@@ -62,8 +82,8 @@ class _Pool:
         self._load_reader = load_reader
         self._executor = ProcessPoolExecutor(processes, context, _begin, (load_reader, self._stopped, self._seconds))
 
-    def run(self, waiting: deque[Part]) -> Iterator[tuple[list[tuple[Part, Scan | None]], float]]:
-        """Now and then, the parts just finished, with None where a process died, and the effort spent on the rest."""
+    def run(self, waiting: deque[Part], under_way: Progress) -> Iterator[tuple[Part, Scan | None]]:
+        """Each part as it is finished, or with None if a process died meanwhile."""
         running: dict[Future[Scan], tuple[Part, int]] = {}
         free = list(range(len(self._seconds)))
         try:
@@ -76,14 +96,13 @@ class _Pool:
                     part, slot = waiting.popleft(), free.pop()
                     self._seconds[slot].value = 0
                     running[self._submit(part, slot)] = part, slot
-                finished = []
                 for future in wait(running, 0.25, FIRST_COMPLETED).done:
                     part, slot = running.pop(future)
                     died = isinstance(future.exception(), BrokenProcessPool)
-                    finished.append((part, None if died else future.result()))
                     free.append(slot)
                     broken |= died
-                yield finished, sum(min(self._seconds[slot].value, _effort(part)) for part, slot in running.values())
+                    yield part, None if died else future.result()
+                under_way(sum(min(self._seconds[slot].value, _effort(part)) for part, slot in running.values()))
         finally:
             self._stopped.value = True
             self._executor.shutdown(cancel_futures=True)
@@ -121,9 +140,9 @@ def _end_with_parent() -> None:
 
 
 def _scan(part: Part, slot: int) -> Scan:
-    def reached(time: float) -> None:
+    def reached(seconds: float) -> None:
         if _worker.stopped.value:
             raise KeyboardInterrupt
-        _worker.seconds[slot].value = time - part.start
+        _worker.seconds[slot].value = seconds
 
     return scan(_worker.load_reader(), part, reached)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from app.errors import FamiliarError, NotFoundError
 from app.learn.live.learner import Settings
+from app.library.library import has_library
 from app.naming.gallery import Gallery
 from app.naming.likeness import Likeness
 from app.people.review import faces_by_group, review, reviewing
@@ -21,6 +22,7 @@ class Erasure:
     visits: int
     groups: int  # of unknown faces that may be theirs
     doubles: tuple[str, ...]  # others who are enrolled with the same face, and keep what was learned of it
+    library: bool  # whether there is one, whose moments of them go too
 
     @property
     def sentence(self) -> str:
@@ -28,7 +30,8 @@ class Erasure:
         counts |= {"unknown card": self.groups} if self.groups else {}
         *first, last = (f"{count} {thing}{'s' * (count != 1)}" for thing, count in counts.items())
         spared = f" What also shows {' or '.join(self.doubles)} stays." if self.doubles else ""
-        return f"This erases {self.name} for good, with {', '.join(first)} and {last}.{spared}"
+        moments = " Their moments in the library go too, and adding the files again does not bring them back."
+        return f"This erases {self.name} for good, with {', '.join(first)} and {last}.{moments * self.library}{spared}"
 
 
 def forgetting(gallery: Gallery, person: int) -> Erasure:
@@ -39,7 +42,9 @@ def forgetting(gallery: Gallery, person: int) -> Erasure:
         cards = groups & {card.id for card in store.groups.waiting()}
         visits = store.history.count(person, but_references=_heirs(store, likeness), but_groups=spared)
         doubles = tuple(sorted(gallery.names[double] for double in likeness.doubles))
-        return Erasure(name, len(store.people.references(person)), len(nodes), visits, len(cards), doubles)
+        return Erasure(
+            name, len(store.people.references(person)), len(nodes), visits, len(cards), doubles, has_library(store)
+        )
 
 
 def forget(store: Store, person: int) -> None:

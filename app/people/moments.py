@@ -12,9 +12,9 @@ from app.faces.view import View
 from app.learn.live.examples import NOBODY
 from app.library.library import Library
 from app.media.frame import Pixels
-from app.people import corrections
 from app.people.actions import Action
 from app.people.enrolment import Choice, UnfitPhotoError, choose_face, unfitness
+from app.people.roster import Roster
 
 CANDIDATES = 200  # the clearest tracks, of which a few become examples
 
@@ -27,11 +27,11 @@ def face_to_look_for(reader: FaceReader, bgr: Pixels, choice: Choice | None) -> 
 
 
 def name_group(library: Library, group: int, name: str) -> Action:
-    return _answer(library, library.group(group), lambda views: corrections.confirm_views(library.store, views, name))
+    return _answer(library, library.group(group), lambda views: Roster(library.store).confirm_views(views, name))
 
 
 def name_moment(library: Library, moment: int, name: str) -> Action:
-    return _answer(library, library.moment(moment), lambda views: corrections.confirm_views(library.store, views, name))
+    return _answer(library, library.moment(moment), lambda views: Roster(library.store).confirm_views(views, name))
 
 
 def reject_moment(library: Library, moment: int, shown: str | None = None) -> Action:
@@ -41,7 +41,7 @@ def reject_moment(library: Library, moment: int, shown: str | None = None) -> Ac
         raise FamiliarError(f"Moment {moment} has no name to reject.")
     if shown not in (None, people.name(person)):
         raise FamiliarError("That moment's name has changed. Look at it again.")
-    return _answer(library, tracks, lambda views: corrections.reject_views(library.store, views, person))
+    return _answer(library, tracks, lambda views: Roster(library.store).reject_views(views, person))
 
 
 def _answer(library: Library, tracks: np.ndarray, correct: Callable[[Sequence[View]], Action]) -> Action:
@@ -49,7 +49,7 @@ def _answer(library: Library, tracks: np.ndarray, correct: Callable[[Sequence[Vi
     store, now = library.store, time.time()
     faces = library.tracks.faces(tracks["id"])
     clearest = np.sort(tracks, order="clarity")["id"][::-1][:CANDIDATES].tolist()
-    with store.database.change():
+    with store.database.transaction():
         action = correct([replace(faces[track], date=now) for track in clearest])
         examples = [example.view for example in store.people.examples() if example.view.date == now]
         nearest = store.network.between(list(faces.values()), examples).argmin(axis=1)

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from app.errors import NotFoundError
 from app.faces.network import Network
 from app.faces.view import View
+from app.library.archive import export_library, import_library
+from app.library.library import Library
 from app.naming.belief import Belief
 from app.naming.explaining import Step, why
 from app.naming.gallery import Gallery
@@ -112,6 +115,9 @@ class Roster:
         return erasure.forgetting(self._gallery, person)
 
     def forget(self, person: int) -> None:
+        self._store.people.name(person)
+        with Library(self._store) as library:  # first, since it takes their references to tell which tracks are theirs
+            library.forget(person, self._gallery.likeness(person)[0].doubles)
         erasure.forget(self._store, person)
 
     def references(self, person: int) -> list[Reference]:
@@ -230,12 +236,12 @@ class Roster:
         set_retention(self._store, keep_history, keep_strangers)
 
     def export(self, path: Path) -> None:
-        export_store(self._store, path)
+        export_store(self._store, path, also=partial(export_library, self._store))
 
     def import_(self, path: Path, convert: Convert | None = None) -> int:
         """`convert` takes the faces of an export from another network to this store's."""
         with self._store.database.transaction():
-            people = import_store(self._store, path, convert)
+            people = import_store(self._store, path, convert, also=partial(import_library, self._store))
             review(self._store)
         return people
 

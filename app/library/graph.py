@@ -11,7 +11,7 @@ from app.library.footage import Footage
 
 NEIGHBOURS = 8  # More join up a person's odd views, and give a stranger more chances of a lucky match.
 NONE = -1
-_CELLS = 2**22  # compared in one go
+_CELLS, _PAIRS = 2**22, 2**11  # compared in one go
 
 
 def find_neighbours(vectors: Floats, rows: Integers) -> Integers:
@@ -36,24 +36,30 @@ def _largest(values: Floats) -> Integers:
 
 
 @dataclass(frozen=True)
-class Edges:
-    """Pairs of tracks that may be one person, each pair once."""
+class Graph:
+    """Tracks as nodes, with an edge between each two that may be one person."""
 
-    a: Integers  # (m,) rows
+    footage: Footage
+    a: Integers  # (edges,) rows of the footage
     b: Integers
-    distances: Floats
+    distances: Floats  # (edges,) with their margins
 
     @classmethod
-    def between(cls, reaches: Hindsight, footage: Footage, neighbours: Integers) -> Self:
+    def of(cls, reaches: Hindsight, footage: Footage, neighbours: Integers) -> Self:
         """Tracks that were seen together are two people, however alike."""
         points, together = footage.points, footage.seen_together
         a, ranks = np.nonzero(neighbours != NONE)
         b = neighbours[a, ranks]
         apart = ~np.isin(a * len(points) + b, together.max(axis=1) * len(points) + together.min(axis=1))
         a, b = a[apart], b[apart]
-        chunks = (slice(first, first + 2**13) for first in range(0, len(a) + 1, 2**13))
+        chunks = (slice(first, first + _PAIRS) for first in range(0, len(a) + 1, _PAIRS))
         distances = np.concatenate([points[a[some]].distances_in_pairs(points[b[some]]) for some in chunks])
-        return cls(a, b, distances + margins(reaches, np.r_[a, b], np.tile(distances, 2)).reshape(2, -1).max(axis=0))
+        at_each_end = margins(reaches, np.r_[a, b], np.tile(distances, 2)).reshape(2, -1)
+        return cls(footage, a, b, distances + at_each_end.max(axis=0))
+
+    def both_ways(self) -> tuple[Integers, Integers, Floats]:
+        """Each edge twice: from, to and distance."""
+        return np.r_[self.a, self.b], np.r_[self.b, self.a], np.tile(self.distances, 2)
 
 
 def margins(reaches: Hindsight, whose: Integers, distances: Floats) -> Floats:

@@ -1,0 +1,75 @@
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.material import COLLINS, HOPPER
+
+FORMAT_1 = Path(__file__).parents[1] / "library" / "format-1"
+
+
+@pytest.fixture
+def scanned(familiar, clip, tmp_path):
+    path = shutil.copy(clip, tmp_path / "=both.mp4")
+    assert familiar("library", "add", path.name).err == "Scanned 1 file.\n"
+    return path
+
+
+def names(familiar, *filters):
+    return [moment["name"] for moment in familiar("find", "--json", *filters).json]
+
+
+def test_scan_once_and_name_later(familiar, scanned):
+    assert names(familiar) == [None, None]
+    familiar("enroll", "=Eileen", COLLINS)
+    eileen, unknown = familiar("find", "--json").json
+    assert eileen.items() >= {"file": str(scanned), "start": 0, "end": 2, "name": "=Eileen", "group": None}.items()
+    assert eileen["box"][0] < 240 < unknown["box"][0]
+    assert (
+        familiar("find", "--json", "--photo", HOPPER).json == familiar("find", "--json", "--unknown").json == [unknown]
+    )
+    assert next(csv.DictReader(familiar("find", "--csv").out.splitlines()))["name"] == "'=Eileen"
+    assert familiar("find", "=eileen").out.splitlines()[1].split()[1::2] == ["=Eileen", "0:00", str(scanned)]
+    assert familiar("library", "groups").out.splitlines()[1].split()[:2] == [str(unknown["group"]), "1"]
+
+    assert familiar("library", "name", unknown["group"], "Grace").err == "That is Grace.\n"
+    assert names(familiar, "Grace", "=Eileen") == ["=Eileen", "Grace"]
+    assert familiar("library", "reject", eileen["id"]).err.startswith("That is not =Eileen.")
+    assert names(familiar) == [None, "Grace"]
+    familiar("undo")
+    assert familiar("people", "forget", "Grace", "--yes").status == 0
+    assert familiar("library", "add", scanned).err == "Scanned 0 files. Known already: 1.\n"
+    assert names(familiar) == ["=Eileen"]
+    assert names(familiar, "--until", "1999") == []
+
+
+def test_list_and_remove(familiar, scanned):
+    (entry,) = familiar("library", "list", "--json").json
+    assert entry.items() >= {"file": str(scanned), "state": "scanned", "duration": 2, "tracks": 2}.items()
+    familiar("library", "remove", "other.mp4", scanned).refused(1, "other.mp4 is not in the library")
+    assert familiar("library", "remove", ".").err.startswith("Removed 1 file")
+    assert (familiar("library", "list", "--json").json, names(familiar), scanned.exists()) == ([], [], True)
+
+
+def test_mistakes_get_one_message_and_make_no_store(familiar, store):
+    assert (familiar("find", "--json").json, familiar("library", "add", "typo").status) == ([], 1)
+    familiar("library", "add").refused(2, "Give the videos")
+    familiar("find", "Ann").refused(1, "Nobody called Ann")
+    familiar("find", "--since", "July").refused(2, "not a date")
+    familiar("find", "--json", "--csv").refused(2, "not both")
+    familiar("library", "name", 1, "Ann").refused(1, "no unknown group 1", "library groups")
+    familiar("library", "reject", 1).refused(1, "no moment 1")
+    assert not store.exists()
+
+
+@pytest.mark.parametrize("kind", ["store", "export"])
+def test_format_1_of_the_library_opens_with_all_that_it_held(familiar, store, kind):
+    """Every later format must keep passing this."""
+    if kind == "store":
+        shutil.copytree(FORMAT_1, store)
+    else:
+        assert familiar("people", "import", FORMAT_1 / "export.zip").status == 0
+    found = [(Path(m["file"]).name, m["name"], m["end"], m["missing"]) for m in familiar("find", "--json").json]
+    assert found == [("both.mp4", None, 2, True), ("both.mp4", "Grace", 2, True), ("hopper.jpg", "Grace", 0, True)]
+    assert names(familiar, "--photo", COLLINS, "--since", "2019-07", "--until", "2019-07") == [None]

@@ -1,0 +1,136 @@
+"""Corrections, forgetting and exports, as they bear on the library."""
+
+import json
+import stat
+import zipfile
+
+import pytest
+
+from app.errors import FamiliarError
+from app.library.archive import MEMBER
+from app.library.stored_tracks import pack
+from app.people import moments
+from tests.library.shelf import ANN, BOB, CY, Shelf, seen, track
+
+
+def test_naming_a_group_names_all_of_it_and_undo_takes_that_back(shelf):
+    # The poorer ones are of a look that the few references cannot name.
+    shelf.add("a.mp4", *(seen(ANN, 0.3) for _ in range(6)), seen(ANN, 0.85, quality=0.4), seen(BOB))
+    assert [moment.group for moment in shelf.find()] == [1] * 7 + [8]
+    action = moments.name_group(shelf.library, 1, "Ann")
+    assert shelf.names() == ["Ann"] * 7 + [None]
+    assert shelf.roster.people()[0].references <= 4
+    assert not shelf.store.graph.ids()
+    shelf.roster.undo(action.id)
+    assert shelf.names() == [None] * 8
+    shelf.roster.redo(action.id)
+    assert shelf.names() == ["Ann"] * 7 + [None]
+
+
+def test_a_group_that_was_unnamed_again_does_not_follow_a_later_answer_on_one_of_its_tracks(shelf):
+    shelf.add("a.mp4", track(seen(ANN, 0.3), 0, 4), track(seen(BOB, quality=0.4), 4, 8))
+    shelf.library.tracks.follow([(2, shelf.library.tracks.faces([1])[1])])
+    moments.name_moment(shelf.library, 1, "Ann")
+    assert shelf.names() == ["Ann", None]
+
+
+def test_merging_renames_past_moments(shelf):
+    shelf.add("a.mp4", seen(ANN), seen(BOB))
+    shelf.roster.merge(shelf.enrol("Annie", BOB), shelf.enrol("Ann", ANN))
+    assert shelf.names() == ["Ann", "Ann"]
+
+
+def test_not_this_person_holds_for_the_whole_moment_and_for_faces_like_it(shelf):
+    shelf.enrol("Ann", ANN)
+    long_stay = [track(seen(ANN, 0.9, towards=n % 7), 2 * n, 2 * n + 2) for n in range(14)]
+    shelf.add("a.mp4", *long_stay)
+    shelf.add("b.mp4", seen(ANN, 0.9, towards=0), seen(ANN, 0.7, towards=20))
+    assert shelf.names() == ["Ann"] * 3
+    moment = shelf.find()[0]
+    with pytest.raises(FamiliarError, match="has changed"):
+        moments.reject_moment(shelf.library, moment.id, shown="Bob")
+    moments.reject_moment(shelf.library, moment.id, shown="Ann")
+    assert (set(shelf.names("a.mp4")), shelf.names("b.mp4")[1]) == ({None}, "Ann")
+    with pytest.raises(FamiliarError, match="no name to reject"):
+        moments.reject_moment(shelf.library, moment.id)
+    shelf.roster.undo()
+    assert shelf.names() == ["Ann"] * 3
+
+
+def test_the_latest_word_on_a_moment_holds(shelf):
+    shelf.enrol("Ann", ANN)
+    shelf.add("a.mp4", seen(ANN, 0.9))
+    moments.name_moment(shelf.library, 1, "Bob")
+    assert shelf.names() == ["Bob"]
+    moments.name_moment(shelf.library, 1, "Cy")
+    assert shelf.names() == ["Cy"]
+
+
+def test_forgetting_erases_their_tracks_from_the_files_bytes_and_nobody_elses(shelf):
+    ann = [seen(ANN), seen(ANN, 0.6, towards=1), seen(ANN, 1.4, towards=1)]  # the last has no name, and is hers
+    others = [seen(BOB), seen(CY), seen(CY)]
+    shelf.add("a.mp4", *ann, *others)
+    person, _ = shelf.enrol("Ann", ANN), shelf.enrol("Bob", BOB)
+    assert shelf.names() == ["Ann", "Ann", None, "Bob", None, None]
+    shelf.roster.forget(person)
+    assert [(moment.name, moment.start) for moment in shelf.find()] == [("Bob", 15), (None, 20), (None, 25)]
+    left = b"".join(path.read_bytes() for path in shelf.store.folder.iterdir())
+    assert [(view.crop[-100:] in left, pack(view)[:64] in left) for view in ann] == [(False, False)] * 3
+    assert all(pack(view)[:64] in left for view in others)
+    assert stat.S_IMODE(shelf.library.database.path.stat().st_mode) == 0o600
+
+
+def test_forgetting_a_mistaken_name_spares_the_person_whose_face_it_had(shelf):
+    shelf.add("a.mp4", seen(ANN), seen(ANN))
+    shelf.enrol("Ann", ANN)
+    shelf.roster.forget(shelf.roster.enrol("Oops", seen(ANN, 0.1)).person)
+    assert shelf.names() == ["Ann", "Ann"]
+
+
+@pytest.fixture
+def export(shelf, tmp_path):
+    shelf.add("café.mp4", seen(ANN, 0.3), seen(ANN, 0.3), seen(BOB))
+    shelf.add("b.jpg", track(seen(ANN, 0.85, quality=0.4), end=0))
+    moments.name_group(shelf.library, 1, "Ann")
+    shelf.roster.export(tmp_path / "export.zip")
+    return tmp_path / "export.zip"
+
+
+def test_an_export_carries_the_library_and_importing_twice_adds_nothing(shelf, export, tmp_path):
+    other = Shelf(tmp_path / "other")
+    for _ in range(2):
+        other.roster.import_(export)
+        assert other.find() == shelf.find()
+        assert other.library.catalogue.entries() == shelf.library.catalogue.entries()
+        assert other.library.tracks.followers() == shelf.library.tracks.followers()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"mean": "AAAA"},
+        {"crop": "AAAA"},
+        {"crop": "?"},
+        {"start": "0"},
+        {"end": float("nan")},
+        {"x": 2**70},
+        {"y": None},
+    ],
+)
+def test_an_export_with_a_damaged_library_changes_nothing(export, tmp_path, damage):
+    with zipfile.ZipFile(export) as sound, zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
+        *lines, last = map(json.loads, sound.read(MEMBER).splitlines())
+        last["tracks"][0] |= damage
+        for name in sound.namelist():
+            bad.writestr(name, "\n".join(map(json.dumps, [*lines, last])) if name == MEMBER else sound.read(name))
+    other = Shelf(tmp_path / "other")
+    with pytest.raises(FamiliarError, match="damaged"):
+        other.roster.import_(tmp_path / "bad.zip")
+    assert (other.roster.people(), other.library.catalogue.paths()) == ([], [])
+
+
+def test_a_garbled_track_is_reported_as_damage(shelf):
+    shelf.add("a.mp4", seen(ANN))
+    shelf.library.database.rows("UPDATE tracks SET mean = x'00'")
+    with pytest.raises(FamiliarError, match=r"library\.db is damaged"):
+        shelf.find()
