@@ -53,8 +53,10 @@ class Looks:
         if not self._looks or look.point.distances(self._looks[-1].point)[0, 0] > self._distances.varied:
             self._looks.append(look)
 
-    def contradict(self, look: Look) -> bool:
-        return any(look.point.distances(known.point)[0, 0] > self._limit(look, known) for known in self._looks)
+    def strain(self, look: Look) -> float:
+        """How much of the change that a turn could explain it takes. Over 1, it is another person."""
+        shares = (look.point.distances(known.point)[0, 0] / self._limit(look, known) for known in self._looks)
+        return float(max(shares, default=0))
 
     def _limit(self, look: Look, known: Look) -> float:
         distances, poorness = self._distances, 1 - min(look.point.weights[0], known.point.weights[0])

@@ -20,8 +20,9 @@ JOLT, CUT = 0.01, 0.2  # the second is an `upheaval`
 # Seconds between embeddings, by that correlation since the last. Shorter ones name a face sooner as it turns to the
 # camera, notice sooner that it has become another, and learn more views.
 EAGER = 0.2
-LIKENESSES, INTERVALS = (0.8, 0.93, 0.98, 0.99), (EAGER, 1.0, 1.5, 5.0)
-YOUNG = 0.5  # seconds for which a new track is eager
+LIKENESSES, INTERVALS = (0.8, 0.92, 0.96, 0.99), (EAGER, 0.8, 2.0, 5.0)
+YOUNG, SHARP = 0.5, 0.9  # For so many seconds a new track is eager, until it has a frontal view of this quality.
+DRIFTING = 0.6  # the strain from which a track is eager while that grows: it may be turning into somebody else
 
 CHANGES = (0.08, 0.14, 0.2, 0.3, 0.4)  # of the pixels, at which each of the network's `jumps` is allowed
 USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
@@ -38,7 +39,7 @@ class Track:
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
         self.started = self.seen_at = self.embedded_at = self._moved_at = time
         self._certain = False
-        self.looks = Looks(network)
+        self.looks, self._strain = Looks(network), 0.0
         self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
         self.detected(luma, time, face)
         self.embedded(time, look, view)
@@ -52,7 +53,7 @@ class Track:
     def overdue(self, time: float) -> float:
         """Seconds by which it wants a new vector; negative until then."""
         likeness = self._likeness_to_detected * self._likeness_to_embedded
-        interval = EAGER if time < self.started + YOUNG else float(np.interp(likeness, LIKENESSES, INTERVALS))
+        interval = EAGER if self._eager else float(np.interp(likeness, LIKENESSES, INTERVALS))
         return time + 1e-3 - self.embedded_at - interval
 
     def flows_into(self, luma: Pixels, face: Detection) -> bool:
@@ -86,6 +87,10 @@ class Track:
         """Call `detected` first."""
         self.view, self.point, self.embedded_at = view, look.point, time
         self._embedded_patch, self._likeness_to_embedded = self._patch, 1.0
+        strain = self.looks.strain(look)
+        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.05), strain
+        unclear = view.quality < SHARP or view.turn > 0.5
+        self._eager = drifting or (unclear and time + EAGER < self.started + YOUNG)
         self.looks.add(look)
 
     def still_for(self) -> float:

@@ -166,7 +166,7 @@ class Tracker:
         false_tracks = []
         for index, (look, view) in enumerate(zip(looks, views, strict=True)):
             track = continued.get(index)
-            if track and track.looks.contradict(look):
+            if track and track.looks.strain(look) > 1:
                 false_tracks.append(track.number)
                 self._tracks.remove(track)
                 track = None
