@@ -1,6 +1,9 @@
 import os
 import re
 
+# As the commands run, and before the libraries load. More threads would only spin, and slow the other test process.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+
 import cv2  # noqa: F401  Windows hang if PyAV is imported first.
 import pytest
 from hypothesis import settings

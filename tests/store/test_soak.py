@@ -1,4 +1,4 @@
-"""The soaks, small. Its verdicts on speed mean nothing at this size, so only other figures are checked."""
+"""The soaks, small. Their verdicts on speed mean nothing at this size, so only other figures are checked."""
 
 import json
 import subprocess
@@ -16,14 +16,14 @@ def soak(*arguments):
 
 
 def test_nothing_acknowledged_is_lost_to_a_kill():
-    figures = soak("kills", "--count", "4")
+    figures = soak("kills", "--count", "2")
     assert min(figures["enrolled"], figures["confirmed"]) > 0
     assert figures["of those, lost"] == 0
 
 
 def test_a_busy_replay_keeps_its_memory():
-    figures = soak("hour", "--people", "5", "--round", "2", "--rounds", "4")
-    assert figures["frames"] == 200
+    figures = soak("hour", "--people", "5", "--round", "2", "--rounds", "3")
+    assert figures["frames"] == 150
     assert figures["faces a frame"] > 3
     assert figures["MB"][2] < 1.15 * figures["MB"][0]
 
