@@ -37,10 +37,7 @@ def readings(url: str) -> list[str]:
     login, address = _split_login(rest)
     if not login:
         return [f"{scheme.lower()}://{rest}"]
-    as_pasted, as_escaped = (
-        quote(login, safe=":", errors="surrogateescape"),
-        quote(login, ":%", errors="surrogateescape"),
-    )
+    as_pasted, as_escaped = (quote(login, safe, errors="surrogateescape") for safe in (":", ":%"))
     logins = [as_escaped, as_pasted] if _looks_escaped(login) else [as_pasted, as_escaped]
     return [f"{scheme.lower()}://{each}@{address}" for each in (logins if _ESCAPE.search(login) else [as_pasted])]
 

@@ -61,6 +61,8 @@ def _kill_after(seconds: float, folder: Path, number: int) -> tuple[list[tuple[s
     victim.start()
     speaker.close()
     reports = [listener.recv()]
+    while number % 2 and reports[-1][0] != "confirmed":  # However slow the machine, half have something to lose.
+        reports.append(listener.recv())
     deadline = time.monotonic() + seconds
     while (left := deadline - time.monotonic()) > 0 and listener.poll(left):
         reports.append(listener.recv())  # EOFError here means that it died by itself.
