@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from app.faces.view import DIMENSIONS
 from app.learn.arrays import Floats
 
 FOLDER = Path(__file__).with_name("backgrounds")
@@ -16,8 +17,10 @@ FOLDER = Path(__file__).with_name("backgrounds")
 
 class Background(NamedTuple):
     mean: Floats  # (128,) the mean face
-    damping: Floats  # (128, 128) shrinks the directions in which darkness and grain move an embedding
+    damping: Floats  # (128, 128) shrinks the directions in which darkness, grain and disguises move an embedding
     centres: Floats  # (centres, 128) of directions
+    # (128,) a direction's product with this is 0 for the mean face, and 1 for the mean face in sunglasses
+    sunglasses: Floats = np.zeros(DIMENSIONS, np.float32)
     typical: float = 1  # the median face's crowding; faces farther out are not scaled
     power: float = 0  # Higher protects look-alikes more, and names them less.
     radius: float = 1  # of the sphere that the points lie on
@@ -31,6 +34,10 @@ class Background(NamedTuple):
         """(n, 128) vectors on the sphere, and (n,) scales, which are below 1 where it is crowded."""
         units = self.directions(embeddings)
         return self.radius * units, np.minimum(1, self.crowding(units) / self.typical) ** self.power
+
+    def shaded(self, vectors: Floats) -> Floats:
+        """(n,) how surely the faces at these places wear sunglasses, from 0 to 1. Nine bare faces in ten get 0."""
+        return np.asarray((2 * vectors @ self.sunglasses / self.radius - 1).clip(0, 1))
 
     def directions(self, embeddings: Floats) -> Floats:
         """(n, 128) unit vectors from the mean face."""

@@ -31,6 +31,7 @@ class Distances:
     # Two views that share a flaw look alike because of it. Higher penalties link fewer of them, rightly or wrongly.
     both_turned: float
     both_poor: float
+    both_shaded: float  # by sunglasses
 
     graph: Reaches
     hindsight: Hindsight

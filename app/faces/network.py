@@ -39,7 +39,8 @@ class Network:
         """The views as points between which distances mean the same for everybody."""
         vectors, scales = self.background.place(embeddings(views))
         turns, qualities = np.array([(view.turn, view.quality) for view in views], np.float32).reshape(-1, 2).T
-        penalties = self.distances.both_turned * turns, self.distances.both_poor * (1 - qualities)
+        shaded = self.distances.both_shaded * self.background.shaded(vectors)
+        penalties = self.distances.both_turned * turns, np.maximum(self.distances.both_poor * (1 - qualities), shaded)
         return Points(vectors, scales, turns, qualities, np.column_stack(penalties))
 
     def between(self, these: Sequence[View], those: Sequence[View]) -> Floats:

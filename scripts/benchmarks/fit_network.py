@@ -37,6 +37,7 @@ HELD_OUT = 4  # One face in so many stands for a new person, who had no part in 
 FALSE_MATCHES = (1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)  # shares of the pairs of two people
 SMALLEST_DISTANCE = 0.45  # A smaller value in `Distances` is a margin, a penalty or a width: a difference of two.
 TEMPLATE_FACES = 300
+DISGUISES = "night", "mask", "afar", "sunglasses"
 
 Portrait = tuple[Pixels, Detection]
 
@@ -55,8 +56,11 @@ def main() -> None:
     plain = embed(reader, portraits)
     rng = np.random.default_rng(0)
     disguised = {row: found for row, each in enumerate(portraits) if (found := disguise(reader, each, row, rng))}
-    background = fit_background(plain, embed(reader, list(disguised.values())) - plain[list(disguised)])
-    np.savez(given.background, mean=background.mean, damping=background.damping, centres=background.centres)
+    rows, changed = np.array(list(disguised)), embed(reader, list(disguised.values()))
+    background = fit_background(plain, changed - plain[rows])
+    shaded = changed[rows % len(DISGUISES) == DISGUISES.index("sunglasses")]
+    background = background._replace(sunglasses=discriminant(*map(background.directions, (plain, shaded))))
+    np.savez(given.background, **{key: value for key, value in background._asdict().items() if np.ndim(value)})
     print(f"Background: typical={background.typical:.2f}, power={background.power:.1f}, radius=1")
 
     theirs = plain if tuned.network is reader.network else embed(tuned, portraits)
@@ -87,13 +91,12 @@ def dlib_template(network: Network, portraits: Sequence[Portrait]) -> Floats:
 def disguise(reader: FaceReader, portrait: Portrait, number: int, rng: np.random.Generator) -> Portrait | None:
     """In one of the ways by turns. None if the face is then not found."""
     photo, face = portrait
-    ways = (
-        lambda: disguises.at_night(photo, rng),
-        lambda: disguises.with_mask(photo, face.landmarks, rng),
-        lambda: disguises.from_afar(photo, rng),
-        lambda: disguises.with_sunglasses(photo, face.landmarks, rng),
-    )
-    changed = ways[number % len(ways)]()
+    changed = {
+        "night": lambda: disguises.at_night(photo, rng),
+        "mask": lambda: disguises.with_mask(photo, face.landmarks, rng),
+        "afar": lambda: disguises.from_afar(photo, rng),
+        "sunglasses": lambda: disguises.with_sunglasses(photo, face.landmarks, rng),
+    }[DISGUISES[number % len(DISGUISES)]]()
     found = reader.detector.look_closer(changed, face.box.scaled(len(changed) / len(photo)))
     return found and (changed, found)
 
@@ -118,6 +121,13 @@ def fit_background(plain: Floats, shifts: Floats) -> Background:
     crowding, nearest = background.crowding(new), np.sort(2 - 2 * new @ new.T)[:, 1:6].mean(axis=1) ** 0.5
     power = np.polyfit(np.log(crowding), np.log(nearest), 1)[0]
     return background._replace(typical=float(np.median(crowding)), power=max(0.0, float(power)))
+
+
+def discriminant(these: Floats, those: Floats) -> Floats:
+    """(128,) Fisher's, scaled so that it gives 1 more for the mean of those than for the mean of these."""
+    apart = those.mean(axis=0) - these.mean(axis=0)
+    axis = np.linalg.solve(np.cov(these.T) + np.cov(those.T), apart)
+    return np.asarray(axis / (axis @ apart), np.float32)
 
 
 def ruler(background: Background, plain: Floats) -> Floats:
