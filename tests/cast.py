@@ -43,8 +43,9 @@ def turning(person, towards=0):
 class Household:
     """Ann is person 1 and Bob person 2."""
 
-    def __init__(self, folder=None, learn=True, **settings):
+    def __init__(self, folder=None, learn=True, network=NETWORK, **settings):
         self.store = Store(folder, lambda: NETWORK)
+        self.store.network = network
         for number, name in enumerate(["Ann", "Bob"], start=1):
             if self.store.people.find(name) is None:
                 Enroller(self.store).enrol(name, face(number))
@@ -52,14 +53,20 @@ class Household:
         self.namer = Namer(self.gallery, learn)
         self.track, self._time = 0, 0.0
 
-    def show(self, views_by_track, false_tracks=()):
+    def show(self, views_by_track, false_tracks=None, frontal=False):
         self.gallery.sync()
         self._time += 0.2
         faces = [
-            TrackedFace(track, (100 * place, 0, 80, 80), replace(view, track=track), has_moved=True)
+            TrackedFace(
+                track,
+                (100 * place, 0, 80, 80),
+                replace(view, track=track, date=self._time),
+                has_moved=True,
+                frontal=frontal,
+            )
             for place, (track, view) in enumerate(views_by_track.items())
         ]
-        return self.namer.name(Scene("door", self._time, self._time, tuple(faces), false_tracks))
+        return self.namer.name(Scene("door", self._time, self._time, tuple(faces), false_tracks or {}))
 
     def visit(self, *views):
         """The name on each view of a new track."""

@@ -55,10 +55,10 @@ class Network:
         return complex(gain), complex(targets.mean() - gain * points.mean())
 
     def pose(self, face: Detection) -> Floats:
-        """(10,) the aligned landmarks, in sizes of the template. It tells angles of the head apart, not people."""
+        """(10,) how far the aligned landmarks miss their template, in its sizes. It tells angles, not people."""
         (gain, shift), template = self.to_chip(face), self.templates[face.detector]
         size = np.linalg.norm(template - template.mean(axis=0))
-        return np.asarray((face.landmarks @ (1, 1j) * gain + shift).view(float) / size)
+        return np.asarray((face.landmarks @ (1, 1j) * gain + shift - template @ (1, 1j)).view(float) / size)
 
 
 def embeddings(views: Sequence[View]) -> Floats:

@@ -164,7 +164,7 @@ SFACE = Network(
             group_mean=1.04,
         ),
         jumps=(1.28, 1.17, 1.08, 0.98, 0.85),
-        other_person=1.03,
+        other_person=1.07,
         turned=0.2,
         spoilt=0.4,
         surely_same=0.93,

@@ -19,6 +19,7 @@ class Belief:
         self.latest = self.best = view
         self.seen_at = date
         self.verdict = Verdict({})
+        self.has_faced = False  # the camera. From then on tracking notices if the face becomes another.
         self.yields = False  # its name goes to a better match in the same frame
         self.forget()
 
@@ -35,14 +36,15 @@ class Belief:
         """Lower is better."""
         return self._nearest.get(person, math.inf)
 
-    def is_contradicted_by(self, verdict: Verdict) -> bool:
-        """Whether the track holds one name, and now shows a strong match for another."""
+    def is_contradicted_by(self, verdict: Verdict, frontal: bool) -> bool:
+        """Whether the track holds one name, and now shows a strong match for another, or at last a face unlike it."""
         if self.person is None or self.evidence is None or not verdict.distances:
             return False
         other, distance = next(iter(verdict.distances.items()))
         own = verdict.distances.get(self.person, math.inf)
         decisive = min(self._distances.surely_same, own - self._distances.decisive_lead)
-        return other != self.person and distance < decisive
+        unlike = frontal and not self.has_faced and own > self._distances.maybe_same
+        return unlike or (other != self.person and distance < decisive)
 
     def update(self, view: View, verdict: Verdict, named_at: float) -> None:
         self.latest, self.verdict = view, verdict

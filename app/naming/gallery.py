@@ -98,6 +98,11 @@ class Gallery:
             self.learner.remove(np.isin(self.learner.centroids.nodes["id"], list(nodes)))
             self._drop_unused_faces()
 
+    def take_back(self, track: int, after: float) -> None:
+        """Unlearns what a track has taught after a date."""
+        dates = np.array([self._faces[node][1].date for node in self.learner.centroids.nodes["id"].tolist()])
+        self.learner.take_back(track, sound=dates <= after)
+
     def likeness(self, person: int, *, spare_doubles: bool = True) -> tuple[Likeness, set[int]]:
         """All that shows a person alone, and the nodes that score for them, resemble them or share their tracks."""
         own = [example.view for example in self.references + self.overruled if example.person == person]

@@ -1,5 +1,6 @@
 """From the faces of a scene to who each is, learning on the way."""
 
+import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,8 +45,8 @@ class Namer:
 
     def name(self, scene: Scene) -> list[NamedFace]:
         self._reconsider()
-        for track in scene.false_tracks:
-            self._take_back(track)
+        for track, date in scene.false_tracks.items():
+            self._take_back(track, after=date)
         self._remember(scene)
         fresh = [tracked for tracked in scene.faces if tracked.fresh]
         verdicts = self._gallery.step(
@@ -53,10 +54,11 @@ class Namer:
         )
         for tracked, verdict in zip(fresh, verdicts, strict=True):
             belief = self._beliefs[tracked.track]
-            if belief.is_contradicted_by(verdict):
+            if belief.is_contradicted_by(verdict, tracked.frontal):
                 self._take_back(tracked.track)
                 (verdict,) = self._gallery.score([tracked.view])
             belief.update(tracked.view, verdict, self._gallery.learner.named_at)
+            belief.has_faced |= tracked.frontal
             self.last_verdict = verdict
         return self._one_name_each(scene.faces, [self._beliefs[tracked.track] for tracked in scene.faces])
 
@@ -86,15 +88,15 @@ class Namer:
             del self._beliefs[track]
             self._portraits.discard(track)
 
-    def _take_back(self, track: int) -> None:
+    def _take_back(self, track: int, after: float = -math.inf) -> None:
         if belief := self._beliefs.get(track):
-            self._unlearn(belief)
+            self._unlearn(belief, after)
             belief.forget()
             belief.best = belief.latest
 
-    def _unlearn(self, belief: Belief) -> None:
+    def _unlearn(self, belief: Belief, after: float = -math.inf) -> None:
         if self._learn and belief.latest.track:
-            self._gallery.learner.take_back(belief.latest.track)
+            self._gallery.take_back(belief.latest.track, after)
 
     def _reconsider(self) -> None:
         """After the user has changed something, each track must earn its name again."""

@@ -21,6 +21,7 @@ KEPT = 32
 # about a turn of 45 degrees.
 TRAVEL, NEW_POSE = 0.2, 0.3  # in face sizes; in the units of `Network.pose`
 POSE_NOISE, PROFILE_POSE_NOISE = 0.1, 0.25  # The first is between any two faces. A profile's landmarks are guesses.
+SHARP, FRONTAL = 0.9, 0.15  # a quality; a pose
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,22 @@ class Look:
 
     face: Detection
     pose: Floats  # (10,)
-    point: Points  # of one
+    view: View
+    point: Points  # of the view
 
     @classmethod
     def of(cls, network: Network, face: Detection, view: View) -> Self:
-        return cls(face, network.pose(face), network.points([view]))
+        return cls(face, network.pose(face), view, network.points([view]))
+
+    @property
+    def frontal(self) -> bool:
+        """Whether it is as good as a photo: sharp, and neither turned nor bowed."""
+        return self.view.quality >= SHARP and self.view.turn == 0 and float(np.linalg.norm(self.pose)) < FRONTAL
 
     def turn_from(self, other: "Look") -> float:
         """The most that the head may have turned between the two: 1 is about 45 degrees."""
         travel = np.linalg.norm(self.face.landmarks - other.face.landmarks, axis=1).mean() / self.face.box.size
-        profile = max(self.point.turns[0], other.point.turns[0])
+        profile = max(self.view.turn, other.view.turn)
         new_pose = max(0, float(np.linalg.norm(self.pose - other.pose)) - POSE_NOISE) + PROFILE_POSE_NOISE * profile
         return float(min(travel / TRAVEL, new_pose / NEW_POSE))
 
@@ -55,9 +62,13 @@ class Looks:
 
     def strain(self, look: Look) -> float:
         """How much of the change that a turn could explain it takes. Over 1, it is another person."""
-        shares = (look.point.distances(known.point)[0, 0] / self._limit(look, known) for known in self._looks)
-        return float(max(shares, default=0))
+        return max((self._strain(look, known) for known in self._looks), default=0)
 
-    def _limit(self, look: Look, known: Look) -> float:
-        distances, poorness = self._distances, 1 - min(look.point.weights[0], known.point.weights[0])
-        return float(distances.other_person + distances.turned * look.turn_from(known) + distances.spoilt * poorness)
+    def last_of_another(self, look: Look) -> Look | None:
+        """The latest that cannot be of the same person."""
+        return next((known for known in reversed(self._looks) if self._strain(look, known) > 1), None)
+
+    def _strain(self, look: Look, known: Look) -> float:
+        distances, poorness = self._distances, 1 - min(look.view.quality, known.view.quality)
+        limit = distances.other_person + distances.turned * look.turn_from(known) + distances.spoilt * poorness
+        return float(look.point.distances(known.point)[0, 0] / limit)

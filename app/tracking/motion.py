@@ -35,7 +35,7 @@ class Motion:
         sudden = np.count_nonzero(stirred) >= SUDDEN_CELLS and self._woken(stirred, time) >= SUDDEN_CELLS
         self._stirred_at[stirred] = self._time = time
         # With a face in view, most of what goes on changing is the body below it.
-        if not sudden and time < self._scanned_at + self._interval * (2 if followed else 1) - 1e-3:
+        if not sudden and time < self._scanned_at + self._interval * (3 if followed else 1) - 1e-3:
             return None
         changed = _changed(now, self._scanned, followed, cell)
         if np.count_nonzero(changed) < 3:

@@ -11,6 +11,7 @@ from app.media.frame import Pixels
 
 SIDE = 24  # pixels across a patch
 ROAM = 6  # how many of them a face may move in a frame and still be followed
+UNCHANGED = 0.12  # Higher searches for a face less often, and lets its box lag.
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Patch:
         return near.moved(
             (_peak(fits[y].tolist(), x) - ROAM) * step, (_peak(fits[:, x].tolist(), y) - ROAM) * step
         ), likeness
+
+
+def is_unchanged(before: Pixels, now: Pixels) -> bool:
+    """Whether the same place in two frames differs by so little, for its contrast, that nothing has moved."""
+    if before.shape != now.shape:
+        return False
+    return cv2.norm(before, now, cv2.NORM_L2) <= UNCHANGED * float(cv2.meanStdDev(before)[1][0, 0]) * before.size**0.5
 
 
 def upheaval(before: Pixels, was: Rect, now: Pixels, box: Rect) -> float:

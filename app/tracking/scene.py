@@ -1,6 +1,7 @@
 """What tracking tells naming. It owes nothing to who is enrolled, so one scene can be judged by several learners."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from app.faces.view import View
 from app.media.frame import Box
@@ -17,6 +18,7 @@ class TrackedFace:
     certain: bool = True  # the detector has been sure that it is a face
     still_for: float = 0  # seconds since it moved
     has_moved: bool = False
+    frontal: bool = False  # the view is as good as a photo
 
 
 @dataclass(frozen=True)
@@ -27,4 +29,5 @@ class Scene:
     time: float  # seconds within the source
     date: float  # seconds since 1970
     faces: tuple[TrackedFace, ...] = ()
-    false_tracks: tuple[int, ...] = ()  # those that have just proved to hold two people
+    # Those that have just proved to hold two people, each with the date of its last view that surely shows the first.
+    false_tracks: Mapping[int, float] = field(default_factory=dict)

@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from app.faces.detector import Detection
-from app.faces.geometry import Rect
+from app.faces.geometry import Rect, cut
 from app.faces.network import Network
-from app.faces.view import View
 from app.media.frame import Pixels
-from app.tracking.looks import Look, Looks
-from app.tracking.patch import Patch, upheaval
+from app.tracking.looks import SHARP, Look, Looks
+from app.tracking.patch import Patch, is_unchanged, upheaval
 from app.tracking.scene import TrackedFace
 
 # Correlations between a face's pixels now and earlier. Higher ones look again more often, and cost more.
@@ -20,9 +19,9 @@ JOLT, CUT = 0.01, 0.2  # the second is an `upheaval`
 # Seconds between embeddings, by that correlation since the last. Shorter ones name a face sooner as it turns to the
 # camera, notice sooner that it has become another, and learn more views.
 EAGER = 0.2
-LIKENESSES, INTERVALS = (0.8, 0.92, 0.96, 0.99), (EAGER, 0.8, 2.0, 5.0)
-YOUNG, SHARP = 0.5, 0.9  # For so many seconds a new track is eager, until it has a frontal view of this quality.
-DRIFTING = 0.6  # the strain from which a track is eager while that grows: it may be turning into somebody else
+LIKENESSES, INTERVALS = (0.76, 0.9, 0.95, 0.99), (EAGER, 0.8, 2.0, 5.0)
+YOUNG = 0.5  # seconds for which a new track is eager while its views are unclear
+DRIFTING = 0.65  # the strain from which a track is eager while that grows: it may be turning into somebody else
 
 CHANGES = (0.08, 0.14, 0.2, 0.3, 0.4)  # of the pixels, at which each of the network's `jumps` is allowed
 USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
@@ -32,7 +31,7 @@ MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
 
 
 class Track:
-    def __init__(self, network: Network, number: int, luma: Pixels, time: float, look: Look, view: View) -> None:
+    def __init__(self, network: Network, number: int, luma: Pixels, time: float, look: Look) -> None:
         face = look.face
         self._network, self.number = network, number
         self.box = face.box
@@ -42,34 +41,39 @@ class Track:
         self.looks, self._strain = Looks(network), 0.0
         self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
         self.detected(luma, time, face)
-        self.embedded(time, look, view)
+        self.embedded(time, look)
 
     def follow(self, luma: Pixels) -> tuple[Rect, bool]:
         """Where its pixels have gone, and whether they are so alike that it is surely the same face."""
+        pixels, _ = cut(luma, self.box)
+        if is_unchanged(self._followed, pixels):
+            return self.box, self._likeness_to_detected >= SAME_PIXELS
         box, likeness = self._patch.find(luma, self.box)
+        self._followed, _ = cut(luma, box)
         jolted, self._likeness_to_detected = likeness < self._likeness_to_detected - JOLT, likeness
         return box, likeness >= SAME_PIXELS and not (jolted and self._is_cut(luma, box))
 
     def overdue(self, time: float) -> float:
-        """Seconds by which it wants a new vector; negative until then."""
+        """Seconds by which it wants a new embedding; negative until then."""
         likeness = self._likeness_to_detected * self._likeness_to_embedded
         interval = EAGER if self._eager else float(np.interp(likeness, LIKENESSES, INTERVALS))
         return time + 1e-3 - self.embedded_at - interval
 
     def flows_into(self, luma: Pixels, face: Detection) -> bool:
-        """Whether the face is so like the last frame's that it needs no vector to prove it."""
+        """Whether the face is so like the last frame's that it needs no embedding to prove it."""
         return self._likeness(luma, face) >= SAME_PIXELS and not self._is_cut(luma, face.box)
 
-    def allowed_jump(self, luma: Pixels, time: float, face: Detection, view: View, crowded: bool) -> float:
+    def allowed_jump(self, luma: Pixels, time: float, look: Look, crowded: bool) -> float:
         """The scaled distance within which this face continues the track."""
-        distances = self._network.distances
+        distances, face = self._network.distances, look.face
         if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
             return distances.jumps[-1]
         step = max(time - self.seen_at, 1 / 30)
         unlike = 4 * (1 - min(1, self._likeness(luma, face))) * max(1, USUAL_STEP / step)
         change = upheaval(self.luma, self.box, luma, face.box) * math.sqrt(unlike)
-        # Two poor vectors are far apart from noise alone, so for them the pixels count for more.
-        noise = distances.both_poor * (1 - max(view.quality, self.view.quality)) if change < CHANGES[-2] else 0
+        # Two poor embeddings are far apart from noise alone, so for them the pixels count for more.
+        poorness = 1 - max(look.view.quality, self.look.view.quality)
+        noise = distances.both_poor * poorness if change < CHANGES[-2] else 0
         return float(np.interp(change, CHANGES, distances.jumps)) + noise
 
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
@@ -78,18 +82,19 @@ class Track:
     def detected(self, luma: Pixels, time: float, face: Detection) -> None:
         self.moved(luma, time, face.box)
         self._patch, self._likeness_to_detected = Patch.of(luma, face.box), 1.0
+        self._followed, _ = cut(luma, face.box)  # its pixels when they were last searched for
         self._certain |= face.score >= CERTAIN
         if time > self.started:
             self._likeness_to_embedded = self._embedded_patch.find(luma, face.box)[1]
             self._notice_movement(luma, time)
 
-    def embedded(self, time: float, look: Look, view: View) -> None:
+    def embedded(self, time: float, look: Look) -> None:
         """Call `detected` first."""
-        self.view, self.point, self.embedded_at = view, look.point, time
+        self.look, self.embedded_at = look, time
         self._embedded_patch, self._likeness_to_embedded = self._patch, 1.0
         strain = self.looks.strain(look)
-        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.05), strain
-        unclear = view.quality < SHARP or view.turn > 0.5
+        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.1), strain
+        unclear = look.view.quality < SHARP or look.view.turn > 0.5
         self._eager = drifting or (unclear and time + EAGER < self.started + YOUNG)
         self.looks.add(look)
 
@@ -99,7 +104,9 @@ class Track:
     def tracked(self, picture: Rect) -> TrackedFace:
         box = self.box.within(picture).rounded()
         fresh, has_moved = self.embedded_at == self.seen_at, self._moved_at > self.started
-        return TrackedFace(self.number, box, self.view, fresh, self._certain, self.still_for(), has_moved)
+        return TrackedFace(
+            self.number, box, self.look.view, fresh, self._certain, self.still_for(), has_moved, self.look.frontal
+        )
 
     def _is_cut(self, luma: Pixels, box: Rect) -> bool:
         return self.luma is None or upheaval(self.luma, self.box, luma, box) > CUT

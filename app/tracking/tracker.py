@@ -9,7 +9,6 @@ from itertools import count, product
 from app.faces.detector import MAX_FACES, SAME_PLACE, Detection
 from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
-from app.faces.view import View
 from app.media.frame import Frame
 from app.tracking.looks import Look
 from app.tracking.motion import Motion
@@ -155,36 +154,36 @@ class Tracker:
                 rest.append(face)
         return rest
 
-    def _identify(self, frame: Frame, faces: list[Detection]) -> tuple[int, ...]:
+    def _identify(self, frame: Frame, faces: list[Detection]) -> dict[int, float]:
         """Embeds the faces, and gives each the track that it continues or a new one. Returns the false tracks."""
         if not faces:
-            return ()
+            return {}
         luma, time = frame.picture.luma, frame.time
         views = self._reader.read(frame.picture.bgr, faces)
         looks = [Look.of(self._network, face, view) for face, view in zip(faces, views, strict=True)]
-        continued = self._continuations(frame, looks, views)
-        false_tracks = []
-        for index, (look, view) in enumerate(zip(looks, views, strict=True)):
+        continued = self._continuations(frame, looks)
+        false_tracks = {}
+        for index, look in enumerate(looks):
             track = continued.get(index)
-            if track and track.looks.strain(look) > 1:
-                false_tracks.append(track.number)
+            if track and (other := track.looks.last_of_another(look)):
+                false_tracks[track.number] = other.view.date
                 self._tracks.remove(track)
                 track = None
             number = track.number if track else self._numbers.next()
-            view = replace(view, date=frame.date, track=self._numbers.stored(number))
+            look = replace(look, view=replace(look.view, date=frame.date, track=self._numbers.stored(number)))
             if track:
                 track.detected(luma, time, look.face)
-                track.embedded(time, look, view)
+                track.embedded(time, look)
             else:
-                track = Track(self._network, number, luma, time, look, view)
+                track = Track(self._network, number, luma, time, look)
                 self._tracks.append(track)
             self._visible.append(track)
         for track in self._tracks:  # Whoever has been replaced can come back only by a close vector.
             if track not in self._visible and any(track.box.overlap(face.box) > 0.25 for face in faces):
                 track.luma = None
-        return tuple(false_tracks)
+        return false_tracks
 
-    def _continuations(self, frame: Frame, looks: list[Look], views: list[View]) -> dict[int, Track]:
+    def _continuations(self, frame: Frame, looks: list[Look]) -> dict[int, Track]:
         """The nearest embeddings are paired first, so that two people who cross keep their own tracks."""
         free, pairs = [track for track in self._tracks if track not in self._visible], []
         for track, (index, look) in product(free, enumerate(looks)):
@@ -193,8 +192,8 @@ class Tracker:
                 others = [other.box for other in self._tracks if other is not track and other.luma is not None]
                 others += [other.face.box for other in looks if other is not look]
                 crowded = any(box.overlap(other) > 0.1 for other in others)
-                distance = float(track.point.distances(look.point)[0, 0])
-                if distance < track.allowed_jump(frame.picture.luma, frame.time, look.face, views[index], crowded):
+                distance = float(track.look.point.distances(look.point)[0, 0])
+                if distance < track.allowed_jump(frame.picture.luma, frame.time, look, crowded):
                     pairs.append((distance, index, track))
         continued: dict[int, Track] = {}
         for _, index, track in sorted(pairs, key=lambda pair: pair[0]):

@@ -1,14 +1,17 @@
 """What the graph learns, and what it must never learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from app.naming import explaining
 from app.naming.summary import graph_summary
 from app.people.enrolment import Enroller
-from tests.cast import Household, face, turning
+from tests.cast import NETWORK, Household, face, turning
 
 PROFILE = face(1, 1.2)
+COHORT = replace(NETWORK.distances.graph, strangers=1.36)
 
 
 def test_a_track_carries_a_name_to_a_view_that_is_then_known_alone():
@@ -28,8 +31,37 @@ def test_without_learning_the_view_stays_unknown(options):
 def test_a_track_that_proves_false_is_taken_back():
     home = Household()
     home.visit(*turning(1))
-    home.show({}, false_tracks=(home.track,))
+    home.show({}, false_tracks={home.track: 0})
     assert (home.glance(PROFILE), home.glance(face(1, 0.3))) == (None, "Ann")
+
+
+def test_what_a_false_track_taught_while_it_was_surely_one_person_stays():
+    home = Household()
+    home.visit(*turning(1))
+    date = home.namer.belief(home.track).latest.date
+    stranger = face(1, 1.8)
+    assert home.stay(face(1, 1.5), stranger) == ["Ann", "Ann"]
+    home.show({}, false_tracks={home.track: date})
+    assert (home.glance(PROFILE), home.glance(stranger)) == ("Ann", None)
+
+
+def test_a_name_that_a_profile_earned_goes_when_the_face_turns_and_matches_nobody():
+    home = Household()
+    home.visit(*turning(1))
+    assert home.visit(PROFILE, face(1, 1.5)) == ["Ann", "Ann"]
+    assert home.show({home.track: face(1, 1.8)}, frontal=True)[0].person is None
+    assert (home.glance(face(1, 1.8)), home.glance(PROFILE)) == (None, "Ann")
+
+
+def test_a_face_that_resembles_everybody_needs_a_closer_match():
+    def name_among(others):
+        home = Household(network=replace(NETWORK, distances=replace(NETWORK.distances, graph=COHORT)))
+        for number, other in enumerate(others):
+            Enroller(home.store).enrol(f"Other {number}", other)
+        return home.glance(face(1, 0.78)), home.glance(face(1, 0.4))
+
+    assert name_among(face(person) for person in range(3, 9)) == ("Ann", "Ann")
+    assert name_among(face(1, 0.9, towards) for towards in range(3, 9)) == (None, "Ann")
 
 
 def test_a_track_that_reaches_somebody_else_loses_its_name_and_its_lessons():

@@ -98,9 +98,9 @@ class Centroids:
         linked = np.isin(self._link_tracks[: self._count, : self._count], wanted) & (self.link_weights > 0)
         return np.asarray(np.isin(self.nodes["track"], wanted) | linked.any(axis=1))
 
-    def cut(self, track: int) -> None:
-        """Take back a track's edges."""
-        self._links[self._link_tracks == track] = 0
+    def cut(self, track: int, spared: Mask) -> None:
+        """Take back a track's edges, but for those between two spared nodes."""
+        self.link_weights[(self._link_tracks[: self._count, : self._count] == track) & ~np.outer(spared, spared)] = 0
         self._latest.pop(track, None)
 
     def merge(self, stays: int, leaves: int) -> None:

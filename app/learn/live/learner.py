@@ -143,10 +143,11 @@ class Learner(ABC):
         nodes["rival"][nodes["track"] == track] = person
         self.survey()
 
-    def take_back(self, track: int) -> None:
-        """A track proved to have passed from one person to another. Its nodes may be blends, so they go too."""
-        self.centroids.cut(track)
-        self.remove(self.centroids.nodes["track"] == track)
+    def take_back(self, track: int, sound: Mask) -> None:
+        """A track passed from one person to another. Of its nodes and edges only those among the `sound` stay."""
+        own = self.centroids.nodes["track"] == track
+        self.centroids.cut(track, spared=own & sound)
+        self.remove(own & ~sound)
 
     def remove(self, doomed: Mask) -> None:
         """`doomed` is (centroids,)."""
