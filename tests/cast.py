@@ -32,7 +32,7 @@ def face(person, distance=0.0, towards=0, quality=1.0):
     aside -= (aside @ centre) * centre
     angle = 2 * np.arcsin(distance / 2 / RADIUS)
     unit = np.cos(angle) * centre + np.sin(angle) * aside / np.linalg.norm(aside)
-    return View((0.35 * unit).astype(np.float32), 0, quality, b"crop %d" % next(_crops))
+    return View((0.35 * unit).astype(np.float32), 0, quality, b"crop %d." % next(_crops))
 
 
 def turning(person, towards=0):

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress, count
 
 import numpy as np
@@ -84,7 +85,8 @@ class Gallery:
         return Samples(self._points(views), np.array([view.track or NOBODY for view in views], int))
 
     def view(self, node: int) -> View | None:
-        return self._faces[node][1] if node in self._faces else None
+        """None also for a node whose picture the user has removed."""
+        return self._faces[node][1] if node in self._faces and self._faces[node][1].crop else None
 
     def nodes(self) -> list[tuple[Node, int | None]]:
         """In their slots, each with the person whom it scores for."""
@@ -102,6 +104,15 @@ class Gallery:
         """Unlearns what a track has taught after a date."""
         dates = np.array([self._faces[node][1].date for node in self.learner.centroids.nodes["id"].tolist()])
         self.learner.take_back(track, sound=dates <= after)
+
+    def owned_without(self, person: int, nodes: set[int]) -> set[int]:
+        """The nodes that would score for a person if these were gone. It changes nothing."""
+        trial = LEARNERS[self.settings.learner](self.settings, DIMENSIONS, self.network.distances.graph)
+        trial.set_examples(self._examples(self.references), self._examples(self.vetoes))
+        centroids = self.learner.centroids
+        rest = ~np.isin(centroids.nodes["id"], list(nodes))
+        trial.restore(centroids.points[rest], centroids.nodes[rest], centroids.links())
+        return set(trial.centroids.nodes["id"][trial.centroids.nodes["owner"] == person].tolist())
 
     def likeness(self, person: int, *, spare_doubles: bool = True) -> tuple[Likeness, set[int]]:
         """All that shows a person alone, and the nodes that score for them, resemble them or share their tracks."""
@@ -136,12 +147,10 @@ class Gallery:
             likeness, nodes = self.likeness(purge.target, spare_doubles=forgotten)
             self.erased += [likeness] if forgotten else []
             self.remove(nodes)
-        elif purge.kind == "node":
-            for slot in np.flatnonzero(self.learner.centroids.nodes["id"] == purge.target).tolist():
-                self.learner.centroids.forget(slot)  # so that the views which were reached through it stay in reach
-            self.remove({purge.target})
+        elif purge.kind == "picture" and purge.target in self._faces:
+            self._faces[purge.target] = "", replace(self._faces[purge.target][1], crop=b"", landmarks=None)
         else:
-            self.remove(set(self._faces))
+            self.remove(set(self._faces) if purge.kind == "all" else {purge.target})
 
     def _points(self, views: Sequence[View]) -> Points:
         return Points.euclidean(embeddings(views)) if self.learner.euclidean else self.network.points(views)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -29,4 +30,7 @@ def _overruled(network: Network, examples: list[Example]) -> Iterator[Example]:
     least = [distances.graph.merge if view.track is None else distances.surely_same for view in views]
     reach = apart[:, np.argmin(veto)].clip(least, distances.maybe_same)
     denied = ~veto & (later & veto & ~lifted & (apart < reach[:, None])).any(axis=1)
+    # The references of one answer, or of one track, are of one face, however unlike its poses are.
+    for origins in [example.correction for example in examples], [view.track for view in views]:
+        denied |= ~veto & np.isin([each or 0 for each in origins], list(filter(None, compress(origins, denied))))
     return (examples[index] for index in np.flatnonzero(lifted | denied))

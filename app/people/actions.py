@@ -1,11 +1,11 @@
 """Saying what an action did and what undoing it will do, and undoing or redoing any one of them alone."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from app.errors import FamiliarError, NotFoundError
-from app.people.grouping import join_alike
-from app.people.review import review, reviewing
+from app.people.review import reviewing
 from app.store.ledger import Correction, Kind
 from app.store.people import Person
 from app.store.store import Store
@@ -83,17 +83,23 @@ def undo(store: Store, action: int | None) -> str:
 
 
 def _undo(store: Store, said: Correction) -> str:
-    before, groups = store.people.all(), store.groups.standings()
-    expired = said.kind == "confirm" and store.ledger.visits_named(said.id, without_faces=True)
-    with reviewing(store, answered=said.group):
+    before = store.people.all()
+    with reviewing(store, taken_back=said):
+        leave_a_card(store, [example.id for example in store.people.examples() if example.correction == said.id])
+        expired = store.ledger.visits_named(said.id, without_faces=True)
         store.moves.carry(said.id, back=True)
         store.ledger.set_undone(said.id, time.time())
         store.people.refuse_namesakes()
-    changed = [group for group, standing in store.groups.standings().items() if standing != groups[group]]
-    if {join_alike(store, group) for group in changed} != set(changed):
-        review(store)
     lost = [f"No face is kept of {_visits(expired)}, which cannot be named again."] if expired else []
     return " ".join([f"Undone: {_words(said)[2]}", *_consequences(store, before), *lost])
+
+
+def leave_a_card(store: Store, references: Collection[int]) -> None:
+    """So that the visits which are about to lose their name with these references can be given another."""
+    shown = [example for example in store.people.examples() if example.id in references and not example.veto]
+    views = {each.id: replace(each.view, crop=store.people.crop(each.id) or b"", date=time.time()) for each in shown}
+    if views and store.keep_strangers:
+        store.groups.adopt(views)
 
 
 def redo(store: Store, action: int) -> str:
@@ -160,8 +166,7 @@ def _cost_of_undoing(store: Store, said: Correction) -> list[str]:
         costs += [f"{said.name} will {'have no reference' if store.people.is_kept(person) else 'no longer be listed'}."]
     if visits := store.ledger.visits_named(said.id):
         costs += [f"{_visits(visits)} may become unknown."]
-    if expired := store.ledger.visits_named(said.id, without_faces=True):
-        costs += [f"No face is kept of {_visits(expired)}, which could not be named again."]
+        costs += [] if store.keep_strangers else ["Strangers' faces are not kept, so no card is left to name again."]
     return costs
 
 

@@ -7,7 +7,7 @@ from app.errors import FamiliarError, NotFoundError
 from app.faces.view import View
 from app.naming.belief import Belief, clarity
 from app.naming.precedence import overruled
-from app.people.actions import Action, describe, with_consequences
+from app.people.actions import Action, describe, leave_a_card, with_consequences
 from app.people.enrolment import UnfitPhotoError, unfitness, varied_views
 from app.people.review import reviewing
 from app.store.people import Example
@@ -106,6 +106,8 @@ def move_references(store: Store, references: Sequence[int], name: str | None) -
             if person == owner:
                 raise FamiliarError(f"Those references are {name}'s already. Give another name.")
             correction = store.ledger.add("move", person, time.time(), other=owner)
+            if person is None:
+                leave_a_card(store, references)
             store.moves.move(correction, list(references))
         return with_consequences(store, describe(store, correction), before)
 

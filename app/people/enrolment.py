@@ -176,7 +176,8 @@ class Enroller:
                 cause = f"That face looks nothing like {store.people.name(person or 0)}'s others."
                 raise UnfitPhotoError(cause, "Make sure that it is the same person.", code="unlike")
             person = store.people.find_or_add(name)
-            review(store, [store.people.add_example(person, replace(view, date=time.time()))])
+            added = store.people.add_example(person, replace(view, date=time.time()))
+            review(store, lambda group, reference: reference == added)
         apart = np.where(self._people == person, np.inf, distances)
         close = (apart < self._network.distances.surely_same).any()
         twin = store.people.names().get(int(self._people[apart.argmin()])) if close else None

@@ -99,14 +99,25 @@ def reset_learning(store: Store, person: int | None) -> None:
 
 
 def remove_learned_view(gallery: Gallery, node: int) -> None:
-    """It is not learned again, and what was reached through it stays within reach."""
-    store = gallery.store
+    """It is not learned again. While other views have their name only through it, its embedding stays, unseen."""
+    store, owners = gallery.store, {each.id: owner for each, owner in gallery.nodes()}
+    person, view = owners.get(node), gallery.view(node)
     with store.database.change():
-        for view, owner in ((each.view, owner) for each, owner in gallery.nodes() if each.id == node):
-            if owner in store.people.names():
-                store.graph.unlearn(owner, view)
-        store.graph.bridge(node)
-        store.graph.purge("node", node, [node])
+        doomed = {node}
+        if person and view and person in store.people.names():
+            store.graph.unlearn(person, view)
+            theirs = gallery.owned_without(person, set())
+            unseen = {each for each in theirs if gallery.view(each) is None}
+            needless = (
+                gone
+                for gone in (unseen | doomed, doomed)
+                if theirs - unseen - gone <= gallery.owned_without(person, gone)
+            )
+            doomed = next(needless, set())
+        for each in doomed:
+            store.graph.purge("node", each, [each])
+        if not doomed:
+            store.graph.erase_picture(node)
 
 
 def remove_reference(store: Store, reference: int) -> None:

@@ -45,7 +45,7 @@ class LearnedView:
 
 def profiles(gallery: Gallery) -> list[Profile]:
     portraits = {example.person: example.id for example in reversed(gallery.references + gallery.overruled)}
-    learned = Counter(owner for _, owner in gallery.nodes())
+    learned = Counter(owner for node, owner in gallery.nodes() if node.view.crop)
     last_seen = gallery.store.history.last_seen()
     return [
         Profile(each.id, each.name, each.references, portraits.get(each.id), learned[each.id], last_seen.get(each.id))
@@ -64,7 +64,10 @@ def as_references(store: Store, examples: list[Example]) -> list[Reference]:
 
 def learned_views(gallery: Gallery, person: int) -> list[LearnedView]:
     """Newest first."""
-    nodes = sorted((node for node, owner in gallery.nodes() if owner == person), key=lambda node: -node.view.date)
+    nodes = sorted(
+        (node for node, owner in gallery.nodes() if owner == person and node.view.crop),
+        key=lambda node: -node.view.date,
+    )
     since = time.time() - gallery.store.keep_history * DAY if gallery.store.keep_history else math.inf
     return [
         LearnedView(node.id, node.view.date, node.source)

@@ -1,7 +1,7 @@
 """Keeping the cards in step with what the user has said: naming the sure ones, and suggesting names for others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ import numpy as np
 from app.faces.view import View
 from app.learn.live.examples import NOBODY, Examples, Labels
 from app.naming.precedence import overruled
+from app.people.joining import join_alike
+from app.store.ledger import Correction
 from app.store.people import Example
 from app.store.store import Store
 
@@ -59,29 +61,41 @@ def _tracks(views: Sequence[View]) -> np.ndarray:
 
 
 @contextmanager
-def reviewing(store: Store, answered: int | None = None) -> Iterator[None]:
+def reviewing(store: Store, taken_back: Correction | None = None) -> Iterator[None]:
     """A change of the user's data, after which the cards are judged again.
 
     A card's faces were unknown by the references that stood when they were seen, so only a new one may name it, and
-    undoing that one takes the name back. A group that has just lost its name may get it again from any reference,
-    unless it is the one whose own answer is being taken back.
+    undoing that one takes the name back. Any reference may name a group that has just lost its name, or a veto.
     """
+    people = store.people
     with store.database.change():
-        before, groups = store.people.owners(), store.groups.standings()
+        references, vetoes, groups = people.owners(), people.owners(veto=True), store.groups.standings()
         yield
-        new = {reference for reference, _ in store.people.owners().items() - before.items()}
-        review(store, new, {group for group, standing in groups.items() if standing.person} - {answered})
+        now, vetoes_now = people.owners(), people.owners(veto=True)
+        unbarred = {person for _, person in vetoes.items() - vetoes_now.items()}
+        store.groups.unname_vetoed(vetoes_now.keys() - vetoes.keys())
+        new = {each for each, person in now.items() if references.get(each) != person or person in unbarred}
+
+        def may_name(group: int, reference: int) -> bool:
+            if taken_back and group == taken_back.group:  # or Undo would seem to do nothing
+                return reference > taken_back.last_example
+            return reference in new or group not in groups or groups[group].person is not None
+
+        review(store, may_name)
+        changed = {group for group, standing in store.groups.standings().items() if standing != groups.get(group)}
+        if {join_alike(store, group) for group in changed} != changed:
+            review(store)
 
 
-def review(store: Store, new_references: Collection[int] = (), were_named: Collection[int] = ()) -> None:
+def review(store: Store, may_name: Callable[[int, int], bool] = lambda group, reference: False) -> None:
     unnamed = {group: standing for group, standing in store.groups.standings().items() if standing.person is None}
     if not unnamed:
         return
-    judge, faces = Judge(store), faces_by_group(store, unnamed)
-    for group, views in faces.items():
+    judge = Judge(store)
+    for group, views in faces_by_group(store, unnamed).items():
         judgement = judge.judge(group, views, unnamed[group].hint)
         store.groups.suggest(group, judgement.suggestion)
-        if reference := next((r for r in judgement.references if group in were_named or r in new_references), None):
+        if reference := next((each for each in judgement.references if may_name(group, each)), None):
             store.groups.name(group, reference)
 
 

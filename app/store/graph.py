@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 MOST_UNLEARNED = 400  # the newest stay
 
-PurgeKind: TypeAlias = Literal["person", "node", "all"]
+PurgeKind: TypeAlias = Literal["person", "node", "picture", "all"]
 
 
 @dataclass(frozen=True)
@@ -103,14 +103,12 @@ class SavedGraph:
         """Forgets which views were removed, of one person or of everybody."""
         self._database.rows("DELETE FROM unlearned WHERE person = coalesce(?, person)", person)
 
-    def bridge(self, node: int) -> None:
-        """Joins each two of a node's track neighbours by the weaker of their edges, as the learner does."""
-        ends = "SELECT a + b - ?1 AS id, weight, track FROM links WHERE ?1 IN (a, b)"
+    def erase_picture(self, node: int) -> None:
+        """Its embedding stays. Running apps do likewise."""
         self._database.rows(
-            "INSERT INTO links SELECT one.id, other.id, min(one.weight, other.weight), one.track "
-            f"FROM ({ends}) AS one JOIN ({ends}) AS other ON one.id < other.id",
-            node,
+            "UPDATE node_faces SET crop = x'', checksum = 0, landmarks = NULL, source = '' WHERE id = ?", node
         )
+        self.purge("picture", node, [])
 
     def trim(self, most: int) -> None:
         """Those that were used last stay."""

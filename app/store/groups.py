@@ -1,6 +1,6 @@
 """Groups of faces, each probably one person. Those with no name are the cards that await an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from app.errors import NotFoundError
@@ -77,6 +77,33 @@ class Groups:
 
     def standing(self, group: int) -> Standing:
         return Standing(*self._database.rows(f"{_STANDINGS} WHERE id = ?", group)[0][1:])
+
+    def unname_vetoed(self, vetoes: Iterable[int]) -> None:
+        """Takes the name from each group that holds a veto's track, and was only judged to be that person."""
+        self._database.run_for_each(
+            "UPDATE strangers SET person = NULL, named_by = NULL WHERE id IN (SELECT named_groups.id FROM named_groups "
+            "  JOIN stranger_faces ON stranger = named_groups.id "
+            "  JOIN examples ON examples.track = stranger_faces.track AND examples.person = who WHERE examples.id = ?) "
+            "AND id NOT IN (SELECT stranger FROM answers "
+            "  JOIN standing_corrections ON standing_corrections.id = correction WHERE kind = 'confirm')",
+            zip(vetoes),
+        )
+
+    def adopt(self, references: Mapping[int, View]) -> None:
+        """Makes one group of these references' faces, for those of the visits that they named which have kept none."""
+        database, named = self._database, f"named_by IN ({', '.join(map(str, references))})"
+        faceless = "NOT IN (SELECT stranger FROM stranger_faces)"
+        rows = database.rows(f"SELECT id FROM strangers WHERE {named} AND joined IS NULL AND id {faceless}")
+        expired = [group for (group,) in rows]
+        stranded = f"{named} AND coalesce(stranger, 0) {faceless}"
+        if not (expired or database.value(f"SELECT 1 FROM visits WHERE {stranded}")):
+            return
+        reference, view = next(iter(references.items()))
+        group = min(expired) if expired else self.add(view.date, reference)
+        for other in set(expired) - {group}:
+            self.join(other, group)
+        database.rows(f"UPDATE visits SET stranger = ? WHERE {stranded}", group)
+        self.put_faces(group, f"group {group}", list(references.values()))
 
     def of_visit(self, visit: str) -> int | None:
         group: int | None = self._database.value(

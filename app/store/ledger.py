@@ -30,6 +30,7 @@ class Correction:
     other_name: str | None
     group: int | None
     examples: int  # that it made or moved, and that are still stored
+    last_example: int  # the highest id among them, or 0
     group_faces: int  # that are still stored
 
 
@@ -61,7 +62,9 @@ class Ledger:
             "SELECT id, kind, date, undone, person, (SELECT name FROM people WHERE id = this.person), "
             "other, (SELECT name FROM people WHERE id = this.other), "
             "(SELECT stranger FROM answers WHERE correction = this.id), "
-            f"(SELECT count(*) {_EXAMPLES.format('this.id')}), (SELECT count(*) {_GROUP_FACES.format('this.id')}) "
+            f"(SELECT count(*) {_EXAMPLES.format('this.id')}), "
+            f"(SELECT coalesce(max(id), 0) {_EXAMPLES.format('this.id')}), "
+            f"(SELECT count(*) {_GROUP_FACES.format('this.id')}) "
             f"FROM corrections AS this WHERE {which} ORDER BY id DESC LIMIT ?",
             *(*parameters, limit),
         )

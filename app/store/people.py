@@ -113,9 +113,9 @@ class People:
         """Oldest first. `overruled` adds those that were undone, or that a later word on the same track contradicts."""
         return self._examples("examples" if overruled else "standing_examples")
 
-    def owners(self) -> dict[int, int]:
-        """The person of each reference."""
-        return dict(self._database.rows("SELECT id, person FROM standing_examples WHERE NOT veto"))
+    def owners(self, *, veto: bool = False) -> dict[int, int]:
+        """The person of each reference, or of each veto."""
+        return dict(self._database.rows("SELECT id, person FROM standing_examples WHERE veto = ?", veto))
 
     def is_kept(self, person: int) -> bool:
         """Whether they stay listed with no reference."""

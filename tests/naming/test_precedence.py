@@ -40,3 +40,13 @@ def test_a_later_reference_lifts_a_mistaken_veto():
     say(home, face(ANN, 0.3, towards=2), veto=False)
     assert home.glance(face(ANN, 0.3)) == "Ann"
     assert not home.gallery.overruled
+
+
+def test_a_veto_of_one_pose_overrules_every_reference_of_that_answer():
+    home = Household()
+    poses = [face(7), face(7, 1.2)]
+    answer = home.store.ledger.add("confirm", ANN, 0.0)
+    for pose in poses:
+        home.store.people.add_example(ANN, pose, correction=answer)
+    say(home, face(7, 0.3, towards=1), veto=True)
+    assert [home.glance(view) for view in (*poses, face(ANN, 0.3))] == [None, None, "Ann"]

@@ -52,7 +52,7 @@ CREATE TABLE unlearned (  -- learned views that the user removed, so that they a
 );
 CREATE TABLE purges (  -- deletions that a running app must repeat on what it has not saved yet
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind TEXT NOT NULL,  -- person, node or all
+    kind TEXT NOT NULL,  -- person, node, picture or all
     target INTEGER
 );
 

@@ -1,0 +1,147 @@
+"""Does a correction stick? A wrong name on one visit, then "not" and the right name on a second.
+
+    python scripts/benchmarks/corrections.py FOLDER [--network sface|dlib]
+
+FOLDER holds a folder of four or more clips for each person, and each clip is one visit. Every person is mistaken for
+each of the others, who are enrolled from one view, and for somebody new. The status is 1 if a wrong name comes back.
+"""
+
+import argparse
+import itertools
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from app.evaluation.footage import find_footage
+from app.faces.network import Network
+from app.faces.networks import BY_NAME
+from app.faces.reader import FaceReader
+from app.faces.view import View
+from app.learn.live.learner import Settings
+from app.naming.belief import clarity
+from app.naming.gallery import Gallery
+from app.naming.namer import Namer
+from app.people.enrolment import unfitness
+from app.people.roster import Roster
+from app.store.store import Store
+from app.tracking.scene import Scene
+from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
+
+Visit = list[Scene]
+NEW_NAME = "Somebody new"
+
+
+class Home:
+    """The app from the scenes on, with a store in memory."""
+
+    def __init__(self, network: Network) -> None:
+        self.store, self._visits = Store(None, lambda: network), itertools.count(1)
+        self._start()
+
+    def _start(self) -> None:
+        self.gallery = Gallery(self.store, Settings())
+        self.namer = Namer(self.gallery, learn=True)
+        self.roster = Roster(self.store, self.gallery, self.namer.belief)
+
+    def restart(self) -> None:
+        self.store.graph.save([node for node, _ in self.gallery.nodes()], self.gallery.learner.centroids.links())
+        self._start()
+
+    def watch(self, visit: Visit) -> Iterator[tuple[int, str | None]]:
+        """The track and name of the largest face in each frame that has one."""
+        first = 1000 * next(self._visits)
+        for scene in visit:
+            faces = [
+                replace(f, track=first + f.track, view=replace(f.view, track=first + f.track)) for f in scene.faces
+            ]
+            false_tracks = tuple(first + track for track in scene.false_tracks)
+            self.gallery.sync()
+            if named := self.namer.name(replace(scene, date=first, faces=tuple(faces), false_tracks=false_tracks)):
+                largest = max(named, key=lambda face: face.tracked.box[2])
+                yield largest.tracked.track, self.gallery.names.get(largest.person or 0)
+
+    def names(self, visits: list[Visit]) -> Counter[str | None]:
+        return Counter(name for visit in visits for _, name in self.watch(visit))
+
+
+def track_all(folder: Path, network: Network) -> dict[str, list[Visit]]:
+    reader, visits = FaceReader.load(network), dict[str, list[Visit]]()
+    for person, clips in find_footage(folder).items():
+        trackers = (Tracker(reader, TrackNumbers(), FaceFilter()) for _ in clips)
+        visits[person] = [
+            list(map(tracker.update, clip.frames())) for tracker, clip in zip(trackers, clips, strict=True)
+        ]
+    return visits
+
+
+def views_of(visit: Visit) -> list[View]:
+    return [face.view for scene in visit for face in scene.faces if face.fresh and not unfitness(face.view)]
+
+
+def trial(network: Network, visits: dict[str, list[Visit]], person: str, wrong: str, turn: int) -> Counter[str]:
+    """The bits of `turn` choose how the mistake is made, and whether the app restarts before the correction."""
+    home, counts = Home(network), Counter[str]()
+    for other in visits.keys() - {person}:
+        home.roster.enrol(other, replace(max(views_of(visits[other][0]), key=clarity), track=None))
+    own = visits[person]
+    first, second, *later = own[turn % len(own) :] + own[: turn % len(own)]
+    track = Counter(track for track, _ in home.watch(first)).most_common(1)[0][0]
+    if turn & 1:  # on a card
+        home.roster.confirm_views([replace(view, track=track) for view in views_of(first)], wrong)
+    else:
+        home.roster.confirm(track, wrong)
+    if turn & 2:
+        home.restart()
+    for track, name in home.watch(second):
+        if counts["corrected"]:
+            counts.update(frames=1, wrong=name == wrong, right=name == person)
+        elif name == wrong and not unfitness(home.namer.belief(track).best):
+            home.roster.reject(track)
+            home.roster.confirm(track, person)
+            counts["corrected"] = 1
+    for _ in range(2 * counts["corrected"]):
+        names = home.names([*later, first, second])
+        counts.update(frames=names.total(), wrong=names[wrong], right=names[person])
+        names = home.names(visits.get(wrong, [])[1:4])
+        counts.update(real_frames=names.total(), real_right=names[wrong])
+        home.restart()
+    return counts
+
+
+def measure(network: Network, visits: dict[str, list[Visit]]) -> bool:
+    total, turns = Counter[str](), itertools.count()
+    for person in visits:
+        counts = Counter[str]()
+        for wrong, _ in itertools.product([*sorted(visits.keys() - {person}), NEW_NAME], range(4)):
+            counts.update(trial(network, visits, person, wrong, next(turns)), trials=1)
+        print(_line(network, person, counts), flush=True)
+        total.update(counts)
+    print(_line(network, "all", total))
+    return total["corrected"] > 0 and not total["wrong"]
+
+
+def _line(network: Network, person: str, counts: Counter[str]) -> str:
+    return (
+        f"{network.name} {person}: {counts['corrected']} of {counts['trials']} mistakes showed and were corrected; "
+        f"then {counts['wrong']} of {counts['frames']} frames had the wrong name, "
+        f"{counts['right'] / max(1, counts['frames']):.3f} the right one, "
+        f"and the name's real owner had it on {counts['real_right'] / max(1, counts['real_frames']):.3f} of theirs"
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--network", choices=BY_NAME, action="append", help="default: each")
+    given = parser.parse_args()
+    networks = [BY_NAME[name] for name in given.network or BY_NAME]
+    stuck = [measure(network, track_all(given.folder, network)) for network in networks]
+    return 0 if all(stuck) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
