@@ -40,7 +40,7 @@ class Distances:
     jumps: tuple[float, ...]  # allowed within a track, from calm pixels to a cut. Looser follows quicker turns.
     other_person: float  # between two clean views of a head that has not turned, beyond which they are two people
     turned: float  # more than that for each 45 degrees that it has turned
-    spoilt: float  # and more if one of the views is worthless
+    spoilt: float  # times the square of the poorer view's lack of quality: little for grain, and much for a hand
 
     # Naming
     surely_same: float  # to a reference, at which no look-alike has been seen

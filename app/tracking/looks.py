@@ -70,5 +70,5 @@ class Looks:
 
     def _strain(self, look: Look, known: Look) -> float:
         distances, poorness = self._distances, 1 - min(look.view.quality, known.view.quality)
-        limit = distances.other_person + distances.turned * look.turn_from(known) + distances.spoilt * poorness
+        limit = distances.other_person + distances.turned * look.turn_from(known) + distances.spoilt * poorness**2
         return float(look.point.distances(known.point)[0, 0] / limit)

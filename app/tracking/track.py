@@ -15,13 +15,14 @@ from app.tracking.scene import TrackedFace
 # Correlations between a face's pixels now and earlier. Higher ones look again more often, and cost more.
 SAME_PIXELS = 0.9  # Only above this is a face followed unseen by the detector.
 # Two people at one camera can be that alike. So after a fall of JOLT in one frame, the head and shoulders must agree.
-JOLT, CUT = 0.01, 0.2  # the second is an `upheaval`
+JOLT, CUT = 0.01, 0.3  # the second is an `upheaval`
 # Seconds between embeddings, by that correlation since the last. Shorter ones name a face sooner as it turns to the
 # camera, notice sooner that it has become another, and learn more views.
 EAGER = 0.2
-LIKENESSES, INTERVALS = (0.76, 0.9, 0.95, 0.99), (EAGER, 0.8, 2.0, 5.0)
+LIKENESSES, INTERVALS = (0.8, 0.92, 0.96, 0.99), (EAGER, 0.8, 2.0, 5.0)  # at a cost of 1
 YOUNG = 0.5  # seconds for which a new track is eager while its views are unclear
-DRIFTING = 0.65  # the strain from which a track is eager while that grows: it may be turning into somebody else
+# A track under strain may be turning into somebody else. It is eager while that grows, and impatient near the limit.
+DRIFTING, STRAINED = 0.65, 0.88
 
 CHANGES = (0.08, 0.14, 0.2, 0.3, 0.4)  # of the pixels, at which each of the network's `jumps` is allowed
 USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
@@ -56,8 +57,8 @@ class Track:
     def overdue(self, time: float) -> float:
         """Seconds by which it wants a new embedding; negative until then."""
         likeness = self._likeness_to_detected * self._likeness_to_embedded
-        interval = EAGER if self._eager else float(np.interp(likeness, LIKENESSES, INTERVALS))
-        return time + 1e-3 - self.embedded_at - interval
+        interval = self._patience * self._network.cost * float(np.interp(likeness, LIKENESSES, INTERVALS))
+        return time + 1e-3 - self.embedded_at - max(EAGER, interval)
 
     def flows_into(self, luma: Pixels, face: Detection) -> bool:
         """Whether the face is so like the last frame's that it needs no embedding to prove it."""
@@ -68,6 +69,8 @@ class Track:
         distances, face = self._network.distances, look.face
         if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
             return distances.jumps[-1]
+        if self.flows_into(luma, face):
+            return distances.jumps[0]
         step = max(time - self.seen_at, 1 / 30)
         unlike = 4 * (1 - min(1, self._likeness(luma, face))) * max(1, USUAL_STEP / step)
         change = upheaval(self.luma, self.box, luma, face.box) * math.sqrt(unlike)
@@ -93,9 +96,10 @@ class Track:
         self.look, self.embedded_at = look, time
         self._embedded_patch, self._likeness_to_embedded = self._patch, 1.0
         strain = self.looks.strain(look)
-        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.1), strain
+        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.07), strain
         unclear = look.view.quality < SHARP or look.view.turn > 0.5
-        self._eager = drifting or (unclear and time + EAGER < self.started + YOUNG)
+        eager = drifting or (unclear and time + EAGER < self.started + YOUNG)
+        self._patience = 0 if eager else 0.25 if strain > STRAINED else 1
         self.looks.add(look)
 
     def still_for(self) -> float:
