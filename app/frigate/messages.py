@@ -45,6 +45,7 @@ def read_message(payload: bytes) -> Message | None:
         if not (re.fullmatch(r"\w[\w.-]{0,99}", event, re.ASCII) and is_camera_name(camera)):
             raise ValueError("no id or camera")
         start = _number(after["start_time"])
+        label = label[0] if isinstance(label, list) else label  # with its score, or in old versions bare
         return Message(
             event,
             camera,
@@ -52,7 +53,7 @@ def read_message(payload: bytes) -> Message | None:
             start=start,
             time=max(start, _number(after.get("end_time") or after.get("frame_time") or start)),
             box=_box(after["box"]),
-            sub_label=label[0] if isinstance(label, list) else label,  # with its score, or in old versions bare
+            sub_label=None if label is None else str(label),
             # `has_snapshot` says that one will be kept. While the event goes on, any can be fetched.
             has_snapshot=bool(after.get("has_snapshot") or (snapshot and message["type"] != "end")),
             snapshot_box=_box(snapshot.get("box") or after["box"]),

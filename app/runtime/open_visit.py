@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from app.faces.network import Network
 from app.faces.view import View
 from app.media.frame import Box
 from app.naming.belief import clarity
@@ -75,7 +74,7 @@ class OpenVisit:
         self.suggestion = face.suggestion or self.suggestion
         if face.tracked.fresh or not self.views:
             self._add_views([face.tracked.view])
-            if is_good_look(face) and (face.suggestion is None or face.suggestion != self.former_person):
+            if is_good_look(face, self.former_person):
                 self._add_good_look(GoodLook(face.tracked.view, face.tracked.box), time)
 
     def absorb(self, other: "OpenVisit") -> None:
@@ -83,10 +82,6 @@ class OpenVisit:
         self._add_views(other.views)
         if other.good_look and self.person is None:
             self._add_good_look(other.good_look, other.first_good_look)
-
-    def resembles(self, other: "OpenVisit", network: Network) -> bool:
-        reach = network.distances.same_visit if self.person is None else network.distances.same_named_visit
-        return bool(network.between(self.views + self.latest, other.views).min() < reach)
 
     def _add_views(self, views: Sequence[View]) -> None:
         self.latest = [views[-1]]
@@ -99,6 +94,8 @@ class OpenVisit:
             self.good_look = look
 
 
-def is_good_look(face: NamedFace) -> bool:
-    """A suggestion does not spoil it: many strangers get one, and would then come and go with no alert."""
+def is_good_look(face: NamedFace, former_person: int | None) -> bool:
+    """A suggestion spoils it only if the face has had that very name. Many strangers get one, and must raise alerts."""
+    if former_person is not None and face.suggestion == former_person:
+        return False
     return face.person is None and face.tracked.view.flaw is None and face.tracked.view.quality >= GOOD

@@ -60,4 +60,4 @@ class ReportedVisits(Announcer[ReportedVisit]):
 
     def _is_somebody_else(self, face: NamedFace, visit: ReportedVisit) -> bool:
         has_other_name = face.person not in (None, visit.person)
-        return visit.person is not None and (has_other_name or is_good_look(face))
+        return visit.person is not None and (has_other_name or is_good_look(face, visit.person))

@@ -36,7 +36,7 @@ class TrackedVisit(OpenVisit):
     taken_over_at: float | None = None  # by a face that may not be the one with which it began
     kept_open_at: float = -math.inf  # by a stand-in
     follows: "TrackedVisit | None" = None  # the visit that it may stand in for
-    looks_the_same: bool = False  # as that one
+    is_the_same: bool = False  # person as that one, by all appearances
 
 
 class Visits(Announcer[TrackedVisit]):
@@ -85,7 +85,7 @@ class Visits(Announcer[TrackedVisit]):
             each for each in self.open if scene.time - each.end <= HANDOVER and not each.tracks.keys() & present
         )
         before = next((visit for visit in just_left if visit.place.overlap(place) > 0), None)
-        if before and before.looks_the_same:
+        if before and before.is_the_same:
             before = before.follows
         if before and before.person is None and (not before.clear or before.end - before.start < HESITATION):
             before.taken_over_at = scene.time
@@ -125,12 +125,19 @@ class Visits(Announcer[TrackedVisit]):
         """Decides what a face that has no name, and has not arrived, is."""
         absent = [other for other in self.open if other.arrived_at is not None and other.end < visit.start]
         in_view = visit.end == time
-        alike = (other for other in absent if other.resembles(visit, self._network))
-        if in_view and not visit.looks_the_same and (earlier := next(alike, None)):
+        alike = (other for other in absent if self._resembles(visit, other))
+        if in_view and not visit.is_the_same and (earlier := next(alike, None)):
             if earlier.person is None:
                 self._join(visit, earlier)
                 return
-            visit.follows, visit.looks_the_same = earlier, True
+            visit.follows, visit.is_the_same = earlier, True
+        if (
+            visit.follows
+            and visit.follows.end > visit.end
+            and visit.end - visit.start < HESITATION
+            and visit.follows.person
+        ):
+            visit.is_the_same = True  # It was only a hand or a tilt, between two looks at a named face.
         if visit.follows and self._stands_in(visit, visit.follows):
             visit.follows.kept_open_at = max(visit.follows.kept_open_at, visit.end)
         elif visit.certain:
@@ -139,8 +146,16 @@ class Visits(Announcer[TrackedVisit]):
             if time - visit.start >= patience and (visit.clear or in_view):
                 self._arrive(visit, since)
 
+    def _resembles(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
+        distances = self._network.distances
+        if earlier.person is None:
+            reach = distances.same_visit
+        else:  # Having taken somebody's place at once counts for something.
+            reach = distances.likely_same if visit.follows is earlier else distances.same_named_visit
+        return bool(self._network.between(earlier.views + earlier.latest, visit.views).min() < reach)
+
     def _stands_in(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
-        if visit.looks_the_same:
+        if visit.is_the_same:
             return not earlier.void
         is_awaited = earlier in self.open and earlier.arrived_at is not None and earlier.end < visit.start
         return is_awaited and not visit.clear and visit.end - earlier.end <= STAND_IN
@@ -151,12 +166,12 @@ class Visits(Announcer[TrackedVisit]):
         self._finish(visit, void=True)
 
     def _arrive(self, visit: TrackedVisit, time: float) -> None:
-        visit.follows, visit.looks_the_same = None, False
+        visit.follows, visit.is_the_same = None, False
         super()._arrive(visit, time)
 
     def _finish(self, visit: TrackedVisit, void: bool = False) -> None:
         """A face that went before it could arrive was a visit all the same, if it was clear or stayed a while."""
         stayed = not visit.follows and visit.end - visit.start >= HESITATION
-        if visit.certain and not void and not visit.looks_the_same and (visit.clear or stayed):
+        if visit.certain and not void and not visit.is_the_same and (visit.clear or stayed):
             self._arrive(visit, visit.start)
         super()._finish(visit, void)

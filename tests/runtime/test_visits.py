@@ -130,6 +130,16 @@ def test_a_turned_head_keeps_a_visit_open_until_the_name_comes_back():
     assert (kinds(happened), finished(happened)) == (["arrived", "recognized", "left"], [(1, 1, 19.8)])
 
 
+def test_a_moment_in_which_a_named_face_looks_like_nobody_is_no_visit():
+    happened = watch((1, 4, 1, ANN, 1), (4, 4.5, 2, face(1, 1.2), None), (4.5, 9, 1, ANN, 1), apart=10)
+    assert [kind for _, kind, _ in happened] == ["arrived", "recognized", "left"]
+
+
+def test_a_face_that_takes_a_named_ones_place_needs_less_likeness_than_one_elsewhere():
+    spells = (1, 4, 1, ANN, 1), (4, 12, 2, face(1, 0.74), None)
+    assert (times(watch(*spells, apart=10), "unknown"), times(watch(*spells), "unknown")) == ([], [9])
+
+
 def test_an_unclear_face_does_not_keep_somebody_in_view_for_ever(monkeypatch):
     monkeypatch.setattr("app.runtime.visits.STAND_IN", 8)
     happened = watch((1, 4, 1, ANN, 1), (4, 22, 2, dim(8), None), apart=10)

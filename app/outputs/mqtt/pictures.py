@@ -18,7 +18,7 @@ from app.runtime.results import Event, Shot
 
 SLOTS = range(1, 7)
 HELD_FOR = 30  # seconds. Longer serves a slower phone, and leaves more of a crowd's alerts without a picture.
-_HEIGHT = 400  # pixels
+_HEIGHT, _FACE_WIDTH, _SCENE_WIDTH = 540, 400, 680  # pixels. Android cuts off what is wider than two to one.
 _FRAME = (0, 215, 255)  # BGR
 
 
@@ -50,14 +50,17 @@ def beside_scene(face: bytes, scene: Shot | None) -> bytes:
     """One JPEG, as a notification takes no more: the face, and to its right the scene with that face framed."""
     if scene is None:
         return face
-    right, scale = _to_height(scene.bgr), _HEIGHT / len(scene.bgr)
-    x, y, width, height = (round(scale * number) for number in scene.box)
-    cv2.rectangle(right, (x - 4, y - 4), (x + width + 4, y + height + 4), _FRAME, 3)
-    left = _to_height(np.asarray(cv2.imdecode(np.frombuffer(face, np.uint8), cv2.IMREAD_COLOR), np.uint8))
-    return encode_jpeg(np.hstack([left, right]), 85)
+    marked, (x, y, width, height) = scene.bgr.copy(), scene.box
+    cv2.rectangle(marked, (x - 4, y - 4), (x + width + 4, y + height + 4), _FRAME, 3)
+    portrait = np.asarray(cv2.imdecode(np.frombuffer(face, np.uint8), cv2.IMREAD_COLOR), np.uint8)
+    return encode_jpeg(np.hstack([_fitted(portrait, _FACE_WIDTH), _fitted(marked, _SCENE_WIDTH)]), 85)
 
 
-def _to_height(bgr: Pixels) -> Pixels:
-    size = max(1, round(bgr.shape[1] * _HEIGHT / len(bgr))), _HEIGHT
-    how = cv2.INTER_AREA if len(bgr) > _HEIGHT else cv2.INTER_CUBIC
-    return np.asarray(cv2.resize(bgr, size, interpolation=how), np.uint8)
+def _fitted(bgr: Pixels, width: int) -> Pixels:
+    """(_HEIGHT, width, 3), with black where the picture does not reach."""
+    scale = min(width / bgr.shape[1], _HEIGHT / bgr.shape[0])
+    size = max(1, round(bgr.shape[1] * scale)), max(1, round(bgr.shape[0] * scale))
+    fitted, left, top = np.zeros((_HEIGHT, width, 3), np.uint8), (width - size[0]) // 2, (_HEIGHT - size[1]) // 2
+    how = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    fitted[top : top + size[1], left : left + size[0]] = cv2.resize(bgr, size, interpolation=how)
+    return fitted
