@@ -3,7 +3,6 @@
 import time
 from contextlib import ExitStack
 from itertools import accumulate
-from pathlib import Path
 
 from app.commands.console import counted, progress, say, table
 from app.media.sources import Feed, Source
@@ -12,9 +11,9 @@ from app.runtime.results import Result
 
 
 class Report:
-    def __init__(self, sources: list[Source], feed: Feed, visits: Path | None) -> None:
+    def __init__(self, sources: list[Source], feed: Feed, visits: VisitTable) -> None:
         self._feed = feed
-        self._visits = VisitTable(visits)
+        self._visits = visits
         self._began = time.monotonic()
         self._frames = 0
         files = [source for source in sources if not source.live]

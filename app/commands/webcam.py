@@ -19,6 +19,7 @@ from app.learn.live.learner import Settings
 from app.media.sources import Feed, Source
 from app.outputs.jsonl import JsonLines
 from app.outputs.output import Output
+from app.outputs.visits import VisitTable
 from app.runtime.announcing import STRANGER_WAIT
 from app.runtime.engine import Engine, Options
 from app.runtime.loop import Loop
@@ -108,7 +109,7 @@ def _open_outputs(
         from app.outputs.videos import Videos
 
         yield Videos(paths, raw=option == "record")
-    yield Report(sources, feed, given.visits)
+    yield Report(sources, feed, VisitTable(given.visits, loop.names))
     if windowed:
         from app.outputs.window import Window
 

@@ -30,6 +30,18 @@ def test_finished_visits_are_listed_by_source_and_start(tmp_path):
     ]
 
 
+def test_a_rename_reaches_the_visits_that_ended_before_it(tmp_path):
+    names = {1: "Ann", 2: "Bob"}
+    table = VisitTable(tmp_path / "visits.csv", lambda: names)
+    table.write(happening("left", "Ann", start=1))
+    table.write(happening("left", "Bob", start=2))
+    names.update({1: "Bob", 2: "Robert"})
+    table.close()
+    assert (
+        [row.name for row in table.rows] == [row[1] for row in read(tmp_path / "visits.csv")[1:]] == ["Bob", "Robert"]
+    )
+
+
 def test_the_summary_is_capped_and_the_file_is_not(tmp_path):
     table = VisitTable(tmp_path / "visits.csv")
     for start in reversed(range(3 * SUMMARY_ROWS)):
