@@ -60,7 +60,7 @@ class Broker:
     def listen(self):
         """A growing list of paho's messages, which starts with the retained ones."""
         messages, markers = [], []
-        with self._client() as client:
+        with self.client() as client:
             client.on_message = lambda _, __, message: (markers if message.topic == _MARKER else messages).append(
                 message
             )
@@ -75,11 +75,11 @@ class Broker:
             return {message.topic: message.payload for message in messages if message.retain}
 
     def publish(self, topic, payload, retain=True):
-        with self._client() as client:
+        with self.client() as client:
             client.publish(topic, payload, qos=1, retain=retain).wait_for_publish(10)
 
     @contextmanager
-    def _client(self):
+    def client(self):
         client = Client(CallbackAPIVersion.VERSION2)
         if self._login:
             client.username_pw_set(*self._login)

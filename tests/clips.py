@@ -6,7 +6,10 @@ import av
 
 
 def write_clip(path, bgr_frames, fps=30):
-    """H.264 of high quality, in the container that the extension names. Width and height must be even."""
+    """H.264 of high quality, in the container that the extension names. Width and height must be even.
+
+    Where a frame is None, the one before it stays.
+    """
     with av.open(str(path), "w") as container:
         stream = container.add_stream(
             "libx264", rate=Fraction(fps).limit_denominator(1001), options={"crf": "16", "preset": "veryfast"}
@@ -14,7 +17,10 @@ def write_clip(path, bgr_frames, fps=30):
         for index, pixels in enumerate(bgr_frames):
             if index == 0:
                 stream.codec_context.height, stream.codec_context.width = pixels.shape[:2]
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels.copy(), format="bgr24")))
+            if pixels is not None:
+                frame = av.VideoFrame.from_ndarray(pixels.copy(), format="bgr24")
+                frame.pts = index
+                container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path
 
