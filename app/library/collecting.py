@@ -15,7 +15,7 @@ from app.naming.belief import clarity
 from app.tracking.scene import Scene
 
 LONGEST = 30  # seconds, after which a track is carried on as another. That bounds the views in memory.
-LONGEST_GAP = 0.9  # seconds for which a face may be missed, or hidden, and still count as in view
+LONGEST_GAP = 0.9  # seconds for which a face may be missed, or hidden, and still count as in view if nobody else comes
 LEAST_WEIGHT = 0.05  # of the poorest view in a mean
 
 
@@ -43,9 +43,11 @@ class Collector:
 
     def add(self, scene: Scene) -> None:
         self._end_frame(scene.time)
+        in_view = {face.track for face in scene.faces}
+        replaced = self._open.keys() - in_view if in_view - self._open.keys() else set()  # as at a cut and back
         for number, steps in list(self._open.items()):
             over = scene.time - steps[-1].end > LONGEST_GAP or scene.time - steps[0].start >= LONGEST
-            if over or number in scene.false_tracks:
+            if over or number in replaced or number in scene.false_tracks:
                 self._close(number, false=number in scene.false_tracks)
         for face in scene.faces:
             steps = self._open.setdefault(face.track, [])

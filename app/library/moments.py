@@ -18,6 +18,7 @@ VERDICT = np.dtype(
     + [("start", "<f8"), ("end", "<f8"), ("box", "<i4", 4), ("clarity", "<f4")]
 )
 _APART = 1e7  # seconds between recordings, when all are laid on one line
+_ROUNDING = 0.005  # seconds that may be lost there
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class Query:
 
 
 def verdicts_of(footage: Footage, people: Integers, groups: Integers) -> np.ndarray:
-    """(tracks,) of VERDICT. A person's tracks make one moment for as long as the gaps between them are short."""
+    """(tracks,) of VERDICT. A person's tracks make one moment across short gaps in which nobody else comes."""
     tracks, verdicts = footage.tracks, np.zeros(len(footage), VERDICT)
     for field in "id", "recording", "start", "end", "box":
         verdicts[field] = tracks[field]
@@ -65,8 +66,10 @@ def verdicts_of(footage: Footage, people: Integers, groups: Integers) -> np.ndar
     verdicts = verdicts[np.lexsort((tracks["start"], groups, people, tracks["recording"]))]
     whose = verdicts[["recording", "person", "group"]]
     offsets = _APART * np.cumsum(np.r_[0, whose[1:] != whose[:-1]])
-    reached = np.maximum.accumulate(verdicts["end"] + offsets)
-    begins = np.r_[True, (verdicts["start"] + offsets)[1:] > reached[:-1] + LONGEST_GAP]
+    gaps = (verdicts["start"] + offsets)[1:] - np.maximum.accumulate(verdicts["end"] + offsets)[:-1]
+    starts = verdicts["start"] + _APART * np.unique(verdicts["recording"], return_inverse=True)[1]
+    before_gap, after_gap = np.sort(starts).searchsorted([starts[1:] - gaps - _ROUNDING, starts[1:] - _ROUNDING])
+    begins = np.r_[True, (gaps > LONGEST_GAP) | (after_gap > before_gap)]
     firsts, moments = np.flatnonzero(begins), np.cumsum(begins) - 1
     verdicts["moment"] = verdicts["id"][np.lexsort((-verdicts["clarity"], moments))[firsts]][moments]
     verdicts["start"] = verdicts["start"][firsts][moments]

@@ -34,6 +34,13 @@ def test_a_short_gap_is_bridged_and_a_long_one_is_not():
     assert spans(collect([seen(ANN), None, None, True, *[None] * 6, True])) == [(0, 0.8, False), (2, 2.2, False)]
 
 
+def test_a_gap_in_which_another_track_is_seen_is_not_bridged():
+    collector = Collector(NETWORK)
+    for index, person in enumerate([ANN, BOB, ANN]):
+        collector.add(Scene("", index / 5, 0, (TrackedFace(person, (0, 0, 80, 80), seen(person)),)))
+    assert spans(collector.finish()) == [(0, 0.2, False), (0.2, 0.4, False), (0.4, 0.6, False)]
+
+
 def test_a_long_stay_is_kept_in_pieces_that_leave_no_gap():
     tracks = collect([seen(ANN), *[True] * (5 * LONGEST + 4)])
     assert spans(tracks) == [(0, LONGEST, False), (LONGEST, LONGEST + 1, False)]

@@ -27,6 +27,11 @@ def test_a_persons_tracks_make_one_moment_while_the_gaps_are_short(party):
     assert spans(party.find()) == [("Ann", 0, 10), ("Bob", 8, 15), ("Ann", 20, 22), (None, 21, 30)]
 
 
+def test_a_gap_in_which_somebody_else_comes_is_not_bridged(party):
+    party.add("cuts.mp4", track(seen(ANN), 0, 1), track(seen(CY), 1, 1.5), track(seen(ANN), 1.5, 3), date=0)
+    assert spans(party.find())[:3] == [("Ann", 0, 1), (None, 1, 1.5), ("Ann", 1.5, 3)]
+
+
 def test_several_people_are_found_while_they_are_in_view_together(party):
     assert spans(party.find("Ann", "Bob")) == [("Ann", 8, 10), ("Bob", 8, 10)]
     assert spans(party.find("Ann", unknown=True)) == [("Ann", 21, 22), (None, 21, 22)]
