@@ -38,8 +38,12 @@ class Network:
 
     def points(self, views: Sequence[View]) -> Points:
         """The views as points between which distances mean the same for everybody."""
-        vectors, scales = self.background.place(embeddings(views))
         turns, qualities = np.array([(view.turn, view.quality) for view in views], np.float32).reshape(-1, 2).T
+        return self.points_of(embeddings(views), turns, qualities)
+
+    def points_of(self, raw: Floats, turns: Floats, qualities: Floats) -> Points:
+        """The same from (n, 128) embeddings, for more views than are worth an object each."""
+        vectors, scales = self.background.place(raw)
         shaded = self.distances.both_shaded * self.background.shaded(vectors)
         penalties = self.distances.both_turned * turns, np.maximum(self.distances.both_poor * (1 - qualities), shaded)
         return Points(vectors, scales, turns, qualities, np.column_stack(penalties))

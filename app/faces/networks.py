@@ -155,11 +155,11 @@ SFACE = Network(
             strictness=0.24,
         ),
         hindsight=Hindsight(
-            reference=1.05,
+            reference=1.07,
             neighbour=0.97,
             close=0.7,
             shrink=0.1,
-            plausible=1.16,
+            plausible=1.21,
             one_track=1.12,
             flawed=0.25,
             group=1.0,

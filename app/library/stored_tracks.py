@@ -11,7 +11,7 @@ import numpy as np
 from app.faces.landmarks import Landmarks
 from app.faces.network import Network
 from app.faces.view import DIMENSIONS, View
-from app.learn.arrays import Integers
+from app.learn.arrays import Floats, Integers
 from app.library.evidence import Followers
 from app.library.footage import TRACK, Footage
 from app.library.graph import NEIGHBOURS, NONE, find_neighbours
@@ -51,7 +51,7 @@ class StoredTracks:
         )
         try:
             tracks = np.array([(*row[:4], row[4:8], *row[8:10]) for row in rows], TRACK)
-            return Footage(tracks, self._network.points(unpack([row[10] for row in rows])))
+            return Footage(tracks, self._network.points_of(*_columns([row[10] for row in rows])))
         except (ValueError, TypeError, OverflowError) as error:
             raise self._database.damaged("a track is garbled") from error
 
@@ -111,9 +111,14 @@ def pack(view: View) -> bytes:
 
 def unpack(packed: Sequence[bytes]) -> list[View]:
     """With no crops. Raises ValueError if any is garbled."""
+    embeddings, turns, qualities = _columns(packed)
+    return [View(embeddings[n], float(turns[n]), float(qualities[n]), b"") for n in range(len(packed))]
+
+
+def _columns(packed: Sequence[bytes]) -> tuple[Floats, Floats, Floats]:
     views = np.frombuffer(b"".join(packed), _VIEW)
     embeddings, turns, qualities = (views[field].astype(np.float32) for field in ("embedding", "turn", "quality"))
-    shares = np.column_stack([turns, qualities])
+    shares = np.r_[turns, qualities]
     if len(views) != len(packed) or not (np.isfinite(embeddings).all() and ((shares >= 0) & (shares <= 1)).all()):
         raise ValueError("a face is garbled")
-    return [View(embeddings[n], turn, quality, b"") for n, (turn, quality) in enumerate(shares.tolist())]
+    return embeddings, turns, qualities
