@@ -49,7 +49,7 @@ class Tolerance:
         # A palette leaves few levels, far apart, and dithers between them. That looks like grain, but hides little.
         levels = np.flatnonzero(np.bincount(middle[..., 1].ravel()))
         if dithered := bool(np.ptp(levels) > DITHER_STEP * len(levels)):
-            green = cv2.GaussianBlur(green, (0, 0), 1)
+            green = np.asarray(cv2.GaussianBlur(green, (0, 0), 1), np.float32)
         noise = 1.25 * float(np.abs(cv2.filter2D(green, -1, _NOISE_MASK)).mean())
         grain = noise / max(1, float(green.std())) * 100 / face.box.size
         light = float(np.interp(grain, list(self.grains), list(self.grains.values())))

@@ -59,4 +59,4 @@ def with_sunglasses(bgr: Pixels, landmarks: Floats, rng: np.random.Generator) ->
 def _placed(outline: list[tuple[float, float]], landmarks: Floats) -> np.ndarray:
     """To pixels, from a frame in which the eyes are at (-0.5, 0) and (0.5, 0), and the mouth is at (0, 1)."""
     eyes, mouth = landmarks[:2].mean(axis=0), landmarks[3:].mean(axis=0)
-    return np.round(eyes + np.array(outline) @ [landmarks[1] - landmarks[0], mouth - eyes]).astype(np.int32)
+    return np.asarray(np.round(eyes + np.array(outline) @ [landmarks[1] - landmarks[0], mouth - eyes]), np.int32)

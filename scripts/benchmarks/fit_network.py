@@ -98,7 +98,7 @@ def disguise(reader: FaceReader, portrait: Portrait, number: int, rng: np.random
         "sunglasses": lambda: disguises.with_sunglasses(photo, face.landmarks, rng),
     }[DISGUISES[number % len(DISGUISES)]]()
     found = reader.detector.look_closer(changed, face.box.scaled(len(changed) / len(photo)))
-    return found and (changed, found)
+    return (changed, found) if found else None
 
 
 def embed(reader: FaceReader, portraits: Sequence[Portrait]) -> Floats:

@@ -43,9 +43,10 @@ def test_a_photo_that_was_named_and_cannot_be_read_is_a_failure(familiar, enroll
     assert familiar("identify", "missing.jpg").refused(1, "missing.jpg")
 
 
-def test_a_face_that_is_too_poor_to_name_gets_a_reason(familiar, enrolled):
+def test_a_face_that_is_too_poor_to_name_gets_a_reason_and_no_high_confidence(familiar, enrolled):
     cv2.imwrite("far.png", cv2.resize(read_photo(COLLINS), None, fx=0.18, fy=0.18, interpolation=cv2.INTER_AREA))
     ran = familiar("identify", "far.png", "--reasons")
     (row,) = rows(ran)
     assert (row["name"], row["reason"]) == ("unknown", "small")
+    assert float(row["confidence"]) < 0.5
     assert "in far.png is small" in ran.err
