@@ -1,6 +1,6 @@
-"""How crowded each part of a network's space is.
+"""What a network's embeddings share whoever they are of, and how crowded each part of its space is.
 
-A network packs some groups of people much more tightly than others, so one threshold on raw distances is unsafe
+A network may pack some groups of people much more tightly than others, so one threshold on raw distances is unsafe
 for them and needlessly strict for the rest. scripts/benchmarks/fit_network.py makes the files.
 """
 
