@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -13,7 +12,7 @@ from app.faces.view import View
 from app.library.archive import export_library, import_library
 from app.library.library import Library
 from app.naming.belief import Belief
-from app.naming.explaining import Step, why
+from app.naming.explaining import Explanation, why, why_learned
 from app.naming.gallery import Gallery
 from app.people import actions, corrections, erasure, profiles
 from app.people.actions import Action
@@ -32,15 +31,6 @@ from app.store.ledger import Kind
 from app.store.names import folded
 from app.store.people import Person
 from app.store.store import Store
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """Whose name a face has, and by which path."""
-
-    person: int | None
-    name: str | None
-    steps: list[Step]
 
 
 def _no_tracks(track: int) -> Belief:
@@ -251,14 +241,7 @@ class Roster:
     # Explanations
 
     def why(self, track: int) -> Explanation:
-        gallery, belief = self._gallery, self._belief(track)
-        return Explanation(belief.person, gallery.names.get(belief.person or 0), why(gallery, belief))
+        return why(self._gallery, self._belief(track))
 
     def why_learned(self, node: int) -> Explanation:
-        gallery = self._gallery
-        for each, owner in gallery.nodes():
-            if each.id == node:
-                belief = Belief(gallery.network.distances, each.view, each.view.date)
-                belief.person = owner
-                return Explanation(owner, gallery.names.get(owner or 0), why(gallery, belief))
-        raise NotFoundError("That view is no longer kept. Choose another.")
+        return why_learned(self._gallery, node)

@@ -46,7 +46,7 @@ class Loop:
         """`live` names the sources that may fall silent. An `endless` loop outlasts its feed, to serve commands."""
         self.engine = engine
         self.pauses = pauses or Pauses()
-        self._live = live
+        self.live = live
         self._feed, self._endless = feed, endless or not feed
         self._paused = self._stopping = self._over = False
         self._commands: queue.SimpleQueue[tuple[Callable[[Engine], Any], Future[Any]]] = queue.SimpleQueue()
@@ -162,5 +162,5 @@ class Loop:
         return [
             source
             for source, heard in self._heard.items()
-            if source in self.pauses.sources or (time.monotonic() - heard > SILENCE and source in self._live)
+            if source in self.pauses.sources or (time.monotonic() - heard > SILENCE and source in self.live)
         ]

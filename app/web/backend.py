@@ -5,8 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, TypeAlias, TypeVar
 
-from fastapi import Depends, Path, Request, UploadFile
+from fastapi import Depends, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
 
 from app.faces.reader import FaceReader
 from app.media.frame import Pixels
@@ -25,7 +26,7 @@ LARGEST_ID = 2**53 - 1  # that JavaScript can hold
 class Backend:
     def __init__(self, loop: Loop) -> None:
         self.loop = loop
-        self.pictures, self.events = Pictures(), Events()
+        self.pictures, self.events = Pictures(loop.live), Events()
         # One photo at a time: each takes a core from the cameras, and a large one hundreds of megabytes.
         self._photos = ThreadPoolExecutor(1, "photos")
 
@@ -50,4 +51,4 @@ async def _backend(request: Request) -> Backend:
 
 
 Served: TypeAlias = Annotated[Backend, Depends(_backend)]
-Id: TypeAlias = Annotated[int, Path(ge=0, le=LARGEST_ID)]
+Id: TypeAlias = Annotated[int, Field(ge=0, le=LARGEST_ID)]

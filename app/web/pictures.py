@@ -5,8 +5,8 @@ one, and no tab holds on to one of the six connections that a browser allows.
 """
 
 import asyncio
-import json
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,8 +21,8 @@ from app.runtime.results import Result, Sighting
 MOST_RATE = 12  # pictures a second from each source
 CORE_SHARE = 0.1  # the most that encoding may take. Many or large pictures come less often instead.
 LONGEST_SIDE, QUALITY = 960, 75
-MOST_SOURCES = 16  # A folder of recordings may bring thousands, one after another.
-SILENCE = 3  # seconds without a frame after which nobody counts as in view
+MOST_FILES = 16  # whose last picture is kept. A folder may bring thousands, one after another.
+SILENCE = 3  # seconds without a frame after which nobody counts as in view, and without a turn after which it is frozen
 LONGEST_WAIT = 1  # seconds after which a viewer is told that nothing is new
 
 
@@ -38,7 +38,7 @@ class Shot:
 
 
 @dataclass(frozen=True)
-class _Encoded:
+class Encoded:
     shot: Shot
     serial: int
     size: tuple[int, int]  # the frame's width and height, in which boxes are given
@@ -49,29 +49,34 @@ class _Encoded:
 class Pictures:
     """`put` is for the loop's thread, and the rest for the web's event loop."""
 
-    def __init__(self) -> None:
+    def __init__(self, live: Collection[str]) -> None:
         self.shots: dict[str, Shot] = {}  # by source; replaced and never changed, so any thread may read it
-        self._encoded: list[_Encoded] = []
+        self._live, self._turned = live, time.monotonic()
+        self._encoded: dict[str, Encoded] = {}
         self._serial = 0
         self._due = 0.0
         self._round: asyncio.Task[None] | None = None
 
+    @property
+    def frozen(self) -> bool:
+        """The loop turns many times a second, with or without frames."""
+        return time.monotonic() - self._turned > SILENCE
+
     def put(self, result: Result) -> None:
+        self._turned = time.monotonic()
         if frame := result.frame:
             shots = self.shots | {frame.source: Shot(frame, result.sightings, time.monotonic())}
-            if len(shots) > MOST_SOURCES:
-                del shots[min(shots, key=lambda source: shots[source].taken)]
+            if len(files := [source for source in shots if source not in self._live]) > MOST_FILES:
+                del shots[min(files, key=lambda source: shots[source].taken)]
             self.shots = shots
 
-    async def newer_than(self, serial: int) -> bytes:
-        """A line of JSON about every source, then the JPEGs that the viewer lacks, end to end."""
+    async def newer_than(self, serial: int) -> tuple[int, dict[str, Encoded]]:
+        """The present serial, and every source's picture."""
         deadline = time.monotonic() + LONGEST_WAIT
         await self._next_round()
         while serial == self._serial and time.monotonic() < deadline:
             await self._next_round()
-        jpegs = [each.jpeg if each.serial > serial else b"" for each in self._encoded]
-        cameras = [_describe(each, len(jpeg)) for each, jpeg in zip(self._encoded, jpegs, strict=True)]
-        return b"".join([json.dumps({"serial": self._serial, "cameras": cameras}).encode(), b"\n", *jpegs])
+        return self._serial, self._encoded
 
     async def _next_round(self) -> None:
         if self._round is None or self._round.done():
@@ -81,31 +86,23 @@ class Pictures:
     async def _refresh(self) -> None:
         await asyncio.sleep(self._due - time.monotonic())
         began, cost = time.monotonic(), 0.0
-        shots = [shot for _, shot in sorted(self.shots.items())]
-        if shots != [each.shot for each in self._encoded]:
+        if (shots := self.shots) != {source: each.shot for source, each in self._encoded.items()}:
             self._encoded, cost = await asyncio.to_thread(self._encode_new, shots, self._serial + 1)
             self._serial += 1
         self._due = began + max(1 / MOST_RATE, cost / CORE_SHARE)
 
-    def _encode_new(self, shots: list[Shot], serial: int) -> tuple[list[_Encoded], float]:
-        began, done = time.thread_time(), {each.shot: each for each in self._encoded}
-        return [done.get(shot) or _encode(shot, serial) for shot in shots], time.thread_time() - began
+    def _encode_new(self, shots: dict[str, Shot], serial: int) -> tuple[dict[str, Encoded], float]:
+        began, done = time.thread_time(), {each.shot: each for each in self._encoded.values()}
+        encoded = {source: done.get(shot) or _encode(shot, serial) for source, shot in shots.items()}
+        return encoded, time.thread_time() - began
 
 
-def _encode(shot: Shot, serial: int) -> _Encoded:
+def _encode(shot: Shot, serial: int) -> Encoded:
     pixels = shot.frame.picture.bgr
     height, width = pixels.shape[:2]
     if (scale := LONGEST_SIDE / max(width, height)) < 1:
         pixels = np.asarray(cv2.resize(pixels, (max(1, round(width * scale)), max(1, round(height * scale)))), np.uint8)
-    return _Encoded(shot, serial, (width, height), list(map(face_record, shot.sightings)), encode_jpeg(pixels, QUALITY))
-
-
-def _describe(encoded: _Encoded, length: int) -> dict[str, Any]:
-    silent = encoded.shot.silent
-    return {
-        "source": encoded.shot.frame.source,
-        "size": encoded.size,
-        "silent": silent,
-        "faces": [] if silent else encoded.faces,
-        "length": length,
-    }
+    faces = [
+        face_record(face) | {"track": face.track_id, "person": face.person or face.suggested} for face in shot.sightings
+    ]
+    return Encoded(shot, serial, (width, height), faces, encode_jpeg(pixels, QUALITY))

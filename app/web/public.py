@@ -3,18 +3,22 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, UploadFile
+from fastapi import APIRouter, Depends, File, Form, Request, UploadFile
 from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPBearer
 
 from app.errors import FamiliarError
+from app.faces.view import View
 from app.outputs.records import face_record
-from app.people.enrolment import Choice, choose_face
+from app.people.enrolment import Choice, choose_face, unfitness
 from app.people.roster import Roster
 from app.runtime.engine import read_faces
 from app.store.names import LONGEST_NAME, clean_name
-from app.web.backend import Id, Served
+from app.web.backend import Backend, Id, Served
+from app.web.invalid import refuse_other_files, refuse_repeats
 from app.web.schemas import Enrolment, Face, Health, Naming, Person, Problem, Recognition
+
+_CHOOSE = "Crop it, or add the field face, with largest or central."
 
 router = APIRouter(
     prefix="/api",
@@ -41,17 +45,21 @@ async def list_people(backend: Served) -> list[Person]:
 @router.post("/people")
 async def enrol(
     backend: Served,
+    request: Request,
     name: Annotated[str, Form(examples=["Ann"])],
-    photo: UploadFile,
+    photo: Annotated[list[UploadFile], File(description="One or more, all of this person.")],
     face: Annotated[Choice | None, Form(description="Which to take, of faces of similar size.")] = None,
 ) -> Enrolment:
-    """Adds the photo's face as a reference. A name that nobody has makes a new person."""
+    """Adds each photo's face as a reference, or none if one is unfit. A name that nobody has makes a new person."""
+    await refuse_repeats(request, "name", "face")
+    await refuse_other_files(request)
     name = clean_name(name)
-    view = await backend.examine(photo, lambda reader, bgr: choose_face(reader, bgr, face))
+    views = [await _reference_in(backend, each, face, among=len(photo)) for each in photo]
 
     def add(roster: Roster) -> Enrolment:
-        done = roster.enrol(name, view)
-        return Enrolment(**asdict(roster.person(done.person)), added=done.added, resembles=done.resembles)
+        done = [roster.enrol(name, view) for view in views]
+        added, twin = any(each.added for each in done), next((each.resembles for each in done if each.resembles), None)
+        return Enrolment(**asdict(roster.person(done[0].person)), added=added, resembles=twin)
 
     return await backend.ask(add)
 
@@ -76,12 +84,14 @@ async def forget(backend: Served, person: Id) -> None:
 @router.post("/recognize")
 async def recognize(
     backend: Served,
+    request: Request,
     photo: UploadFile,
     camera: Annotated[
         str | None, Form(description="With a camera's name, each face is also a visit: in events, history and Review.")
     ] = None,
 ) -> Recognition:
     """Names the faces of a photo, and learns nothing from it."""
+    await refuse_repeats(request, "photo", "camera")
     source = None if camera is None else _camera_name(camera)
     faces = await backend.examine(photo, read_faces)
     sightings = await backend.call(lambda engine: engine.identify(faces, source))
@@ -104,6 +114,18 @@ async def health(backend: Served) -> Health:
     status = await backend.call(lambda _: backend.loop.status())
     frame_age = round(status.frame_age, 3) if backend.pictures.shots else None
     return Health(fps=round(status.fps, 1), frame_age=frame_age, saving=status.saving)
+
+
+async def _reference_in(backend: Backend, photo: UploadFile, choice: Choice | None, among: int) -> View:
+    try:
+        view = await backend.examine(photo, lambda reader, bgr: choose_face(reader, bgr, choice))
+        if reason := unfitness(view):
+            raise FamiliarError(reason)
+    except FamiliarError as error:
+        which = f"No photo was added, because of {photo.filename}. " if among > 1 else ""
+        fault = f"{error.cause} {_CHOOSE}" if error.code == "several-faces" else error
+        raise FamiliarError(f"{which}{fault}", code=error.code) from None
+    return view
 
 
 def _camera_name(typed: str) -> str:

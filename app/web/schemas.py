@@ -21,7 +21,7 @@ class Person(BaseModel):
 
 
 class Enrolment(Person):
-    added: bool = Field(description="False if the person had this very photo already.")
+    added: bool = Field(description="False if the person had every one of these very photos already.")
     resembles: str | None = Field(description="Somebody else whom the face closely matches.")
 
 

@@ -15,6 +15,7 @@ from app.store.people import NameTakenError
 from app.web import internal, public
 from app.web.backend import Backend
 from app.web.guard import Guard
+from app.web.invalid import wording
 
 STATIC = Path(__file__).with_name("static")
 _STATUS = {NotFoundError: 404, NameTakenError: 409, CannotWriteError: 503, StoppedError: 503, FamiliarError: 422}
@@ -45,5 +46,5 @@ async def _explain(request: Request, error: FamiliarError) -> JSONResponse:
 
 
 async def _explain_invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors())
+    faults = dict.fromkeys(wording(fault, request) for fault in error.errors())
     return JSONResponse({"detail": " ".join(faults)}, 422)

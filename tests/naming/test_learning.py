@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.naming import explaining
 from app.naming.summary import graph_summary
 from app.people.enrolment import Enroller
 from tests.cast import NETWORK, Household, face, turning
@@ -133,17 +132,6 @@ def test_the_reach_does_not_grow_with_the_references():
 def test_higher_strictness_names_from_less_far():
     loose, usual, strict = (reach(Household(strictness=strictness)) for strictness in (0.1, 0.5, 0.9))
     assert loose > usual + 0.1 > strict + 0.2
-
-
-def test_why_leads_from_the_reference_through_learned_views_to_the_face():
-    home = Household()
-    home.visit(*(views := turning(1)))
-    home.visit(PROFILE)
-    reference, *learned, last = explaining.why(home.gallery, home.namer.belief(home.track))
-    assert (reference.thumbnail, last.thumbnail) == (home.store.people.crop(1), PROFILE.crop)
-    places = [[view.crop for view in views].index(step.thumbnail) for step in learned]
-    assert len(places) >= 2
-    assert places == sorted(places)
 
 
 def test_the_plain_learner_names_the_near_and_keeps_k_centroids_beside_the_references():

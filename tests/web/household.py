@@ -4,18 +4,21 @@ import itertools
 import json
 import math
 import time
+import uuid
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import httpx
 import numpy as np
 
+from app.errors import FamiliarError
 from app.media.feed import Feed
 from app.media.frame import ArrayPicture, Frame
 from app.media.photos import encode_jpeg, read_photo
 from app.media.source import Source, SourceOptions
+from app.people.grouping import Filing, SeenVisit
 from app.runtime.engine import Engine, Options
 from app.runtime.loop import Loop
 from app.runtime.visits import GAP
@@ -24,6 +27,13 @@ from app.web.server import WebServer
 from tests import material
 
 COLLINS, HOPPER = read_photo(material.COLLINS)[:340, 60:400], read_photo(material.HOPPER)[:512]
+_THUMBNAIL = encode_jpeg(cv2.resize(HOPPER, (96, 96), interpolation=cv2.INTER_AREA), 80)
+_visit_numbers = itertools.count()
+
+
+def pictured(view, date=0):
+    """A made-up face with a crop that a browser can show, and that no other has."""
+    return replace(view, crop=_THUMBNAIL + view.crop, date=date)
 
 
 def picture(*portraits, sway=0.0):
@@ -42,17 +52,21 @@ def photo(*portraits):
 class Camera(Source):
     """Its clock races while nobody is in front of it, so that a visit ends without a wait."""
 
+    reconnects = True
+
     def __init__(self, name="door"):
         super().__init__(name, SourceOptions())
-        self.showing = ()
+        self.showing, self.plugged_in = (), True
+        self._indices, self._clock = itertools.count(), 0
 
     def frames(self, playback):
-        clock = 0
-        for index in itertools.count():
+        for index in self._indices:
+            if not self.plugged_in:
+                raise FamiliarError(f"{self.name} is not plugged in.")
             showing = self.showing
-            clock += 0.1 if showing else GAP / 2
-            yield Frame(self.name, index, clock, ArrayPicture(picture(*showing, sway=math.sin(index / 3))))
-            playback.sleep(0.1)
+            self._clock += 0.2 if showing else GAP / 2
+            yield Frame(self.name, index, self._clock, ArrayPicture(picture(*showing, sway=math.sin(index / 3))))
+            playback.sleep(0.2 if showing else 0.1)
 
 
 @dataclass
@@ -75,7 +89,22 @@ class Household:
         return [person["name"] for person in self.get("/api/people")]
 
     def visits(self):
-        return self.get("/internal/visits", since=0, until=time.time() + 3600)["visits"]
+        return self.get("/internal/visits")["visits"]
+
+    def in_view(self):
+        return self.get("/internal/why")["faces"]
+
+    def ask(self, question):
+        return self.loop.call(lambda engine: question(engine.roster))
+
+    def file(self, view, start=None, lasting=5, person=None, source="door"):
+        """A past visit, of a made-up face. Returns its group."""
+        start = start or time.time() - 3600 + 10 * next(_visit_numbers) % 3000
+        visit = SeenVisit(uuid.uuid4().hex, [pictured(view, start)], source, start, start + lasting, person)
+        return self.loop.call(lambda engine: Filing(engine.store).file(visit, finished=True))
+
+    def add(self, name, view):
+        return self.ask(lambda roster: roster.enrol(name, pictured(view))).person
 
     def groups(self):
         return self.get("/internal/groups")["groups"]
@@ -89,13 +118,14 @@ class Household:
 
 
 @contextmanager
-def household(folder, reader, cameras=(), token=None):
+def household(folder, reader, cameras=(), token=None, port=0):
     started = Future()
 
     def own():
         with Store(folder) as store:
-            loop = Loop(Engine(store, reader, Options(save=True)), Feed(cameras) if cameras else None)
-            with closing(WebServer(loop, "127.0.0.1", 0, token)) as server, closing(loop):
+            feed = Feed(cameras, wait=True) if cameras else None
+            loop = Loop(Engine(store, reader, Options(save=True)), feed, [camera.name for camera in cameras])
+            with closing(WebServer(loop, "127.0.0.1", port, token)) as server, closing(loop):
                 started.set_result((loop, server))
                 for result in loop.run():
                     server.write(result)

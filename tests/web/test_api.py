@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from app.store.store import Store
+from tests import cast
 from tests.material import ROOT
 from tests.outputs.waiting import running, wait_for
 from tests.web.household import COLLINS, HOPPER, photo
@@ -55,6 +56,46 @@ def test_what_cannot_be_enrolled_gets_its_reason_and_adds_nobody(home):
     assert home.names() == []
 
 
+def test_several_photos_in_one_form_are_all_enrolled_or_none(home):
+    def enrol(*photos):
+        files = [("photo", (f"{number}.jpg", each)) for number, each in enumerate(photos, start=1)]
+        return home.client.post("/api/people", data={"name": "Grace"}, files=files).json()
+
+    assert enrol(photo(HOPPER), photo())["detail"].startswith("No photo was added, because of 2.jpg. No face")
+    assert home.names() == []
+    assert enrol(photo(HOPPER), photo(HOPPER[:, ::-1]))["references"] == 2
+
+
+def test_a_request_that_is_put_together_wrongly_gets_the_cure_and_no_word_of_python(home):
+    ann, name, jpeg = home.add("Ann", cast.face(1)), ("name", (None, "Bob")), ("photo", photo(HOPPER))
+    for route, request, cure in [
+        ("POST /api/people", {"files": [name, ("photo", (None, "ann.jpg"))]}, "Mind the @"),
+        ("POST /api/people", {"files": [name, jpeg, ("photo", (None, "ann.jpg"))]}, "Mind the @"),
+        ("POST /api/people", {"data": {"name": "Bob", "photo": "@ann.jpg"}}, "-F photo=@ann.jpg"),
+        ("POST /api/people", {"json": {"name": "Bob", "photo": "ann.jpg"}}, "-F photo=@ann.jpg"),
+        ("POST /api/people", {"files": [name, ("image", jpeg[1])]}, "no file called photo"),
+        ("POST /api/people", {"files": [name, jpeg, ("photo2", jpeg[1])]}, "photo2 would be left out"),
+        ("POST /api/people", {"files": [name, ("name", (None, "Cy")), jpeg]}, "more than one name"),
+        ("POST /api/people", {"files": [("name", b"Bob"), jpeg]}, "--form-string"),
+        ("POST /api/people", {"files": [jpeg]}, "name is missing"),
+        ("POST /api/recognize", {"files": [jpeg, jpeg]}, "more than one photo"),
+        ("POST /api/recognize", {"files": [("photo", (None, "ann.jpg"))]}, "Mind the @"),
+        ("DELETE /api/people/Ann", {}, "must be its id"),
+        (f"PATCH /api/people/{ann}", {"data": {"name": "Bob"}}, "Content-Type: application/json"),
+        (
+            f"PATCH /api/people/{ann}",
+            {"content": "{name: Bob}", "headers": {"content-type": "application/json"}},
+            "JSON",
+        ),
+        (f"PATCH /api/people/{ann}", {"json": {"name": 7}}, "must be text"),
+        ("PUT /internal/retention", {"json": {"keep_history": -1, "keep_strangers": 1}}, "0 or more"),
+    ]:
+        answer = home.client.request(*route.split(), **request)
+        assert (answer.status_code, cure in answer.json()["detail"]) == (422, True), answer.text
+        assert not re.search(r"class|UploadFile|Input should|body\.", answer.text)
+    assert home.names() == ["Ann"]
+
+
 def test_only_a_photo_with_a_camera_name_feeds_events_history_and_review(home):
     home.enrol("Eileen", COLLINS)
     with home.events() as stream:
@@ -81,9 +122,12 @@ def test_an_answer_to_a_name_that_is_no_longer_shown_bars_nobody(watched, camera
     watched.enrol("Grace", HOPPER)
     watched.recognize(COLLINS, camera="bell")
     camera.showing = (HOPPER,)
-    (track,) = wait_for(lambda: watched.get("/internal/overview")["named_tracks"])
-    for face in f"tracks/{track}", f"groups/{watched.groups()[0]['id']}":
-        assert "has changed" in watched.client.post(f"/internal/{face}/reject", json={"name": "Ann"}).json()["detail"]
+    (face,) = wait_for(lambda: [face for face in watched.in_view() if face["name"]])
+    group, ann = watched.groups()[0]["id"], watched.add("Ann", cast.face(1))
+    for address in f"tracks/{face['id']}", f"groups/{group}":
+        assert (
+            "has changed" in watched.client.post(f"/internal/{address}/reject", json={"person": ann}).json()["detail"]
+        )
     assert watched.recognize(HOPPER)[0]["name"] == "Grace"
 
 
@@ -93,8 +137,8 @@ def test_a_learned_view_is_shown_explained_and_removed(watched, camera):
     view = wait_for(lambda: watched.get(f"/internal/people/{person}")["learned"])[0]
     address = f"/internal/learned/{view['id']}"
     assert watched.client.get(address).content.startswith(b"\xff\xd8")
-    why = watched.get(f"{address}/why")
-    assert (why["name"], why["steps"][0]["kind"], why["steps"][-1]["kind"]) == ("Grace", "reference", "face")
+    (why,) = watched.get(f"{address}/why")["faces"]
+    assert (why["name"], why["steps"][0]["kind"], why["steps"][-1]["id"]) == ("Grace", "reference", view["id"])
     watched.client.delete(address).raise_for_status()
     assert watched.client.get(address).status_code == 404
 
@@ -115,7 +159,7 @@ def test_health_tells_a_running_camera_from_none(home, watched):
 def test_the_manual_lists_exactly_the_public_routes(home):
     paths = home.get("/openapi.json")["paths"]
     described = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-    assert described == set(re.findall(r"`([A-Z]+ /api/\S+)`", (ROOT / "docs" / "web.md").read_text("utf-8")))
+    assert described == set(re.findall(r"`([A-Z]+ /api/\S+)`", (ROOT / "docs" / "http-api.md").read_text("utf-8")))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")

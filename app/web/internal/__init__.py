@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.internal import history, live, people, review, why
+from app.web.internal import actions, history, live, people, photos, review, settings, why
 
 router = APIRouter(prefix="/internal")
-for view in live, review, people, why, history:
+for view in live, review, people, photos, why, history, actions, settings:
     router.include_router(view.router)

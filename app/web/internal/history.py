@@ -1,50 +1,50 @@
-"""Past visits, and how long they are kept."""
+"""Past visits. The page's browser says where a day begins and ends, and in which time zone it writes."""
 
 import io
-from typing import Annotated, Any
+import math
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import FiniteFloat
 
+from app.errors import FamiliarError
 from app.outputs.history import write_history
 from app.people.roster import Roster
-from app.web.backend import Served
-
-SHOWN_VISITS = 1000  # of one day
+from app.web.backend import LARGEST_ID, Id, Served
 
 router = APIRouter()
 
 
-class Retention(BaseModel):
-    keep_history: Annotated[FiniteFloat, Field(ge=0)]  # days
-    keep_strangers: Annotated[FiniteFloat, Field(ge=0)]
-
-
 @router.get("/visits")
-async def visits(backend: Served, since: FiniteFloat, until: FiniteFloat) -> dict[str, Any]:
-    found = await backend.ask(lambda roster: roster.visits(since, until, SHOWN_VISITS + 1))
-    earlier = [] if found else await backend.ask(lambda roster: roster.visits(until=since, limit=1))
-    return {
-        "visits": found[:SHOWN_VISITS],
-        "more": len(found) > SHOWN_VISITS,
-        "earlier": earlier[0].start if earlier else None,
-    }
+async def visits(
+    backend: Served, since: FiniteFloat = 0, until: FiniteFloat = LARGEST_ID, find: str = "", most: Id = LARGEST_ID
+) -> dict[str, Any]:
+    """`until` itself belongs to the next day."""
+
+    def read(roster: Roster) -> dict[str, Any]:
+        found = roster.visits(since, math.nextafter(until, -math.inf), most, search=find)
+        earlier = [] if found else roster.visits(until=since, limit=1)
+        portraits = {person.id: person.portrait for person in roster.profiles()}
+        return {
+            "visits": [vars(visit) | {"portrait": portraits.get(visit.person or 0)} for visit in found],
+            "earlier": earlier[0].start if earlier else None,
+            "kept": roster.retention().keep_history > 0,
+        }
+
+    return await backend.ask(read)
 
 
 @router.get("/visits.csv")
-async def spreadsheet(backend: Served) -> Response:
+async def spreadsheet(backend: Served, zone: str) -> Response:
+    try:
+        time_zone = ZoneInfo(zone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise FamiliarError(
+            f"The time zone {zone} is not known here. Choose another in this device's settings."
+        ) from None
     file = io.StringIO(newline="")
-    await run_in_threadpool(write_history, file, reversed(await backend.ask(Roster.visits)))
+    await run_in_threadpool(write_history, file, reversed(await backend.ask(Roster.visits)), time_zone)
     # Without the byte order mark, Excel garbles every name that is not ASCII.
     return Response(file.getvalue().encode("utf-8-sig"), media_type="text/csv")
-
-
-@router.get("/retention")
-async def retention(backend: Served) -> Retention:
-    return Retention(**vars(await backend.ask(Roster.retention)))
-
-
-@router.put("/retention", status_code=204)
-async def set_retention(backend: Served, wanted: Retention) -> None:
-    await backend.ask(lambda roster: roster.set_retention(wanted.keep_history, wanted.keep_strangers))

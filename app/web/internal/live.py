@@ -1,24 +1,48 @@
-"""What is happening now, and corrections to the faces in view."""
+"""What is happening now, and corrections to the faces in view. A track is known by the id that no other run shares."""
 
+import json
 from typing import Any
 
 from fastapi import APIRouter, Response
 
+from app.errors import FamiliarError
 from app.people.roster import Roster
 from app.web.backend import Id, Served
-from app.web.schemas import Naming
+from app.web.cameras import CameraState, camera_states
+from app.web.internal.actions import Shown, Who, outcome
+from app.web.pictures import Encoded
 
 router = APIRouter()
 
 
+class _Naming(Who):
+    anyway: bool = False
+
+
 @router.get("/pictures")
 async def pictures(backend: Served, after: int = -1) -> Response:
-    return Response(await backend.pictures.newer_than(after), media_type="application/octet-stream")
+    """A line of JSON about every source, then the JPEGs that the viewer lacks, end to end."""
+    serial, encoded = await backend.pictures.newer_than(after)
+    states = camera_states(backend.loop, backend.pictures)
+    tiles = [_tile(state, encoded.get(state.source), after if after <= serial else -1) for state in states]
+    line = json.dumps({"serial": serial, "cameras": [tile | {"length": len(jpeg)} for tile, jpeg in tiles]})
+    return Response(
+        b"".join([line.encode(), b"\n", *(jpeg for _, jpeg in tiles)]), media_type="application/octet-stream"
+    )
+
+
+def _tile(state: CameraState, picture: Encoded | None, after: int) -> tuple[dict[str, Any], bytes]:
+    if picture is None or state.status == "paused":
+        return vars(state) | {"size": None, "faces": []}, b""
+    faces = picture.faces if state.status == "up" else []
+    return vars(state) | {"size": picture.size, "faces": faces}, picture.jpeg if picture.serial > after else b""
 
 
 @router.get("/overview")
 async def overview(backend: Served) -> dict[str, Any]:
-    """Every view asks for this every few seconds."""
+    """Every view asks for this every few seconds, so it must not queue behind a loop that is frozen."""
+    if backend.pictures.frozen:
+        return {"frozen": True}
 
     def read(roster: Roster) -> dict[str, Any]:
         status = backend.loop.status()
@@ -27,26 +51,24 @@ async def overview(backend: Served) -> dict[str, Any]:
             "saving": status.saving,
             "revision": roster.revision,
             "waiting": len(roster.groups()),
+            "cameras": camera_states(backend.loop, backend.pictures),
         }
 
-    shots = [shot for shot in backend.pictures.shots.values() if not shot.silent]
-    named = [int(face.track) for shot in shots for face in shot.sightings if face.name]
-    return await backend.ask(read) | {"named_tracks": named}
+    return await backend.ask(read)
 
 
 @router.post("/tracks/{track}/name")
-async def name_track(backend: Served, track: Id, naming: Naming) -> str:
-    track = await backend.call(lambda engine: engine.track_id(track))
-    return (await backend.ask(lambda roster: roster.confirm(track, naming.name))).sentence
+async def name_track(backend: Served, track: Id, who: _Naming) -> dict[str, Any]:
+    def confirm(roster: Roster) -> dict[str, Any]:
+        name = who.name_in(roster)
+        if not who.anyway and roster.looks_unlike(name, track):
+            doubt = f"This face looks nothing like {name}'s others. A wrong one would give a stranger that name."
+            raise FamiliarError(doubt, code="unlike")
+        return outcome(roster, roster.confirm(track, name))
+
+    return await backend.ask(confirm)
 
 
 @router.post("/tracks/{track}/reject")
-async def reject_track(backend: Served, track: Id, shown: Naming) -> str:
-    """The face's name may have changed since it was shown, and then the wrong one would be barred."""
-    track = await backend.call(lambda engine: engine.track_id(track))
-    return (await backend.ask(lambda roster: roster.reject(track, shown.name))).sentence
-
-
-@router.post("/undo")
-async def undo(backend: Served) -> str:
-    return await backend.ask(Roster.undo)
+async def reject_track(backend: Served, track: Id, shown: Shown) -> dict[str, Any]:
+    return await backend.ask(lambda roster: outcome(roster, roster.reject(track, shown.name_in(roster))))

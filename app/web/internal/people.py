@@ -1,20 +1,28 @@
-"""Each person's references and learned views. Enrolling, renaming and forgetting are in the public API."""
+"""Each person's references and learned views. Renaming and forgetting are in the public API."""
 
 from typing import Any
 
 from fastapi import APIRouter, Response
+from pydantic import BaseModel
 
 from app.people.profiles import Profile
 from app.people.roster import Roster
+from app.store.names import folded
 from app.web.backend import Id, Served
+from app.web.internal.actions import Who, outcome
 from app.web.internal.thumbnail import thumbnail
 
 router = APIRouter()
 
 
+class Move(BaseModel):
+    references: list[Id]
+    to: Who | None = None  # With nobody, they are only taken away.
+
+
 @router.get("/people")
-async def people(backend: Served) -> list[Profile]:
-    return await backend.ask(Roster.profiles)
+async def people(backend: Served, find: str = "") -> list[Profile]:
+    return [person for person in await backend.ask(Roster.profiles) if folded(find) in folded(person.name)]
 
 
 @router.get("/people/{person}")
@@ -24,13 +32,27 @@ async def views_of(backend: Served, person: Id) -> dict[str, Any]:
             "name": roster.person(person).name,
             "references": roster.references(person),
             "learned": roster.learned_views(person),
+            "last_seen": next(each.last_seen for each in roster.profiles() if each.id == person),
         }
     )
 
 
-@router.post("/people/{person}/merge/{into}", status_code=204)
-async def merge(backend: Served, person: Id, into: Id) -> None:
-    await backend.ask(lambda roster: roster.merge(person, into))
+@router.get("/people/{person}/forgetting")
+async def forgetting(backend: Served, person: Id) -> str:
+    return (await backend.ask(lambda roster: roster.forgetting(person))).sentence
+
+
+@router.post("/people/{person}/merge/{into}")
+async def merge(backend: Served, person: Id, into: Id) -> dict[str, Any]:
+    return await backend.ask(lambda roster: outcome(roster, roster.merge(person, into)))
+
+
+@router.post("/references/move")
+async def move_references(backend: Served, move: Move) -> dict[str, Any]:
+    def change(roster: Roster) -> dict[str, Any]:
+        return outcome(roster, roster.move_references(move.references, move.to.name_in(roster) if move.to else None))
+
+    return await backend.ask(change)
 
 
 @router.get("/references/{reference}")

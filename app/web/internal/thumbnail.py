@@ -1,4 +1,6 @@
-"""A stored face as an answer."""
+"""A face as an answer, or inside one."""
+
+import base64
 
 from fastapi import Response
 
@@ -9,3 +11,7 @@ def thumbnail(jpeg: bytes | None) -> Response:
     if jpeg is None:
         raise NotFoundError("That face is no longer kept.")
     return Response(jpeg, media_type="image/jpeg")
+
+
+def inline(jpeg: bytes) -> str:
+    return base64.b64encode(jpeg).decode()

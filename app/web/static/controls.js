@@ -1,24 +1,30 @@
 // Buttons, forms, dialogs and the notice: how an action is asked for, and how its outcome is told.
 
-import { fill, h } from "./dom.js";
-import { post } from "./server.js";
+import { param, setParams } from "./address.js";
+import { fill, focusFirst, h } from "./dom.js";
 
-const NOTICE_SECONDS = 10;
-const notice = document.querySelector("#notice");
-let noticeTimer;
+const NOTICE_SECONDS = 12;
+const [main, notice] = ["main", "#notice"].map((selector) => document.querySelector(selector));
+let noticeTimer, focusedInMain;
 
+main.addEventListener("focusin", ({ target }) => (focusedInMain = target));
+
+/** If the last notice had the focus, this one takes it over. */
 export function tell(message, ...controls) {
-  const dismiss = h("button.plain", { onclick: () => fill(notice), "aria-label": "Dismiss" }, "×");
+  const hadFocus = notice.contains(document.activeElement);
+  const dismiss = h("button.plain", { onclick: hush, "aria-label": "Dismiss" }, "×");
   fill(notice, h("div", h("span", message), controls, dismiss));
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => notice.matches(":focus-within, :hover") || fill(notice), 1000 * NOTICE_SECONDS);
+  if (hadFocus) notice.querySelector("button").focus();
+  clearInterval(noticeTimer);
+  const inUse = () => notice.matches(":has(:focus-visible), :hover") || document.querySelector("dialog[open]");
+  noticeTimer = setInterval(() => inUse() || hush(), 1000 * NOTICE_SECONDS);
 }
 
-export const corrected = (message) => tell(message, button("Undo", undo, "plain"));
-
-export async function undo() {
-  tell(await post("internal/undo"));
-  dispatchEvent(new Event("undone"));
+export function hush() {
+  const hadFocus = notice.contains(document.activeElement);
+  clearInterval(noticeTimer);
+  fill(notice);
+  if (hadFocus) focusFirst([focusedInMain, main]);
 }
 
 /** A handler that runs one action at a time, shows its failure, and then has the page refreshed. */
@@ -29,12 +35,13 @@ function handler(action) {
     // The second half of a double click would answer whichever card has moved under the pointer.
     if (busy || event.detail > 1) return;
     const control = event.currentTarget;
+    const problem = control.closest("dialog, .card")?.querySelector(":scope > .problem");
+    if (problem) fill(problem);
     busy = control.ariaBusy = true;
     try {
       await action();
     } catch (error) {
-      const problem = control.closest("dialog[open]")?.querySelector(".problem");
-      if (problem) problem.textContent = error.message;
+      if (problem?.isConnected) fill(problem, error.message);
       else tell(error.message);
     }
     busy = control.ariaBusy = false;
@@ -50,26 +57,34 @@ export const submit = (label, className = "primary") => h("button", { className 
 export const form = (action, ...children) => h("form", { onsubmit: handler(action) }, children);
 export const field = (label, input) => h("label.field", h("span", label), input);
 
+/** Where a card or a dialog shows the failures of its own controls. Without one they go to the notice. */
+export const problemLine = () => h("p.problem", { role: "alert" });
+
 /** It offers the names that are enrolled. */
 export function nameInput(properties = {}) {
   return h("input", { required: true, autocomplete: "off", dir: "auto", list: "names", ...properties });
 }
 
-export function nameForm(placeholder, action) {
+export function nameForm(placeholder, action, label = "Save") {
   const input = nameInput({ placeholder, "aria-label": placeholder });
-  return form(() => action(input.value.trim()), h("div.joined", input, submit("Save")));
+  return form(() => action(input.value.trim()), h("div.joined", input, submit(label)));
+}
+
+/** What is typed is the address's `find`. */
+export function searchInput() {
+  const oninput = ({ target }) => setParams({ find: target.value });
+  const label = "Find a person";
+  return h("input.search", { type: "search", dir: "auto", value: param("find"), placeholder: label, "aria-label": label, oninput });
 }
 
 export function openDialog(title, ...content) {
   closeDialog();
   const close = h("button.plain", { onclick: closeDialog, "aria-label": "Close" }, "×");
-  const dialog = h(
-    "dialog",
-    { onclose: () => dialog.remove(), "aria-label": title },
-    h("div.heading", h("h2", title), close),
-    content,
-    h("p.problem", { role: "alert" }),
-  );
+  const dialog = h("dialog", { "aria-label": title }, h("div.heading", h("h2", title), close), content, problemLine());
+  dialog.onclose = () => {
+    dialog.remove();
+    if (document.activeElement === document.body) focusFirst([main]); // What opened it has gone meanwhile.
+  };
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -22,6 +22,7 @@ export function fill(element, ...children) {
 /**
  * Gives `parent` a child for each item. Those that it has stay where they are and new ones go last, so that
  * nothing moves under the pointer or loses the focus. A child's `update`, if it has one, is given its item.
+ * One whose item has gone is removed, unless it has a `linger` that returns true.
  */
 export function reconcile(parent, items, keyOf, make) {
   const children = new Map([...parent.children].map((child) => [child.key, child]));
@@ -31,12 +32,46 @@ export function reconcile(parent, items, keyOf, make) {
     children.delete(key);
     child.update?.(item);
   }
-  for (const gone of children.values()) gone.remove();
+  for (const gone of children.values()) if (!gone.linger?.()) remove(gone);
+}
+
+/** As `reconcile`, for a list that must be in the order of its items. */
+export function arrange(parent, items, keyOf, make) {
+  reconcile(parent, items, keyOf, make);
+  const children = new Map([...parent.children].map((child) => [child.key, child]));
+  const focused = document.activeElement;
+  let place = parent.firstElementChild;
+  for (const child of items.map((item) => children.get(keyOf(item)))) {
+    if (child === place) place = place.nextElementSibling;
+    else parent.insertBefore(child, place);
+  }
+  focused?.focus({ preventScroll: true });
+}
+
+/** If the focus is in it, that passes to a neighbour, so that a keyboard does not start again from the top. */
+export function remove(element) {
+  const heirs = [element.nextElementSibling, element.previousElementSibling, document.querySelector("main")];
+  const hadFocus = element.contains(document.activeElement);
+  element.remove();
+  if (hadFocus) focusFirst(heirs.flatMap((heir) => [heir, heir?.querySelector("a, button")]));
+}
+
+/** The first of them that is still there and takes it. */
+export function focusFirst(elements) {
+  for (const element of elements) {
+    element?.focus({ preventScroll: true });
+    if (element && element === document.activeElement) return;
+  }
 }
 
 /** Leaves the element alone if it says that already, as a screen reader would read it again. */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/** Fills it anew only when `data` differs from the last time, so that pictures do not blink. */
+export function redraw(element, data, draw) {
+  if (element.drawn !== (element.drawn = JSON.stringify(data))) fill(element, draw());
 }
 
 export const percent = (share) => `${100 * share}%`;

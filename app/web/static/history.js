@@ -1,106 +1,94 @@
-// One day's visits, as a timeline and as a table.
+// Who came when: one day's visits, or all the visits of the people who are searched for.
 
-import { button, closeDialog, field, form, openDialog, submit, tell } from "./controls.js";
-import { empty, fill, h, heading, percent } from "./dom.js";
-import { get, request, send } from "./server.js";
-import { clock, counted, day, duration } from "./words.js";
+import { param, setParams, whole } from "./address.js";
+import { button, searchInput } from "./controls.js";
+import { arrange, empty, h, heading, redraw, setText } from "./dom.js";
+import { personCard } from "./people.js";
+import { askRetention } from "./retention.js";
+import { get, request, thumbnail } from "./server.js";
+import { timeline } from "./timeline.js";
+import { byName, clock, counted, day, duration, shortDay, ZONE } from "./words.js";
 
-const HOUR = 3600;
-const who = (visit) => visit.name ?? "Unknown";
+const PAGE = 200; // visits in the table, and more on request
 
-/** As a date field writes it, in the browser's time zone. */
-function isoDay(date) {
-  return new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 10);
+/** As a date field writes it. */
+const isoDay = (date) => new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 10);
+
+/** Of the chosen day, or one that many days on. They are counted on the calendar, as some have 23 or 25 hours. */
+function midnight(daysOn = 0) {
+  const chosen = new Date(`${param("day")}T00:00`);
+  const date = /^\d{4}-\d\d-\d\d$/.test(param("day")) && chosen.valueOf() ? chosen : new Date();
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysOn);
 }
+
+/** Today stays out of the address, so that a page left open moves on at midnight. */
+const choose = (chosen) => setParams({ day: chosen === isoDay(new Date()) ? "" : chosen, rows: "" });
 
 export function history() {
-  const today = () => isoDay(new Date());
-  const picker = h("input", { type: "date", value: today(), "aria-label": "Day", onchange: () => go(midnight(0)) });
-  const report = h("div.sections");
-  const nothing = empty("No visits on this day");
-  let shown;
-
-  /** Days are counted on the calendar, as some have 23 or 25 hours. */
-  function midnight(daysOn) {
-    const date = new Date(`${picker.value || today()}T00:00`);
-    date.setDate(date.getDate() + daysOn);
-    return date;
-  }
-  function go(date) {
-    if (document.activeElement !== picker) picker.value = isoDay(date);
-    dispatchEvent(new Event("changed"));
-  }
-  const turn = (sign, label, days) => h("button", { "aria-label": label, onclick: () => go(midnight(days)) }, sign);
+  const picker = h("input", { type: "date", max: "9999-12-31", "aria-label": "Day", onchange: () => choose(picker.value) });
+  const turn = (sign, label, by) => h("button", { "aria-label": label, onclick: () => choose(isoDay(midnight(by))) }, sign);
+  const days = h("div.days", turn("‹", "Previous day", -1), picker, turn("›", "Next day", 1));
+  const [found, picture, caption, rows] = [h("div.people"), h("div"), h("caption"), h("tbody")];
+  const shown = () => whole(param("rows")) || PAGE;
+  const more = button("Show more", () => setParams({ rows: shown() + PAGE }), "centred");
+  const head = h("thead", h("tr", ["Who", "Camera", "From", "To", "For"].map((title) => h("th", title))));
+  const table = h("div.card.stack", { hidden: true }, h("table.visits", caption, head, rows), more);
+  const nothing = empty("");
 
   async function refresh({ saving }) {
-    const [since, until] = [midnight(0) / 1000, midnight(1) / 1000];
-    const answer = await get(`internal/visits?since=${since}&until=${until}`);
-    if (shown === (shown = JSON.stringify([since, saving, answer]))) return;
-    const { visits, more, earlier } = answer;
-    fill(report, visits.length && [timeline(visits, since, until), table(visits, more)]);
-    nothing.hidden = visits.length > 0;
-    fill(
-      nothing.lastChild,
-      earlier
-        ? button(`Go to ${day(earlier)}`, () => go(new Date(1000 * earlier)))
-        : !saving && "This run is not saving what it sees. A replayed file needs --save.",
-    );
+    const [typed, since, until] = [param("find").trim(), midnight() / 1000, midnight(1) / 1000];
+    if (document.activeElement !== picker) picker.value = isoDay(midnight());
+    const people = typed ? (await get("internal/people", { find: typed })).sort(byName) : [];
+    const answer = await get("internal/visits", typed ? { find: typed, most: shown() + 1 } : { since, until });
+    const { visits } = answer;
+
+    days.hidden = Boolean(typed);
+    arrange(found, people, ({ id }) => id, personCard);
+    redraw(picture, [typed, since, visits], () => !typed && visits.length && timeline(visits, since, until));
+    arrange(rows, visits.slice(0, shown()), ({ id }) => id, row);
+    for (const each of rows.children) each.showTimes(typed ? null : day(since));
+    setText(caption, typed ? "Their visits, newest first" : `${counted(visits.length, "visit")} on ${day(since)}`);
+    more.hidden = visits.length <= shown();
+    table.hidden = !visits.length;
+    nothing.hidden = visits.length > 0 || people.length > 0;
+    redraw(nothing, [typed, saving, answer], () => (typed ? h("h2", `Nobody is called “${typed}”`) : whyEmpty(answer, saving)));
   }
-  const days = h("div.row.days", turn("‹", "Previous day", -1), picker, turn("›", "Next day", 1));
-  const actions = [button("Keep for…", askRetention), button("Download CSV", download)];
-  return { content: [heading("History", actions), days, report, nothing], refresh };
+  const zone = h("p.quiet", `Times are in ${ZONE.replaceAll("_", " ")}, here and in the CSV.`);
+  const controls = [button("Keep for…", askRetention), button("Download CSV", download)];
+  const content = [heading("History", controls), h("div.toolbar", searchInput(), days, zone), found, picture, table, nothing];
+  return { content, refresh };
 }
 
-/** A lane for each name, over the hours in which anybody came. */
-function timeline(visits, since, until) {
-  const hourOf = (seconds) => (Math.min(Math.max(seconds, since), until - 1) - since) / HOUR;
-  const first = Math.floor(hourOf(Math.min(...visits.map((visit) => visit.start))));
-  const last = Math.floor(hourOf(Math.max(...visits.map((visit) => visit.end)))) + 1;
-  const hours = last - first <= 2 ? last - first : 4 * Math.ceil((last - first) / 4); // so that ticks fall evenly
-  const from = Math.min(first, (until - since) / HOUR - hours);
-  const share = (seconds) => (hourOf(seconds) - from) / hours;
-
-  function bar(visit) {
-    const title = `${clock(visit.start)} to ${clock(visit.end)} · ${visit.source}`;
-    const element = h(visit.name ? "i" : "i.unknown", { title });
-    Object.assign(element.style, { left: percent(share(visit.start)), width: percent(share(visit.end) - share(visit.start)) });
-    return element;
-  }
-  const names = [...new Set(visits.map((visit) => visit.name))].sort((a, b) => !a - !b || a.localeCompare(b));
-  const lanes = names.map((name) => visits.filter((visit) => visit.name === name));
-  const ticks = [0, 1, 2, 3, 4].map((tick) => h("small", clock(since + (from + (tick * hours) / 4) * HOUR)));
-  return h(
-    "div.card.timeline",
-    { "aria-hidden": true }, // The table says the same.
-    lanes.map((lane) => [h("bdi", who(lane[0])), h("div.lane", lane.map(bar))]),
-    h("div.ticks", ticks),
-  );
+function whyEmpty({ earlier, kept }, saving) {
+  const back = earlier && button(`Go to ${day(earlier)}`, () => choose(isoDay(new Date(1000 * earlier))));
+  const reason = !kept ? "Visits are not kept. You can change that with “Keep for…”." : !saving && "This run does not save what it sees.";
+  return [h("h2", "No visits on this day"), h("p", reason), h("p", back)];
 }
 
-function table(visits, more) {
-  const row = (tag, cells) => h("tr", cells.map((cell) => h(tag, cell)));
-  const cells = (v) => [h(v.name ? "strong" : "span", who(v)), v.source, clock(v.start), clock(v.end), duration(v.end - v.start)];
-  const caption = more ? `The last ${visits.length} visits. The CSV has them all.` : counted(visits.length, "visit");
-  const head = h("thead", row("th", ["Who", "Camera", "From", "To", "For"]));
-  return h("div.card", h("table", h("caption", caption), head, h("tbody", visits.map((visit) => row("td", cells(visit))))));
+function row() {
+  const [who, camera, from, to, length] = [h("td"), h("td"), h("td"), h("td"), h("td")];
+  const line = h("tr", who, camera, from, to, length);
+  line.update = ({ name, person, portrait, card, face, source, start, end }) => {
+    redraw(who, [name, person, portrait, card, face], () => {
+      const href = person ? `#people/${person}` : card && `#review/${card}`;
+      return h(href ? "a.who" : "span.who", href ? { href } : {}, thumbnail(face ? `internal/strangers/${face}` : portrait && `internal/references/${portrait}`), h(name ? "strong" : "span", name ?? "Unknown"));
+    });
+    setText(camera, source);
+    setText(length, duration(end - start));
+    // A visit across midnight shows both of its dates.
+    line.showTimes = (dayShown) => {
+      const across = day(start) !== day(end);
+      const dated = (seconds) => (dayShown ? shortDay(seconds) : day(seconds));
+      redraw(from, [start, across, dayShown], () => [(across || !dayShown) && h("span", `${dated(start)}, `), h("span", clock(start))]);
+      redraw(to, [end, across, dayShown], () => [across && h("span", `${dated(end)}, `), h("span", clock(end))]);
+    };
+  };
+  return line;
 }
 
 async function download() {
-  const href = URL.createObjectURL(await (await request("GET", "internal/visits.csv")).blob());
-  h("a", { href, download: "familiar-history.csv" }).click();
+  const answer = await request("GET", `internal/visits.csv?${new URLSearchParams({ zone: ZONE })}`);
+  const href = URL.createObjectURL(await answer.blob());
+  h("a", { href, download: `familiar-history-${ZONE.replaceAll("/", "-")}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-async function askRetention() {
-  const kept = await get("internal/retention");
-  const days = (value) => h("input", { type: "number", min: 0, step: "any", required: true, value });
-  const [visits, faces] = [days(kept.keep_history), days(kept.keep_strangers)];
-  async function save() {
-    await send("PUT", "internal/retention", { keep_history: visits.valueAsNumber, keep_strangers: faces.valueAsNumber });
-    closeDialog();
-    tell("Saved.");
-  }
-  const warning = h("p", "Anything older is erased at once, for good. With 0, none is stored.");
-  const fields = [field("Days to keep visits", visits), field("Days to keep strangers’ faces", faces)];
-  openDialog("How long to keep", warning, form(save, fields, submit("Save")));
 }

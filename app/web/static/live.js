@@ -1,11 +1,14 @@
 // Each camera's picture with its faces marked, and who is in view.
 
-import { button, closeDialog, corrected, nameForm, openDialog } from "./controls.js";
-import { empty, h, heading, percent, reconcile, setText } from "./dom.js";
-import { post, request } from "./server.js";
+import { askAbout } from "./answers.js";
+import { arrange, empty, h, heading, percent, reconcile, redraw, setText } from "./dom.js";
+import { promptly, request } from "./server.js";
+import { trouble } from "./status.js";
+import { listed } from "./words.js";
 
 const REASONS = { small: "Too far away", dark: "Too dark", turned: "Turned away", "no match": "No match" };
 const PORTRAIT_SECONDS = 1; // between redraws of a face in the list, which would otherwise flicker
+const LATE_SECONDS = 3; // Familiar answers within one, even when it has no new picture.
 
 const label = (face) => face.name ?? (face.suggestion ? `${face.suggestion}?` : "Unknown");
 const standing = (face) => (face.name ? "named" : face.suggestion ? "suggested" : "unknown");
@@ -14,44 +17,47 @@ const rest = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * se
 export function live(_, signal) {
   const tiles = h("div.cameras");
   const present = h("ul.present");
-  const nobody = h("p.quiet");
-  const layout = h("div.live", { hidden: true }, tiles, h("section.card", h("h2", "In view"), present, nobody));
-  const noCamera = empty(
-    "No camera is sending pictures",
-    "To watch one here, run ",
-    h("code", "familiar --web 8000"),
-    ". Review, People and History work without.",
-  );
+  const remark = h("p.quiet");
+  const layout = h("div.live", { hidden: true }, tiles, h("section.card", h("h2", "In view"), present, remark));
+  const noCamera = empty("There is no camera", "Familiar was started without one. The other views work all the same.");
 
-  watch(signal, (cameras) => {
-    reconcile(tiles, cameras, (camera) => camera.source, tile);
+  watch(signal, (cameras, answered) => {
+    arrange(tiles, cameras, (camera) => camera.source, tile);
     const canvases = new Map([...tiles.children].map((each) => [each.key, each.querySelector("canvas")]));
     const faces = cameras.flatMap((camera) => facesOf(camera, canvases.get(camera.source)));
     reconcile(present, faces, (face) => face.track, entry);
-    setText(nobody, faces.length ? "Choose a face to name or correct it." : "Nobody just now.");
+    setText(remark, summary(cameras, faces));
     layout.hidden = !cameras.length;
-    noCamera.hidden = !layout.hidden;
+    noCamera.hidden = !(answered && layout.hidden);
   });
   return { content: [heading("Live"), layout, noCamera], refresh() {} };
+}
+
+/** "Nobody" is said only of what can be seen. */
+function summary(cameras, faces) {
+  const blind = cameras.filter(({ status }) => status !== "up" && status !== "ended").map(({ source }) => source);
+  if (!cameras.some(({ status }) => status === "up")) return "There is no picture, so there is no telling.";
+  const gap = blind.length ? ` There is no picture from ${listed(blind)}.` : "";
+  return (faces.length ? "Choose a face to name or correct it." : gap ? "Nobody on the cameras that work." : "Nobody just now.") + gap;
 }
 
 /** Asks for the next pictures only when the last are shown, and not at all while the tab is hidden. */
 async function watch(signal, show) {
   let serial = -1;
   let cameras = [];
+  // An old picture must not pass for a live one.
+  const blank = (status) => show(cameras.map(({ source, size }) => ({ source, size, status, faces: [] })), false);
+  const next = async () => unpack(await request("GET", `internal/pictures?after=${serial}`));
   while (!signal.aborted) {
-    try {
-      if (!document.hidden) {
-        ({ serial, cameras } = await unpack(await request("GET", `internal/pictures?after=${serial}`, null, signal)));
-        show(cameras);
-        continue;
-      }
-    } catch {
-      // The header tells of the failure. An old picture must not pass for a live one.
+    const answer = !document.hidden && (await promptly(next(), LATE_SECONDS, () => blank("lost")).catch(() => null));
+    if (answer) {
+      ({ serial, cameras } = answer);
+      show(cameras, true);
+    } else {
+      serial = -1;
+      blank(document.hidden ? "connecting" : "lost");
+      await rest(0.5);
     }
-    serial = -1;
-    show(cameras.map((camera) => ({ ...camera, picture: null, faces: [], silent: true })));
-    await rest(0.5);
   }
 }
 
@@ -75,7 +81,7 @@ function tile({ source }) {
   const canvas = h("canvas", { role: "img", "aria-label": `The picture from ${source}` });
   const marks = h("div", { "aria-hidden": true }); // The list offers the same to a keyboard or a screen reader.
   const picture = h("div.picture", canvas, marks);
-  const note = h("span.quiet");
+  const note = h("div.trouble");
   const figure = h("figure.card", h("div.stage", picture), h("figcaption", h("bdi", source), note));
   figure.update = (camera) => {
     if (camera.picture) {
@@ -83,9 +89,10 @@ function tile({ source }) {
       canvas.getContext("2d").drawImage(camera.picture, 0, 0);
       camera.picture.close();
     }
-    picture.style.setProperty("--aspect", camera.size[0] / camera.size[1]);
-    figure.classList.toggle("silent", camera.silent);
-    setText(note, camera.silent ? "No picture is coming" : "");
+    picture.style.setProperty("--aspect", camera.size ? camera.size[0] / camera.size[1] : 16 / 9);
+    figure.className = camera.status === "up" ? "card" : `card blind ${camera.status}`;
+    const [state, cause] = trouble(camera) ?? [];
+    redraw(note, [state, cause], () => [state && h("strong", state), cause && h("small", cause)]);
     reconcile(marks, facesOf(camera, canvas), (face) => face.track, mark);
   };
   return figure;
@@ -93,7 +100,7 @@ function tile({ source }) {
 
 function mark(face) {
   const text = h("bdi");
-  const box = h("button", { tabIndex: -1, onclick: () => askAbout(face) }, text);
+  const box = h("button", { tabIndex: -1, onclick: () => askAbout(face, portrait(face)) }, text);
   box.update = (now) => {
     face = now;
     const [left, top, width, height] = face.box.map(percent);
@@ -108,13 +115,13 @@ function mark(face) {
 
 function entry(face) {
   const [canvas, name, detail] = [portrait(face), h("strong"), h("small")];
-  const item = h("li", h("button", { onclick: () => askAbout(face) }, canvas, h("span", name, detail)));
+  const item = h("li", h("button", { onclick: () => askAbout(face, portrait(face)) }, canvas, h("span", name, detail)));
   let drawn = Date.now();
   item.update = (now) => {
     face = now;
     item.className = standing(face);
     setText(name, label(face));
-    const remark = face.name ? `Confidence ${face.confidence.toFixed(2)}` : REASONS[face.reason];
+    const remark = face.name ? `Confidence ${face.confidence.toFixed(2)}` : (REASONS[face.reason] ?? "No name");
     setText(detail, `${face.suggestion ? "Not sure" : remark} · ${face.source}`);
     if (Date.now() - drawn > 1000 * PORTRAIT_SECONDS) {
       drawn = Date.now();
@@ -130,22 +137,4 @@ function portrait({ canvas, box: [x, y, width, height] }, target = h("canvas.fac
   target.width = target.height = 224;
   target.getContext("2d").drawImage(canvas, left, top, side, side, 0, 0, target.width, target.height);
   return target;
-}
-
-/** The dialog holds the face still, and the answer goes to that face wherever it has moved. */
-function askAbout(face) {
-  const shown = face.name ?? face.suggestion;
-  async function answer(verb, name) {
-    corrected(await post(`internal/tracks/${face.track}/${verb}`, { name }));
-    closeDialog();
-  }
-  const naming = nameForm(shown ? "Somebody else’s name" : "Name", (name) => answer("name", name));
-  const choices = h(
-    "div.row.even",
-    shown && button(`Yes, ${shown}`, () => answer("name", shown), face.name ? "" : "primary"),
-    shown && button(`Not ${shown}`, () => answer("reject", shown)),
-  );
-  const why = face.name && h("a.centred", { href: `#why/tracks/${face.track}` }, "Why this name?");
-  openDialog(face.name ?? (shown ? `Is this ${shown}?` : "Who is this?"), portrait(face), shown && choices, naming, why);
-  if (!shown) naming.elements[0].focus();
 }

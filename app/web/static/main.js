@@ -3,23 +3,28 @@
 // A view is a function of (the address's further parts, a signal that aborts when the view is left). It returns
 // its `content`, and `refresh(overview)`, which is called at once, every few seconds and after each action.
 
-import { closeDialog, field, form, submit, tell } from "./controls.js";
-import { fill, h, setText } from "./dom.js";
+import { actions } from "./actions.js";
+import { holdPlace, path } from "./address.js";
+import { closeDialog, hush, tell } from "./controls.js";
+import { fill, h } from "./dom.js";
 import { history } from "./history.js";
 import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
 import { review } from "./review.js";
-import { get, setToken } from "./server.js";
+import { get, promptly } from "./server.js";
+import { signIn } from "./session.js";
+import { settings } from "./settings.js";
+import { showLost, showOverview, showState } from "./status.js";
 import { why } from "./why.js";
+import { byName } from "./words.js";
 
 const REFRESH_SECONDS = 2;
-const VIEWS = new Map(Object.entries({ live, review, people, why, history }));
-const [main, state, waiting, names] = ["main", "#state", "#waiting", "#names"].map((s) => document.querySelector(s));
+const LATE_SECONDS = 3; // Sooner cries wolf over a slow link, and later shows a frozen app as working for longer.
+const VIEWS = new Map(Object.entries({ live, review, people, why, history, actions, settings }));
+const [main, names] = ["main", "#names"].map((selector) => document.querySelector(selector));
 
-let view, leaving, revision;
-let refreshing = false;
-let again = false;
+let view, leaving, returnToPlace, overview, revision;
 
 function show(make, parts = []) {
   leaving?.abort();
@@ -27,73 +32,77 @@ function show(make, parts = []) {
   closeDialog();
   view = make(parts, leaving.signal);
   fill(main, view.content);
-  scrollTo(0, 0);
+  returnToPlace = holdPlace();
+  document.body.classList.toggle("locked", !view.refresh);
 }
 
 function route() {
-  const [asked, ...parts] = location.hash.slice(1).split("/");
+  const [asked, ...parts] = path();
   const name = VIEWS.has(asked) ? asked : "live";
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const link of document.querySelectorAll("header a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   document.title = `${name[0].toUpperCase()}${name.slice(1)} · Familiar`;
   show(name === "people" && parts.length ? person : VIEWS.get(name), parts);
   refresh();
 }
 
-/** One at a time, so that an old answer never replaces a newer one. */
-async function refresh() {
-  again = refreshing;
-  if (refreshing || document.hidden || !view.refresh) return;
-  refreshing = true;
-  try {
-    const overview = await get("internal/overview");
-    await showOverview(overview);
-    await view.refresh(overview);
-  } catch (error) {
-    if (error.status === 401) show(signIn);
-    else if (error.status) tell(error.message);
-    else showState("Not connected", "bad");
-    main.querySelector("[autofocus]")?.focus();
-  }
-  refreshing = false;
-  if (again) refresh();
+function lock() {
+  show(() => ({ content: signIn(route) }));
+  showState("Locked");
+  hush();
+  main.querySelector("input").focus();
 }
 
-async function showOverview(overview) {
-  const rate = overview.fps ? `${Math.round(overview.fps)} fps` : "No picture";
-  showState(overview.saving ? rate : `${rate} · not saving`, overview.fps && overview.saving ? "good" : "");
-  waiting.hidden = !overview.waiting;
-  setText(waiting, `${overview.waiting}`);
+/** One run at a time, so that an old answer never replaces a newer one. A call during a run brings one more. */
+function inTurn(work) {
+  let [running, wanted] = [false, false];
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    while (wanted) {
+      wanted = false;
+      if (view.refresh && !document.hidden) await work().catch(explain);
+    }
+    running = false;
+  };
+}
+
+function explain(error) {
+  if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
+  else if (error.status === 401) view.refresh && lock();
+  else if (error.status && error.status < 500) tell(error.message);
+  else showLost("Not connected");
+}
+
+/** The header does not wait for the view, which may be slow. */
+const refresh = inTurn(async () => {
+  const answer = await promptly(get("internal/overview"), LATE_SECONDS, () => showLost("Not responding"));
+  if (answer.frozen) return showLost("Not responding");
+  showOverview((overview = answer));
+  refreshView();
+});
+
+const refreshView = inTurn(async () => {
+  const [refreshed, settled] = [view, returnToPlace];
+  await refreshed.refresh(overview);
+  settled();
   if (revision !== overview.revision) {
-    fill(names, (await get("api/people")).map(({ name }) => h("option", { value: name })));
-    revision = overview.revision;
+    const seen = overview.revision;
+    fill(names, (await get("api/people")).sort(byName).map(({ name }) => h("option", { value: name })));
+    revision = seen;
   }
-}
-
-function showState(text, className) {
-  setText(state, text);
-  state.className = className;
-}
-
-function signIn() {
-  const input = h("input", { type: "password", required: true, autofocus: true, pattern: " *[!-~]+ *" });
-  async function enter() {
-    setToken(input.value.trim());
-    await get("api/health").catch((error) => {
-      throw error.status === 401 ? new Error("That is not the token.") : error;
-    });
-    route();
-  }
-  showState("Locked", "");
-  const advice = h("p.quiet", "Enter the value of FAMILIAR_TOKEN. This browser will remember it.");
-  return { content: h("div.card.sign-in", h("h1", "Sign in"), advice, form(enter, field("Token", input), submit("Sign in"))) };
-}
+});
 
 addEventListener("hashchange", () => {
   route();
   main.focus({ preventScroll: true });
 });
 addEventListener("changed", refresh);
-document.addEventListener("visibilitychange", refresh);
+document.addEventListener("visibilitychange", () => {
+  // Nothing is asked while the tab is hidden, so on its return the last answer may be days old.
+  if (document.hidden && view.refresh) showState("Connecting…");
+  refresh();
+});
 // A photo that is dropped beside its target would replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
 setInterval(refresh, 1000 * REFRESH_SECONDS);

@@ -1,49 +1,94 @@
 // One person: their references and learned views, and renaming, merging and forgetting them.
 
-import { askFirst, button, closeDialog, field, form, openDialog, submit, tell } from "./controls.js";
+import { leaveFor, whole } from "./address.js";
+import { answered, move } from "./answers.js";
+import { askFirst, button, closeDialog, field, form, nameForm, openDialog, submit, tell } from "./controls.js";
 import { h, heading, reconcile, setText } from "./dom.js";
-import { dropZone } from "./enrol.js";
 import { get, post, send, thumbnail } from "./server.js";
-import { moment } from "./words.js";
+import { dropZone } from "./uploads.js";
+import { byName, lastSeen, moment } from "./words.js";
 
-export function person([part]) {
-  const id = Number(part);
-  const [title, references, learned, note] = [h("bdi"), h("div.views"), h("div.views"), h("p.quiet")];
+export function person([part], signal) {
+  const id = whole(part);
+  const [title, seen, visits] = [h("bdi"), h("span"), h("a", "All visits")];
+  const [references, learned, aboutReferences, aboutLearned] = [h("div.views"), h("div.views"), h("p.quiet"), h("p.quiet")];
   const named = (action) => () => action(id, title.textContent);
   const actions = [button("Rename", named(rename)), button("Merge", named(merge)), button("Forget", named(forget), "wary")];
   const page = h(
     "div.sections",
     { hidden: true },
-    h("div", h("a", { href: "#people" }, "← People"), heading(title, actions)),
-    h("section.card.stack", h("div", h("h2", "References"), h("p.quiet", "Photos, and faces that you named.")), references,
-      dropZone("Add photos", (go) => go(title.textContent))),
-    h("section.card.stack", h("div", h("h2", "Learned views"), note), learned),
+    h("div", h("a", { href: "#people" }, "← People"), heading(title, actions), h("p.quiet.row", seen, visits)),
+    h("section.card.stack", h("div", h("h2", "References"), aboutReferences), references,
+      dropZone("Add photos", (go) => go({ id, name: title.textContent }))),
+    h("section.card.stack", h("div", h("h2", "Learned views"), aboutLearned), learned),
   );
 
   async function refresh() {
     const found = await get(`internal/people/${id}`).catch((error) => {
-      if (error.status === 404 || error.status === 422) location.replace("#people");
-      throw error;
+      if (error.status !== 404) throw error;
     });
+    if (signal.aborted) return;
+    if (!found) return gone();
     page.hidden = false;
     setText(title, found.name);
-    setText(note, found.learned.length ? "Picked up by watching. Remove any that shows somebody else." : "None yet. They come as the cameras see this person.");
-    reconcile(references, found.references, (view) => view.id, (view) => tile("references", "Reference", view));
-    reconcile(learned, found.learned, (view) => view.id, (view) => tile("learned", "Learned view", view));
+    setText(seen, lastSeen(found.last_seen));
+    Object.assign(visits, { hidden: !found.last_seen, href: `#history?${new URLSearchParams({ find: found.name })}` });
+    const inUse = found.references.some((each) => each.in_use);
+    setText(aboutReferences, inUse ? "Photos, and faces that you named." : `None is in use, so ${found.name} is not named until you add a photo.`);
+    setText(aboutLearned, found.learned.length ? "Picked up by watching. Remove any that shows somebody else." : "None yet. They come as the cameras see this person.");
+    reconcile(references, found.references, (view) => view.id, referenceTile);
+    reconcile(learned, found.learned, (view) => view.id, learnedTile);
+  }
+  /** Unless the user has just been told why, by the move or the undo that did it. */
+  function gone() {
+    leaveFor("#people");
+    if (!document.querySelector("#notice").firstChild) tell("That person is not enrolled, or no longer is.");
   }
   return { content: page, refresh };
 }
 
-function tile(kind, noun, { id, date, source }) {
-  const path = `internal/${kind}/${id}`;
-  const when = source ? `Seen ${moment(date)} · ${source}` : `From ${moment(date)}`;
-  const why = kind === "learned" && h("a.centred", { href: `#why/learned/${id}` }, "Why this name?");
-  async function remove() {
-    await send("DELETE", path);
-    tell("Removed.");
-  }
-  const open = () => askFirst(noun, [thumbnail(path), h("p.quiet.centred", when), why], "Remove", remove);
-  return h("button", { onclick: open, "aria-label": `${noun}. ${when}` }, thumbnail(path));
+function referenceTile(reference) {
+  const tile = h("button", { onclick: () => askAboutReference(reference) }, thumbnail(`internal/references/${reference.id}`), h("small", "Not in use"));
+  tile.update = (now) => {
+    reference = now;
+    tile.lastChild.hidden = reference.in_use;
+    tile.ariaLabel = `Reference${reference.in_use ? "" : ", not in use"}. From ${moment(reference.date)}`;
+  };
+  return tile;
+}
+
+export function askAboutReference(reference) {
+  const { id, name, date, in_use = true } = reference;
+  const path = `internal/references/${id}`;
+  // One that is out of use may be their last, which only an action that can be undone may take.
+  const remove = in_use ? button("Remove for good", () => erase(path), "wary") : button("Remove", () => move([reference], null), "wary");
+  openDialog(
+    `Reference of ${name}`,
+    thumbnail(path),
+    h("p.quiet.centred", `From ${moment(date)}.`, !in_use && ` It is not in use, since you said that this face is not ${name}.`),
+    nameForm("Somebody else? Their name", (name) => move([reference], { name }), "Move"),
+    remove,
+  );
+}
+
+const whenSeen = ({ date, source }) => (date ? `Seen ${moment(date)}${source ? ` · ${source}` : ""}` : "When and where it was seen is not kept");
+
+function learnedTile(view) {
+  const tile = h("button", { onclick: () => askAboutLearned(view) }, thumbnail(`internal/learned/${view.id}`));
+  tile.update = (now) => (tile.ariaLabel = `Learned view. ${whenSeen((view = now))}`);
+  return tile;
+}
+
+export function askAboutLearned(view) {
+  const path = `internal/learned/${view.id}`;
+  const why = h("a.centred", { href: `#why/learned/${view.id}` }, "Why this name?");
+  askFirst("Learned view", [thumbnail(path), h("p.quiet.centred", whenSeen(view)), why], "Remove for good", () => erase(path));
+}
+
+async function erase(path) {
+  await send("DELETE", path);
+  closeDialog();
+  tell("Removed.");
 }
 
 function rename(id, name) {
@@ -54,29 +99,24 @@ function rename(id, name) {
 }
 
 async function merge(id, name) {
-  const others = (await get("api/people")).filter((other) => other.id !== id);
+  const others = (await get("api/people")).filter((other) => other.id !== id).sort(byName);
   if (!others.length) return tell("There is nobody else to merge with.");
   const options = others.map((other) => h("option", { value: other.id }, other.name));
   const choice = h("select", { required: true, autofocus: true }, h("option", { value: "" }, "Choose…"), options);
   async function join() {
-    await post(`internal/people/${id}/merge/${choice.value}`);
-    leave(`#people/${choice.value}`, `${name} is now ${choice.selectedOptions[0].text}.`);
+    const outcome = await post(`internal/people/${id}/merge/${choice.value}`);
+    leaveFor(`#people/${choice.value}`);
+    answered(outcome);
   }
-  const warning = h("p", "Their faces and visits pass to the person whom you choose. This cannot be undone.");
-  openDialog(`Merge ${name}`, warning, form(join, field("The same person as", choice), submit("Merge", "danger")));
+  const effect = h("p", `${name}’s faces and visits pass to the person whom you choose, whose name stays.`);
+  openDialog(`Merge ${name}`, effect, form(join, field("The same person as", choice), submit("Merge")));
 }
 
-function forget(id, name) {
-  const warning = h("p", "Their references, learned views and visits are erased. This cannot be undone.");
+async function forget(id, name) {
+  const warning = [h("p", await get(`internal/people/${id}/forgetting`)), h("p", "It cannot be undone.")];
   askFirst(`Forget ${name}?`, warning, "Forget", async () => {
     await send("DELETE", `api/people/${id}`);
-    leave("#people", `${name} is forgotten.`);
+    leaveFor("#people");
+    tell(`${name} is forgotten.`);
   });
-}
-
-/** The view changes at once, or the refresh that follows every action would ask for a person who is gone. */
-function leave(address, message) {
-  history.replaceState(null, "", address);
-  dispatchEvent(new Event("hashchange"));
-  tell(message);
 }

@@ -2,21 +2,29 @@
 
 import { h } from "./dom.js";
 
-export const setToken = (token) => localStorage.setItem("familiar-token", token);
+const TOKEN = "familiar-token";
+const PATIENCE = 30; // seconds for an answer to a question. A change is waited for, as it may yet happen.
+const SILENT = "Familiar does not answer. Check that it is running.";
 
-export async function request(method, path, body, signal) {
-  const token = localStorage.getItem("familiar-token");
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+export const token = () => localStorage.getItem(TOKEN);
+export const setToken = (value) => (value ? localStorage.setItem(TOKEN, value) : localStorage.removeItem(TOKEN));
+
+/** A failure has the `status` and the `code` of Familiar's answer, or neither if it gave none. */
+export async function request(method, path, body) {
+  const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
   if (body && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
+  const signal = method === "GET" ? AbortSignal.timeout(1000 * PATIENCE) : null;
   const response = await fetch(path, { method, headers, body, signal }).catch(() => {
-    throw new Error("Familiar does not answer. Check that it is running.");
+    throw new Error(SILENT);
   });
   if (response.ok) return response;
-  const problem = await response.json().catch(() => ({ detail: `Familiar answered ${response.status}.` }));
-  throw Object.assign(new Error(problem.detail), { status: response.status, code: problem.code });
+  const problem = await response.json().catch(() => ({}));
+  if (problem.detail) throw Object.assign(new Error(problem.detail), { status: response.status, code: problem.code });
+  // These are a proxy's own.
+  throw new Error(response.status === 413 ? "That is too large for the proxy in front of Familiar." : SILENT);
 }
 
 export async function send(method, path, body) {
@@ -24,8 +32,14 @@ export async function send(method, path, body) {
   return response.status === 204 ? null : response.json();
 }
 
-export const get = (path) => send("GET", path);
+export const get = (path, query) => send("GET", query ? `${path}?${new URLSearchParams(query)}` : path);
 export const post = (path, body) => send("POST", path, body);
+
+/** Calls `late` if the answer takes longer than that, and goes on waiting. A frozen app never fails a request. */
+export function promptly(answer, seconds, late) {
+  const timer = setTimeout(late, 1000 * seconds);
+  return answer.finally(() => clearTimeout(timer));
+}
 
 const nearScreen = new IntersectionObserver(
   (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && load(target)),
@@ -37,8 +51,9 @@ async function load(frame) {
   try {
     const src = URL.createObjectURL(await (await request("GET", frame.path)).blob());
     frame.append(h("img", { src, alt: "", onload: () => URL.revokeObjectURL(src) }));
-  } catch {
-    // A face that has just been removed leaves its frame empty until the next refresh.
+  } catch (error) {
+    // A face that is no longer kept leaves its frame empty.
+    if (!error.status) addEventListener("found", () => nearScreen.observe(frame), { once: true });
   }
 }
 
@@ -48,3 +63,6 @@ export function thumbnail(path) {
   if (path) nearScreen.observe(frame);
   return frame;
 }
+
+/** A face that came inside an answer, in base 64. */
+export const inlineFace = (jpeg) => h("span.face", jpeg && h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: "" }));

@@ -1,57 +1,59 @@
-// How a face got its name: the chain of faces from a reference to it.
+// Why a face has its name, as a chain of faces from a reference, or why it has none.
 
-import { empty, fill, h, heading } from "./dom.js";
-import { get } from "./server.js";
+import { whole } from "./address.js";
+import { empty, h, heading, reconcile, redraw, setText } from "./dom.js";
+import { askAboutLearned, askAboutReference } from "./person.js";
+import { get, inlineFace } from "./server.js";
 import { counted, moment } from "./words.js";
 
-const KINDS = { reference: "Reference", learned: "Learned", face: "This face" };
-const MOST_CHAINS = 12;
+const ADVICE = "Each face in view is explained here, with or without a name. So is each learned view under People.";
 
-/** Of the track or learned view that the address names, or else of everybody who is named while this is open. */
-export function why([kind, id]) {
-  const chosen = ["tracks", "learned"].includes(kind) && `${kind}/${Number(id)}`;
-  const chains = h("div.sections");
-  const advice = "A chain appears here when a camera names somebody. Each learned view under People has one too.";
-  const nothing = chosen ? empty("Nothing to explain") : empty("Nobody in view has a name", advice);
-  const asked = new Set();
-  let shown;
+/** Of the track or learned view that the address names, or else of everybody who is in view. */
+export function why([kind, id], signal) {
+  const chosen = ["tracks", "learned"].includes(kind) && `${kind}/${whole(id)}/`;
+  const [cards, rest, nothing] = [h("div.sections"), h("p.quiet"), empty("")];
 
-  async function refresh({ revision, named_tracks }) {
-    if (shown !== revision) {
-      shown = revision;
-      asked.clear();
-      fill(chains);
-    }
-    for (const face of chosen ? [chosen] : named_tracks.map((track) => `tracks/${track}`)) {
-      if (asked.has(face)) continue;
-      try {
-        chains.prepend(chain(await get(`internal/${face}/why`)));
-        chains.children[MOST_CHAINS]?.remove();
-        asked.add(face);
-      } catch (error) {
-        if (error.status !== 404) throw error;
-        if (chosen) nothing.lastChild.textContent = error.message;
-      }
-    }
-    nothing.hidden = chains.children.length > 0;
+  function show({ faces = [], more }, ...otherwise) {
+    reconcile(cards, faces, (face) => face.id, card);
+    setText(rest, more ? `For the other ${counted(more, "face")}, choose one under Live.` : "");
+    redraw(nothing, otherwise, () => [h("h2", otherwise[0]), h("p", otherwise[1])]);
+    nothing.hidden = faces.length > 0;
   }
-  return { content: [heading("Why"), chains, nothing], refresh };
+  async function refresh({ cameras }) {
+    const seeing = cameras.some(({ status }) => status === "up");
+    try {
+      show(await get(`internal/${chosen || ""}why`), seeing ? "Nobody is in view" : "There is no picture", ADVICE);
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      show({}, "Nothing to explain", kind === "tracks" ? "That face is no longer in view." : "That view is no longer kept.");
+    }
+  }
+  if (kind !== "learned") addEventListener("lost", () => show({}, "There is no picture", ""), { signal });
+  const all = chosen && h("a", { href: "#why" }, "Everybody in view");
+  return { content: [heading("Why", all), cards, rest, nothing], refresh };
 }
 
-function chain({ person, name, steps }) {
-  const between = steps.length - 2;
-  const summary = between
-    ? `The name passed from a reference through ${counted(between, "learned view")}. Each link is a close likeness, or one unbroken sighting.`
-    : "The face matches a reference directly.";
-  return h(
-    "article.card.stack",
-    h("div", h("h2", name), h("p.quiet", summary)),
-    h("ol.chain", steps.map(step)),
-    h("p.quiet", "Is one of them somebody else? Remove it from ", h("a", { href: `#people/${person}` }, "this person’s views"), "."),
-  );
+function card() {
+  const [title, place, text, chain, hint] = [h("h2"), h("span.quiet"), h("p"), h("ol"), h("p.quiet")];
+  const article = h("article.card.stack", h("div", h("div.row", title, place), text), chain, hint);
+  article.update = ({ person, name, reasons, steps, source, left }) => {
+    redraw(title, [person, name], () => (name ? h("a", { href: `#people/${person}` }, name) : "Unknown"));
+    setText(place, left ? "No longer in view" : (source ?? ""));
+    setText(text, reasons.join(" "));
+    setText(hint, name ? "Does a reference or a learned view show somebody else? Choose it to put that right." : "");
+    chain.className = name ? "chain" : "chain broken";
+    // The face itself changes all the time, and the steps before it must keep the focus meanwhile.
+    const keys = steps.map(({ kind, id }) => `${kind} ${id}`);
+    redraw(chain, keys, () => steps.map(() => h("li")));
+    steps.forEach((each, index) => redraw(chain.children[index], each, () => step(each)));
+  };
+  return article;
 }
 
-function step({ kind, date, jpeg }) {
-  const face = h("span.face", h("img", { src: `data:image/jpeg;base64,${jpeg}`, alt: "" }));
-  return h("li", face, h("strong", KINDS[kind]), h("small", moment(date)));
+function step(view) {
+  const { kind, name, date, thumbnail } = view;
+  const titles = { reference: `Reference of ${name}`, veto: `Not ${name}`, learned: "Learned", earlier: "Earlier", face: "This face" };
+  const ask = { reference: askAboutReference, learned: askAboutLearned }[kind];
+  const face = ask ? h("button", { onclick: () => ask(view), "aria-label": titles[kind] }, inlineFace(thumbnail)) : inlineFace(thumbnail);
+  return [face, h("strong", titles[kind]), date && h("small", moment(date))];
 }

@@ -1,0 +1,57 @@
+"""What the user has said, each by its id, to be undone or redone alone."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from app.people.actions import Action
+from app.people.roster import Roster
+from app.web.backend import Id, Served
+from app.web.internal.thumbnail import thumbnail
+
+router = APIRouter()
+
+
+class Shown(BaseModel):
+    """Somebody whom the page showed. They go by their id, as the name may have changed hands since."""
+
+    person: Id
+
+    def name_in(self, roster: Roster) -> str:
+        return roster.person(self.person).name
+
+
+class Who(BaseModel):
+    """Somebody whom the page showed, or else a name that was typed."""
+
+    person: Id | None = None
+    name: str = ""
+
+    def name_in(self, roster: Roster) -> str:
+        return self.name if self.person is None else roster.person(self.person).name
+
+
+def outcome(roster: Roster, action: Action) -> dict[str, Any]:
+    """What every answer gives the page: the action, and any references that it shows to be mistaken."""
+    return {"action": action, "mistaken": roster.mistaken_references(action.id)}
+
+
+@router.get("/actions")
+async def actions(backend: Served, most: Id, ignored: bool = False) -> list[Action]:
+    return await backend.ask(lambda roster: roster.actions(most, kind="ignore" if ignored else None))
+
+
+@router.get("/actions/{action}/face")
+async def action_face(backend: Served, action: Id) -> Response:
+    return thumbnail(await backend.ask(lambda roster: roster.action_crop(action)))
+
+
+@router.post("/actions/{action}/undo")
+async def undo(backend: Served, action: Id) -> str:
+    return await backend.ask(lambda roster: roster.undo(action))
+
+
+@router.post("/actions/{action}/redo")
+async def redo(backend: Served, action: Id) -> dict[str, Any]:
+    return await backend.ask(lambda roster: {"sentence": roster.redo(action), "action": roster.action(action)})

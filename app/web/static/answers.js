@@ -1,0 +1,56 @@
+// Saying who a face is or is not, and putting right a reference that was the cause of a wrong name.
+
+import { done } from "./actions.js";
+import { button, closeDialog, nameForm, openDialog } from "./controls.js";
+import { h } from "./dom.js";
+import { post, thumbnail } from "./server.js";
+
+/** The dialog holds the face still, and the answer goes to that face wherever it has moved. */
+export function askAbout(face, portrait) {
+  const shown = face.name ?? face.suggestion;
+  const answer = async (verb, body) => answered(await post(`internal/tracks/${face.track}/${verb}`, body));
+  async function name(name) {
+    try {
+      await answer("name", { name });
+    } catch (error) {
+      if (error.code !== "unlike") throw error;
+      const insist = button(`It is ${name}`, () => answer("name", { name, anyway: true }));
+      openDialog(`Is this really ${name}?`, portrait, h("p", error.message), h("div.row.even", button("Back", () => askAbout(face, portrait)), insist));
+    }
+  }
+  const naming = nameForm(shown ? "Somebody else’s name" : "Name", name);
+  const choices = h(
+    "div.row.even",
+    shown && button(`Yes, ${shown}`, () => answer("name", { person: face.person, anyway: true }), face.name ? "" : "primary"),
+    shown && button(`Not ${shown}`, () => answer("reject", { person: face.person })),
+  );
+  const why = h("a.centred", { href: `#why/tracks/${face.track}` }, face.name ? "Why this name?" : "Why no name?");
+  openDialog(face.name ?? (shown ? `Is this ${shown}?` : "Who is this?"), portrait, shown && choices, naming, why);
+  if (!shown) naming.elements[0].focus();
+}
+
+/** For the outcome of any answer: it is told with its Undo, and the user may mend what had caused the mistake. */
+export function answered({ action, mistaken }) {
+  closeDialog();
+  done(action);
+  if (mistaken.length) offerToMend(mistaken, action.kind === "confirm" && action);
+}
+
+export async function move(references, to) {
+  answered(await post("internal/references/move", { references: references.map(({ id }) => id), to }));
+}
+
+/** `rightful` is the action that said whose the face is, if the user has said so. */
+function offerToMend(references, rightful) {
+  const [{ name }, several] = [references[0], references.length > 1];
+  const it = several ? "them" : "it";
+  openDialog(
+    several ? `${references.length} of ${name}’s references show this same face` : `A reference of ${name} shows this same face`,
+    h("div.lineup", references.map(({ id }) => thumbnail(`internal/references/${id}`))),
+    h("p", `That is where the wrong name came from. Familiar has stopped using ${it} for ${name}. Move ${it} to the right person, and past visits follow.`),
+    rightful
+      ? button(`Move to ${rightful.name}`, () => move(references, { person: rightful.person }), "primary")
+      : nameForm("Whose face is it?", (name) => move(references, { name }), "Move"),
+    h("div.row.even", button(`Remove from ${name}`, () => move(references, null)), button("Decide later", closeDialog)),
+  );
+}
