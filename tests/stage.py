@@ -6,7 +6,7 @@ import math
 import cv2
 import numpy as np
 
-from app.faces.networks import default_network
+from app.faces.networks import SFACE
 from app.faces.reader import FaceReader
 from app.media.frame import ArrayPicture, Frame
 from app.people.enrolment import Enroller, choose_face
@@ -19,13 +19,17 @@ GRACE = cv2.resize(cv2.imread(str(HOPPER))[20:452, 50:482], (240, 240), interpol
 
 
 @functools.cache
-def reader(detector):
-    return FaceReader.load(default_network(), detector)
+def _loaded(detector, network):
+    return FaceReader.load(network, detector)
+
+
+def reader(detector, network=SFACE):
+    return _loaded(detector, network)
 
 
 @functools.cache
-def reference(photo, detector="yunet"):
-    return choose_face(reader(detector), cv2.imread(str(photo)), "largest")
+def reference(photo, detector="yunet", network=SFACE):
+    return choose_face(reader(detector, network), cv2.imread(str(photo)), "largest")
 
 
 def picture(*actors, size=(640, 360)):
@@ -50,10 +54,10 @@ def at_night(pixels, seed=0):
 class Stage:
     """Eileen is enrolled, and Grace is not."""
 
-    def __init__(self, fps=10, detector="yunet", enrolled_with=None, **options):
-        self.store = Store(None)
-        Enroller(self.store).enrol("Eileen", reference(COLLINS, enrolled_with or detector))
-        self.engine = Engine(self.store, reader(detector), Options(**options))
+    def __init__(self, fps=10, detector="yunet", enrolled_with=None, network=SFACE, **options):
+        self.store = Store(None, lambda: network)
+        Enroller(self.store).enrol("Eileen", reference(COLLINS, enrolled_with or detector, network))
+        self.engine = Engine(self.store, reader(detector, network), Options(**options))
         self.events = []
         self._fps, self._index = fps, 0
 

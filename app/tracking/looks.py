@@ -4,7 +4,6 @@ One face can become another too smoothly for any two frames to show it, in a dis
 But an embedding changes much only when the head turns. A change with no turn to explain it is another person.
 """
 
-from collections import deque
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,46 +28,48 @@ class Look:
     """A view as tracking compares it."""
 
     face: Detection
-    pose: Floats  # (10,)
     view: View
+    pose: Floats  # (10,)
     point: Points  # of the view
 
     @classmethod
     def of(cls, network: Network, face: Detection, view: View) -> Self:
-        return cls(face, network.pose(face), view, network.points([view]))
+        return cls(face, view, network.pose(face), network.points([view]))
 
     @property
     def frontal(self) -> bool:
         """Whether it is as good as a photo: sharp, and neither turned nor bowed."""
-        return self.view.quality >= SHARP and self.view.turn == 0 and float(np.linalg.norm(self.pose)) < FRONTAL
-
-    def turn_from(self, other: "Look") -> float:
-        """The most that the head may have turned between the two: 1 is about 45 degrees."""
-        travel = np.linalg.norm(self.face.landmarks - other.face.landmarks, axis=1).mean() / self.face.box.size
-        profile = max(self.view.turn, other.view.turn)
-        new_pose = max(0, float(np.linalg.norm(self.pose - other.pose)) - POSE_NOISE) + PROFILE_POSE_NOISE * profile
-        return float(min(travel / TRAVEL, new_pose / NEW_POSE))
+        return self.view.quality >= SHARP and self.view.turn == 0 and float(self.pose @ self.pose) < FRONTAL**2
 
 
 class Looks:
-    def __init__(self, network: Network) -> None:
+    """Oldest first."""
+
+    def __init__(self, network: Network, first: Look) -> None:
         self._distances = network.distances
-        self._looks: deque[Look] = deque(maxlen=KEPT)
+        self._looks, self._points = [first], first.point
 
     def add(self, look: Look) -> None:
         """Only if it is a change, so that a slow one cannot push out the look that it began from."""
-        if not self._looks or look.point.distances(self._looks[-1].point)[0, 0] > self._distances.varied:
-            self._looks.append(look)
+        if look.point.distances(self._points[-1:])[0, 0] > self._distances.varied:
+            self._looks, self._points = [*self._looks, look][-KEPT:], (self._points + look.point)[-KEPT:]
 
-    def strain(self, look: Look) -> float:
-        """How much of the change that a turn could explain it takes. Over 1, it is another person."""
-        return max((self._strain(look, known) for known in self._looks), default=0)
+    def strains(self, look: Look) -> Floats:
+        """(looks,) the distance to each, over the most that a turn could explain. Above 1 they are two people."""
+        distances, poorness = self._distances, 1 - np.minimum(look.view.quality, self._points.weights)
+        limits = distances.other_person + distances.turned * self._turns(look) + distances.spoilt * poorness**2
+        return np.asarray(look.point.distances(self._points)[0] / limits)
 
     def last_of_another(self, look: Look) -> Look | None:
         """The latest that cannot be of the same person."""
-        return next((known for known in reversed(self._looks) if self._strain(look, known) > 1), None)
+        others = np.flatnonzero(self.strains(look) > 1)
+        return self._looks[others[-1]] if len(others) else None
 
-    def _strain(self, look: Look, known: Look) -> float:
-        distances, poorness = self._distances, 1 - min(look.view.quality, known.view.quality)
-        limit = distances.other_person + distances.turned * look.turn_from(known) + distances.spoilt * poorness**2
-        return float(look.point.distances(known.point)[0, 0] / limit)
+    def _turns(self, look: Look) -> Floats:
+        """(looks,) the most that the head may have turned since each: 1 is about 45 degrees."""
+        shifts = look.face.landmarks - np.array([known.face.landmarks for known in self._looks])
+        travel = np.linalg.norm(shifts, axis=2).mean(axis=1) / look.face.box.size
+        change = np.linalg.norm(look.pose - np.array([known.pose for known in self._looks]), axis=1)
+        profile = np.maximum(look.view.turn, self._points.turns)
+        new_pose = np.maximum(0, change - POSE_NOISE) + PROFILE_POSE_NOISE * profile
+        return np.asarray(np.minimum(travel / TRAVEL, new_pose / NEW_POSE))

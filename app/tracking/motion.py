@@ -22,8 +22,8 @@ class Motion:
         self._stirred_at: Floats = np.zeros((0, 0))
         self._time = self._scanned_at = self._fully_scanned_at = -np.inf
 
-    def area_to_scan(self, luma: Pixels, time: float, followed: list[Rect]) -> Rect | None:
-        """Call it once for each frame. Changes within `followed` are accounted for."""
+    def area_to_scan(self, luma: Pixels, time: float, followed: list[Rect], missing: bool) -> Rect | None:
+        """Call it once for each frame. Changes within `followed` are accounted for. `missing`: a face was just lost."""
         cell = 8 if max(luma.shape) <= 1280 else max(luma.shape) // 120
         now, previous = _cells(luma, cell), self._previous
         self._previous = now
@@ -35,7 +35,8 @@ class Motion:
         sudden = np.count_nonzero(stirred) >= SUDDEN_CELLS and self._woken(stirred, time) >= SUDDEN_CELLS
         self._stirred_at[stirred] = self._time = time
         # With a face in view, most of what goes on changing is the body below it.
-        if not sudden and time < self._scanned_at + self._interval * (3 if followed else 1) - 1e-3:
+        intervals = 1 if not followed else 2 if missing else 3
+        if not sudden and time < self._scanned_at + intervals * self._interval - 1e-3:
             return None
         changed = _changed(now, self._scanned, followed, cell)
         if np.count_nonzero(changed) < 3:

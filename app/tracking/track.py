@@ -20,6 +20,7 @@ JOLT, CUT = 0.01, 0.3  # the second is an `upheaval`
 # camera, notice sooner that it has become another, and learn more views.
 EAGER = 0.2
 LIKENESSES, INTERVALS = (0.8, 0.92, 0.96, 0.99), (EAGER, 0.8, 2.0, 5.0)  # at a cost of 1
+MOVED, MOVING_PATIENCE = 0.06, 2.5  # A face that has moved by this share of its size has a reason to look different.
 YOUNG = 0.5  # seconds for which a new track is eager while its views are unclear
 # A track under strain may be turning into somebody else. It is eager while that grows, and impatient near the limit.
 DRIFTING, STRAINED = 0.65, 0.88
@@ -39,7 +40,7 @@ class Track:
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
         self.started = self.seen_at = self.embedded_at = self._moved_at = time
         self._certain = False
-        self.looks, self._strain = Looks(network), 0.0
+        self.looks, self._strain = Looks(network, look), 0.0
         self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
         self.detected(luma, time, face)
         self.embedded(time, look)
@@ -57,7 +58,9 @@ class Track:
     def overdue(self, time: float) -> float:
         """Seconds by which it wants a new embedding; negative until then."""
         likeness = self._likeness_to_detected * self._likeness_to_embedded
-        interval = self._patience * self._network.cost * float(np.interp(likeness, LIKENESSES, INTERVALS))
+        travel = math.dist(self.box.centre, self.look.face.box.centre) / self.box.size
+        patience = self._patience * self._network.cost * (MOVING_PATIENCE if travel > MOVED else 1)
+        interval = patience * float(np.interp(likeness, LIKENESSES, INTERVALS))
         return time + 1e-3 - self.embedded_at - max(EAGER, interval)
 
     def flows_into(self, luma: Pixels, face: Detection) -> bool:
@@ -95,7 +98,7 @@ class Track:
         """Call `detected` first."""
         self.look, self.embedded_at = look, time
         self._embedded_patch, self._likeness_to_embedded = self._patch, 1.0
-        strain = self.looks.strain(look)
+        strain = float(self.looks.strains(look).max())
         drifting, self._strain = strain > max(DRIFTING, self._strain + 0.07), strain
         unclear = look.view.quality < SHARP or look.view.turn > 0.5
         eager = drifting or (unclear and time + EAGER < self.started + YOUNG)

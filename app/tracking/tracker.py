@@ -109,7 +109,7 @@ class Tracker:
         lately_lost = [t.box for t in self._tracks if t.luma is not None and t not in self._visible]
         faces = self._look_at(frame, [*doubtful.values(), *lately_lost], known)
         known += [face.box for face in faces]
-        area = self._motion.area_to_scan(frame.picture.luma, frame.time, known)
+        area = self._motion.area_to_scan(frame.picture.luma, frame.time, known, missing=len(self._tracks) > len(known))
         if any(all(box.overlap(other) < 0.25 for other in known) for box in doubtful.values()):
             area = self._picture  # A face has gone, perhaps to somewhere else.
         if area and self._filter.region:

@@ -5,11 +5,14 @@ import numpy as np
 import pytest
 
 from app.faces.geometry import Rect
+from app.faces.networks import DLIB, SFACE
 from app.people.enrolment import Enroller, UnfitPhotoError, choose_face
 from app.tracking.tracker import FaceFilter
 from tests.clips import read_clip
 from tests.material import shared
 from tests.stage import EILEEN, GRACE, Stage, at_night, picture, reader, swaying
+
+BOTH_NETWORKS = pytest.mark.parametrize("network", [SFACE, DLIB], ids=lambda network: network.name)
 
 
 @pytest.mark.parametrize(("enrolled_with", "detector"), [("yunet", "yunet"), ("yunet", "dlib"), ("dlib", "yunet")])
@@ -34,22 +37,32 @@ def test_no_name_lingers_after_a_cut(fps, detector):
     assert before[-1][0].track != after[0][0].track
 
 
-def test_no_name_passes_behind_a_hand():
+@BOTH_NETWORKS
+def test_no_name_passes_behind_a_hand(network):
     def covered(portrait):
         return [cv2.ellipse(picture((portrait, 320)), (320, 175), (70, 90), 0, 0, 360, (130, 160, 210), -1)] * 2
 
-    stage = Stage()
+    stage = Stage(network=network)
     stage.play(swaying(EILEEN, 6) + covered(EILEEN) + covered(GRACE))
     assert stage.names(swaying(GRACE, 6)) == [[None]] * 6
 
 
-def test_a_track_that_dissolves_into_somebody_else_teaches_nothing():
-    stage = Stage(fps=25)
+@BOTH_NETWORKS
+@pytest.mark.parametrize("frames", [25, 100])
+def test_a_track_that_dissolves_into_somebody_else_teaches_nothing(network, frames):
+    stage = Stage(fps=25, network=network)
     stage.play(swaying(EILEEN, 10))
-    stage.play(picture((cv2.addWeighted(EILEEN, 1 - mix, GRACE, mix, 0), 320)) for mix in np.linspace(0, 1, 60))
-    assert stage.names(swaying(GRACE, 30))[-5:] == [[None]] * 5
+    stage.play(picture((cv2.addWeighted(EILEEN, 1 - mix, GRACE, mix, 0), 320)) for mix in np.linspace(0, 1, frames))
+    assert stage.names(swaying(GRACE, 15))[5:] == [[None]] * 10
     stage.play([picture()] * 50)
     assert stage.names(swaying(GRACE, 5)) == [[None]] * 5
+
+
+def test_a_face_that_keeps_its_look_is_embedded_seldom(monkeypatch):
+    stage, read, looks = Stage(fps=30), reader("yunet", SFACE).read, []
+    monkeypatch.setattr(reader("yunet", SFACE), "read", lambda *given: looks.append(1) or read(*given))
+    assert stage.names(swaying(EILEEN, 90)) == [["Eileen"]] * 90
+    assert 1 <= len(looks) <= 3
 
 
 @pytest.mark.parametrize("in_front", ["Eileen", "Grace"])
@@ -85,7 +98,7 @@ def test_faces_outside_the_region_or_too_small_are_left_out(face_filter):
 
 
 def test_a_still_picture_is_not_scanned_yet_a_newcomer_is_found_at_once(monkeypatch):
-    stage, detector, looks = Stage(fps=30), reader("yunet").detector, []
+    stage, detector, looks = Stage(fps=30), reader("yunet", SFACE).detector, []
     stage.play([picture()])
     detect = detector.detect
     monkeypatch.setattr(detector, "detect", lambda pixels: looks.append(1) or detect(pixels))
@@ -109,10 +122,10 @@ def test_a_print_on_a_shirt_gets_no_box_but_a_face_in_the_same_place_does():
     assert "Eileen" in Stage().names(frames[:1])[0]
 
 
-def test_an_unnamed_face_says_why():
-    (small,), (dark,) = (
-        Stage().play([frame])[0] for frame in (picture((GRACE, 320, 0.3)), at_night(swaying(GRACE, 1)[0]))
-    )
+@BOTH_NETWORKS
+def test_an_unnamed_face_says_why(network):
+    frames = picture((GRACE, 320, 0.3)), at_night(picture((GRACE, 320, 0.6)))
+    (small,), (dark,) = (Stage(network=network).play([frame])[0] for frame in frames)
     assert (small.name, small.reason, dark.name, dark.reason) == (None, "small", None, "dark")
 
 
@@ -124,10 +137,10 @@ def test_night_names_no_stranger_after_a_night_of_learning():
     assert not any(stranger for _, stranger in names)
 
 
-def test_a_night_picture_is_refused_as_a_reference():
-    view = choose_face(reader("yunet"), at_night(picture((GRACE, 320, 0.6))), None)
+def test_a_night_picture_is_refused_as_a_reference_by_the_network_that_it_would_confuse():
+    view = choose_face(reader("yunet", DLIB), at_night(picture((GRACE, 320, 0.6))), None)
     with pytest.raises(UnfitPhotoError, match="too dark"):
-        Enroller(Stage().store).enrol("Grace", view)
+        Enroller(Stage(network=DLIB).store).enrol("Grace", view)
 
 
 def test_a_replay_gives_the_same_result_each_time():
