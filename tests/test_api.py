@@ -1,13 +1,17 @@
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
+from decimal import Decimal
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from app import api
 from app.api import Familiar, FamiliarError, Sighting
+from app.people.roster import Roster
 from app.store.store import Store
 from tests.commands.household import FPS, clip_of, frames, on_disk
 from tests.material import COLLINS, HOPPER, ROOT
@@ -79,3 +83,41 @@ def test_other_bad_input_is_explained(familiar):
         familiar.enroll("Ann", speck)
     with pytest.raises(FamiliarError, match="central"):
         familiar.enroll("Ann", HOPPER, face="centre")
+
+
+@pytest.mark.parametrize(("seconds", "source"), [(np.float32(0.5), Path("films/door.mp4")), (Decimal(1), np.int64(0))])
+def test_numbers_and_paths_of_any_type_are_stored_plainly(tmp_path, seconds, source):
+    with Familiar(tmp_path, save=True) as familiar:
+        familiar.process(next(frames(COLLINS)), seconds, source=source)
+    with Store(tmp_path) as store:
+        assert [(visit.source, type(visit.start)) for visit in store.history.visits()] == [(str(source), float)]
+        Roster(store).export(tmp_path / "all.zip")
+
+
+def test_a_strangers_visits_in_a_quick_replay_follow_each_other_on_one_card(tmp_path):
+    there, empty = next(frames(HOPPER)), np.zeros_like(next(frames(HOPPER)))
+    with Familiar(tmp_path, save=True) as familiar:
+        for second in range(27):
+            familiar.process(there if second % 9 < 2 else empty, second)
+    with Store(tmp_path) as store:
+        third, second, first = store.history.visits()
+        assert min(second.start - first.end, third.start - second.end) > 7.9
+        assert [group.visits for group in store.groups.waiting()] == [3]
+
+
+def test_a_wrong_type_a_second_thread_and_use_after_closing_are_explained(tmp_path):
+    speck = np.zeros((1, 1, 3), np.uint8)
+    with Familiar(tmp_path) as familiar, ThreadPoolExecutor(1) as other:
+        for cause, call in {
+            "`seconds`": lambda: familiar.process(speck, "1"),
+            "`source`": lambda: familiar.process(speck, source=None),
+            "`name`": lambda: familiar.enroll(7, speck),
+            "`store`": lambda: Familiar(7),
+            "thread that made it": lambda: other.submit(familiar.process, speck).result(),
+            "Make one in each": lambda: other.submit(familiar.close).result(),
+        }.items():
+            with pytest.raises(FamiliarError, match=cause):
+                call()
+    for use in familiar.process, familiar.identify, lambda photo: familiar.enroll("Ann", photo):
+        with pytest.raises(FamiliarError, match="closed"):
+            use(speck)

@@ -55,7 +55,7 @@ class Database:
             self._connection = sqlite3.connect(self.path or ":memory:", timeout=PATIENCE, isolation_level=None)
         try:
             self._prepare(new_embedder)
-        except FamiliarError:
+        except BaseException:
             self.close()
             raise
         self.is_open = True

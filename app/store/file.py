@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from app.errors import FamiliarError
 from app.store.damage import fatal_damage
@@ -28,7 +29,7 @@ class StoreReplacedError(FamiliarError):
 
 
 class StoreFile(Database):
-    """Each transaction first makes sure that the file is still the store that was opened."""
+    """Each use first makes sure that the file is still the store that was opened."""
 
     def __init__(self, folder: Path | None, new_embedder: Callable[[], str]) -> None:
         self._identity: tuple[int, int, str] | None = None  # the last revision seen, its stamp, and the network
@@ -36,6 +37,11 @@ class StoreFile(Database):
         self._file = self._file_state()
         with self.transaction(write=False):
             pass
+
+    def rows(self, statement: str, *parameters: object) -> list[Any]:
+        if not self._connection.in_transaction:
+            self._check_file()
+        return super().rows(statement, *parameters)
 
     @contextmanager
     def change(self) -> Iterator[None]:
@@ -45,7 +51,6 @@ class StoreFile(Database):
 
     @contextmanager
     def _own_transaction(self, write: bool) -> Iterator[None]:
-        self._check_file()
         with super()._own_transaction(write):
             if self._identity and self.rows(f"{_IDENTITY} WHERE id = ?", self._identity[0]) != [self._identity]:
                 raise self._replaced()

@@ -2,7 +2,7 @@
 
     python scripts/benchmarks/corrections.py FOLDER [--network sface|dlib]
 
-FOLDER holds a folder of four or more clips for each person, and each clip is one visit. Every person is mistaken for
+FOLDER holds a folder of two or more clips for each person, and each clip is one visit. Every person is mistaken for
 each of the others, who are enrolled from one view, and for somebody new. The status is 1 if a wrong name comes back.
 """
 
@@ -58,7 +58,7 @@ class Home:
             faces = [
                 replace(f, track=first + f.track, view=replace(f.view, track=first + f.track)) for f in scene.faces
             ]
-            false_tracks = tuple(first + track for track in scene.false_tracks)
+            false_tracks = {first + track: date for track, date in scene.false_tracks.items()}
             self.gallery.sync()
             if named := self.namer.name(replace(scene, date=first, faces=tuple(faces), false_tracks=false_tracks)):
                 largest = max(named, key=lambda face: face.tracked.box[2])
@@ -96,19 +96,21 @@ def trial(network: Network, visits: dict[str, list[Visit]], person: str, wrong: 
         home.roster.confirm(track, wrong)
     if turn & 2:
         home.restart()
-    for track, name in home.watch(second):
-        if counts["corrected"]:
-            counts.update(frames=1, wrong=name == wrong, right=name == person)
-        elif name == wrong and not unfitness(home.namer.belief(track).best):
-            home.roster.reject(track)
-            home.roster.confirm(track, person)
-            counts["corrected"] = 1
+    visits_left = [second, *later, first]
+    while visits_left and not counts["corrected"]:  # on the first visit in which the mistake shows
+        for track, name in home.watch(visits_left.pop(0)):
+            if counts["corrected"]:
+                counts.update(frames=1, wrong=name == wrong, right=name == person)
+            elif name == wrong and not unfitness(home.namer.belief(track).best):
+                home.roster.reject(track)
+                home.roster.confirm(track, person)
+                counts["corrected"] = 1
     for _ in range(2 * counts["corrected"]):
         names = home.names([*later, first, second])
         counts.update(frames=names.total(), wrong=names[wrong], right=names[person])
-        names = home.names(visits.get(wrong, [])[1:4])
-        counts.update(real_frames=names.total(), real_right=names[wrong])
         home.restart()
+    names = home.names(visits.get(wrong, [])[1:3])
+    counts.update(real_frames=names.total(), real_right=names[wrong])
     return counts
 
 

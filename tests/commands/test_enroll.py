@@ -1,3 +1,4 @@
+import io
 import shutil
 import subprocess
 import sys
@@ -145,3 +146,20 @@ def test_a_video_of_two_people_needs_a_choice(familiar, store):
 )
 def test_forms_that_do_not_go_together_are_wrong_usage(familiar, arguments):
     assert familiar("enroll", *arguments).refused(2)
+
+
+def test_a_face_in_the_lost_part_of_a_file_is_refused(familiar, tmp_path):
+    whole = HOPPER.read_bytes()
+    (tmp_path / "half.jpg").write_bytes(whole[: len(whole) * 45 // 100])
+    (tmp_path / "most.jpg").write_bytes(whole[: len(whole) * 80 // 100])
+    ran = familiar("enroll", "Grace", "half.jpg")
+    assert (ran.status, "part of the face is missing" in ran.err) == (1, True)
+    assert familiar("enroll", "Grace", "most.jpg").status == 0
+
+
+@pytest.mark.parametrize(("terminal", "answer", "references"), [(True, "y\n", 2), (True, "\n", 1), (False, "", 2)])
+def test_an_unlike_face_is_asked_about_or_warned_of(familiar, enrolled, monkeypatch, terminal, answer, references):
+    monkeypatch.setattr("sys.stdin", typed := io.StringIO(answer))
+    typed.isatty = lambda: terminal
+    assert "looks nothing like Eileen's others" in familiar("enroll", "Eileen", HOPPER).err
+    assert people(familiar) == {"Eileen": references}
