@@ -13,6 +13,7 @@ from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
 from app.frigate.client import Client, NoAccessError
 from app.frigate.crop import own_face
+from app.frigate.errand import Errand
 from app.frigate.messages import Message, read_message
 from app.frigate.stay import Stay
 from app.media.feed import SourceState
@@ -27,7 +28,6 @@ from app.runtime.results import Result
 log = logging.getLogger(__name__)
 
 TICK = 0.5  # seconds between an event's reports, and between tries
-TRIES = 4  # Just after its end, Frigate has neither the live snapshot nor the kept one.
 MOST_FOLLOWED = 64  # events at once
 CHECK_WHEN_UP, CHECK_WHEN_DOWN = 60, 10  # seconds
 
@@ -122,7 +122,7 @@ class Follower:
                 self._loop.call(lambda engine: engine.end_report(stay.message.event))
 
     def _name_until_over(self, stay: Stay) -> None:
-        snapshot, label = _Errand(), _Errand(done="")
+        snapshot, label = Errand(), Errand(done="")
         ours: set[str | None] = {None, ""}  # Any other label is somebody else's, and stays.
         while not self._is_paused(stay):
             stay.news.clear()
@@ -160,7 +160,7 @@ class Follower:
         return replace(report, face=face, picture=ArrayPicture(bgr))
 
     @contextmanager
-    def _trying(self, errand: "_Errand") -> Iterator[None]:
+    def _trying(self, errand: Errand) -> Iterator[None]:
         """A failure is said once, and stops nothing."""
         try:
             yield
@@ -176,24 +176,3 @@ class Follower:
         if str(problem) not in self._said:
             self._said.add(str(problem))
             log.warning("%s", problem)
-
-
-class _Errand:
-    """Something to ask of Frigate whenever it changes, with a few tries each time."""
-
-    def __init__(self, done: object = None) -> None:
-        self._wanted, self._tries_left = done, 0
-
-    @property
-    def pending(self) -> bool:
-        return self._tries_left > 0
-
-    def is_due(self, wanted: object) -> bool:
-        """Counts a try."""
-        if wanted != self._wanted:
-            self._wanted, self._tries_left = wanted, TRIES
-        self._tries_left -= 1
-        return self._tries_left >= 0
-
-    def succeed(self) -> None:
-        self._tries_left = 0

@@ -1,4 +1,4 @@
-"""Who appeared when: the rows of the closing summary and of `--visits`."""
+"""Who appeared when: the rows of the closing summary and of the CSV file."""
 
 import sqlite3
 from collections import deque

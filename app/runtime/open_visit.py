@@ -11,7 +11,7 @@ from app.naming.namer import NamedFace
 from app.runtime.results import Shot, VisitReason
 
 CLEAR = 0.6  # the quality from which faces can be told apart well enough to count visitors
-GOOD = 0.75  # the quality of a good look. Lower alerts about more strangers, and about family who went unnamed.
+GOOD = 0.85  # the quality of a good look. Lower alerts about more strangers, and about family who went unnamed.
 KEPT_VIEWS = 6
 
 

@@ -38,6 +38,14 @@ class TrackedVisit(OpenVisit):
     follows: "TrackedVisit | None" = None  # the visit that it may stand in for
     is_the_same: bool = False  # person as that one, by all appearances
 
+    @property
+    def is_part_of_another(self) -> bool:
+        """It looks like a named visit, or was only a moment between two looks at that face, as when a hand passes."""
+        named = self.follows
+        if named is None or named.person is None or named.void:
+            return False
+        return self.is_the_same or (self.end < named.end and self.end - self.start < HESITATION)
+
 
 class Visits(Announcer[TrackedVisit]):
     """Those of one source."""
@@ -81,9 +89,8 @@ class Visits(Announcer[TrackedVisit]):
 
     def _begin(self, scene: Scene, face: NamedFace) -> TrackedVisit:
         place, present = Rect(*face.tracked.box).square(1.5), {tracked.track for tracked in scene.faces}
-        just_left = (
-            each for each in self.open if scene.time - each.end <= HANDOVER and not each.tracks.keys() & present
-        )
+        out_of_view = (visit for visit in self.open if present.isdisjoint(visit.tracks))
+        just_left = (visit for visit in out_of_view if scene.time - visit.end <= HANDOVER)
         before = next((visit for visit in just_left if visit.place.overlap(place) > 0), None)
         if before and before.is_the_same:
             before = before.follows
@@ -131,13 +138,8 @@ class Visits(Announcer[TrackedVisit]):
                 self._join(visit, earlier)
                 return
             visit.follows, visit.is_the_same = earlier, True
-        if (
-            visit.follows
-            and visit.follows.end > visit.end
-            and visit.end - visit.start < HESITATION
-            and visit.follows.person
-        ):
-            visit.is_the_same = True  # It was only a hand or a tilt, between two looks at a named face.
+        if visit.follows and in_view and visit.follows.end == time:  # Both at once are two people after all.
+            visit.follows, visit.is_the_same = None, False
         if visit.follows and self._stands_in(visit, visit.follows):
             visit.follows.kept_open_at = max(visit.follows.kept_open_at, visit.end)
         elif visit.certain:
@@ -155,10 +157,8 @@ class Visits(Announcer[TrackedVisit]):
         return bool(self._network.between(earlier.views + earlier.latest, visit.views).min() < reach)
 
     def _stands_in(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
-        if visit.is_the_same:
-            return not earlier.void
         is_awaited = earlier in self.open and earlier.arrived_at is not None and earlier.end < visit.start
-        return is_awaited and not visit.clear and visit.end - earlier.end <= STAND_IN
+        return visit.is_part_of_another or (is_awaited and not visit.clear and visit.end - earlier.end <= STAND_IN)
 
     def _join(self, visit: TrackedVisit, into: TrackedVisit) -> None:
         into.absorb(visit)
@@ -172,6 +172,6 @@ class Visits(Announcer[TrackedVisit]):
     def _finish(self, visit: TrackedVisit, void: bool = False) -> None:
         """A face that went before it could arrive was a visit all the same, if it was clear or stayed a while."""
         stayed = not visit.follows and visit.end - visit.start >= HESITATION
-        if visit.certain and not void and not visit.is_the_same and (visit.clear or stayed):
+        if visit.certain and not void and not visit.is_part_of_another and (visit.clear or stayed):
             self._arrive(visit, visit.start)
         super()._finish(visit, void)

@@ -72,6 +72,12 @@ async def evening(hass, phone, camera, picture):
     uses = [
         {"alias": name, "use_blueprint": {"path": f"familiar/{name}.yaml", "input": inputs[name]}} for name in inputs
     ]
+    for entity in "visit", "alert":  # as users write them, on the entities
+        trigger = {"trigger": "state", "entity_id": f"event.familiar_door_{entity}"}
+        trigger |= {"not_from": "unavailable", "not_to": "unavailable"}
+        is_stranger = "{{ trigger.to_state.attributes.event_type == 'stranger' }}"
+        uses.append({"triggers": [trigger], "conditions": is_stranger, "actions": [{"event": "stranger"}]})
+    hass.bus.async_listen("stranger", (strangers := []).append)
     assert await async_setup_component(hass, "automation", {"automation": uses})
 
     camera.showing = [EILEEN]
@@ -103,7 +109,7 @@ async def evening(hass, phone, camera, picture):
     await until("a dead camera shows", lambda: state(health) == "off" and {*map(state, others)} == {"unavailable"})
     camera.showing = []
     await until("and comes back", lambda: state(health) == "on" and "unavailable" not in map(state, others))
-    assert (len(phone.notifications), len(greetings)) == (4, 1)
+    assert (len(phone.notifications), len(greetings), len(strangers)) == (4, 1, 2)
 
 
 async def main(python, picture, folder, stack):

@@ -73,7 +73,7 @@ def test_an_ignored_visitor_is_a_stranger_who_raises_no_alert_until_that_is_undo
 
 
 def test_an_alert_has_a_suggestion_and_the_face_and_scene_of_its_best_look():
-    door, views = Door(), [replace(face(1, 0.9), quality=quality) for quality in (0.8, 0.88, 0.85)]
+    door, views = Door(), [replace(face(1, 0.9), quality=quality) for quality in (0.86, 0.89, 0.87)]
     for second, view in enumerate(views):
         door.show(view, 0, second, picture=ArrayPicture(np.full((1080, 1920, 3), second, np.uint8)))
     assert not door.alerts()

@@ -135,6 +135,12 @@ def test_a_moment_in_which_a_named_face_looks_like_nobody_is_no_visit():
     assert [kind for _, kind, _ in happened] == ["arrived", "recognized", "left"]
 
 
+@pytest.mark.parametrize("view", [STRANGER, face(1, 0.74)])
+def test_a_stranger_who_hid_somebody_known_for_a_moment_and_then_stands_beside_them_is_found(view):
+    ann = (1, 4, 1, ANN, 1), (4.5, 15, 1, ANN, 1)
+    assert times(watch(*ann, (4, 4.5, 2, view, None), (5, 15, 2, view, None), apart=10), "unknown") == [9]
+
+
 def test_a_face_that_takes_a_named_ones_place_needs_less_likeness_than_one_elsewhere():
     spells = (1, 4, 1, ANN, 1), (4, 12, 2, face(1, 0.74), None)
     assert (times(watch(*spells, apart=10), "unknown"), times(watch(*spells), "unknown")) == ([], [9])

@@ -1,4 +1,4 @@
-"""The URL of `--mqtt`. No message here repeats it, as it may hold a password."""
+"""The address of a broker. No message here repeats it, as it may hold a password."""
 
 import os
 import re

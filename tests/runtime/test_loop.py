@@ -1,0 +1,18 @@
+"""Pausing one source of a running loop."""
+
+from app.media.sources import Feed, SourceOptions, open_sources
+from app.runtime.loop import Loop
+from tests.commands.household import clip_of
+from tests.material import COLLINS
+from tests.stage import Stage
+
+
+def test_a_paused_source_gives_no_frame_to_any_output_and_its_visit_ends_at_once(tmp_path):
+    clip = clip_of(tmp_path / "door.mp4", COLLINS, seconds=2)
+    feed = Feed(open_sources([f"door={clip}"], SourceOptions()))
+    loop, story = Loop(Stage().engine, feed), []
+    for result in loop.run():
+        story += [result.frame.index] if result.frame else []
+        story += [event.kind for event in result.events if event.kind != "arrived"]
+        loop.pauses.set("door", 2 <= feed.delivered < 8)
+    assert story == [0, "recognized", 1, "left", 8, "recognized", 9, "left"]
