@@ -165,7 +165,7 @@ SFACE = Network(
             group=1.0,
             group_mean=1.04,
         ),
-        jumps=(1.28, 1.17, 1.08, 0.98, 0.85),
+        jumps=(1.28, 1.18, 1.1, 1.02, 0.92),
         other_person=1.07,
         turned=0.2,
         spoilt=2.1,

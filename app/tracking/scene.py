@@ -14,7 +14,7 @@ class TrackedFace:
     track: int  # counts from 1 in each run
     box: Box
     view: View  # the track's latest
-    fresh: bool = True  # the view is from this frame
+    fresh: bool = True  # the view is new: from this frame, or from a moment before
     certain: bool = True  # the detector has been sure that it is a face
     still_for: float = 0  # seconds since it moved
     has_moved: bool = False

@@ -1,6 +1,7 @@
 """One face from frame to frame, and whether the next face in its place is the same person."""
 
 import math
+from concurrent.futures import Future
 
 import numpy as np
 
@@ -21,6 +22,7 @@ JOLT, CUT = 0.01, 0.3  # the second is an `upheaval`
 EAGER = 0.2
 LIKENESSES, INTERVALS = (0.8, 0.92, 0.96, 0.99), (EAGER, 0.8, 2.0, 5.0)  # at a cost of 1
 MOVED, MOVING_PATIENCE = 0.06, 2.5  # A face that has moved by this share of its size has a reason to look different.
+AWAITED_FOR = 0.2  # seconds. Longer lets a replay run further ahead of the embedding, and checks a name later.
 YOUNG = 0.5  # seconds for which a new track is eager while its views are unclear
 # A track under strain may be turning into somebody else. It is eager while that grows, and impatient near the limit.
 DRIFTING, STRAINED = 0.65, 0.88
@@ -39,7 +41,8 @@ class Track:
         self.box = face.box
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
         self.started = self.seen_at = self.embedded_at = self._moved_at = time
-        self._certain = False
+        self._certain, self._patience = False, 0.0
+        self._awaited: tuple[float, Future[Look]] | None = None  # with the time at which it is taken
         self.looks, self._strain = Looks(network, look), 0.0
         self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
         self.detected(luma, time, face)
@@ -57,6 +60,8 @@ class Track:
 
     def overdue(self, time: float) -> float:
         """Seconds by which it wants a new embedding; negative until then."""
+        if self._awaited:
+            return -math.inf
         likeness = self._likeness_to_detected * self._likeness_to_embedded
         travel = math.dist(self.box.centre, self.look.face.box.centre) / self.box.size
         patience = self._patience * self._network.cost * (MOVING_PATIENCE if travel > MOVED else 1)
@@ -72,14 +77,14 @@ class Track:
         distances, face = self._network.distances, look.face
         if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
             return distances.jumps[-1]
-        if self.flows_into(luma, face):
-            return distances.jumps[0]
+        qualities = look.view.quality, self.look.view.quality
+        if self.flows_into(luma, face):  # It may be passing behind a hand.
+            return distances.jumps[0] + distances.spoilt * (1 - min(qualities)) ** 2
         step = max(time - self.seen_at, 1 / 30)
         unlike = 4 * (1 - min(1, self._likeness(luma, face))) * max(1, USUAL_STEP / step)
         change = upheaval(self.luma, self.box, luma, face.box) * math.sqrt(unlike)
         # Two poor embeddings are far apart from noise alone, so for them the pixels count for more.
-        poorness = 1 - max(look.view.quality, self.look.view.quality)
-        noise = distances.both_poor * poorness if change < CHANGES[-2] else 0
+        noise = distances.both_poor * (1 - max(qualities)) if change < CHANGES[-2] else 0
         return float(np.interp(change, CHANGES, distances.jumps)) + noise
 
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
@@ -96,14 +101,27 @@ class Track:
 
     def embedded(self, time: float, look: Look) -> None:
         """Call `detected` first."""
-        self.look, self.embedded_at = look, time
         self._embedded_patch, self._likeness_to_embedded = self._patch, 1.0
-        strain = float(self.looks.strains(look).max())
-        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.07), strain
-        unclear = look.view.quality < SHARP or look.view.turn > 0.5
-        eager = drifting or (unclear and time + EAGER < self.started + YOUNG)
-        self._patience = 0 if eager else 0.25 if strain > STRAINED else 1
-        self.looks.add(look)
+        self._take(time, look)
+
+    @property
+    def settled(self) -> bool:
+        """Whether its next embedding is a matter of routine, which can come a little late."""
+        return self._patience == 1
+
+    def await_look(self, time: float, look: Future[Look]) -> None:
+        """In place of `embedded`, for a look that another thread is working on."""
+        self._embedded_patch, self._likeness_to_embedded = self._patch, 1.0
+        self._awaited = time + AWAITED_FOR, look
+
+    def collect(self, time: float) -> None:
+        """Takes an awaited look at its set time, and not when it is ready, so that a replay is repeatable."""
+        if self._awaited and time >= self._awaited[0]:
+            look = self._awaited[1].result()
+            if self.looks.last_of_another(look):  # This frame's own embedding will decide.
+                self._awaited, self._patience = None, 0
+            else:
+                self._take(time, look)
 
     def still_for(self) -> float:
         return self.seen_at - self._moved_at
@@ -114,6 +132,15 @@ class Track:
         return TrackedFace(
             self.number, box, self.look.view, fresh, self._certain, self.still_for(), has_moved, self.look.frontal
         )
+
+    def _take(self, time: float, look: Look) -> None:
+        self.look, self.embedded_at, self._awaited = look, time, None
+        strain = float(self.looks.strains(look).max())
+        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.07), strain
+        unclear = look.view.quality < SHARP or look.view.turn > 0.5
+        eager = drifting or (unclear and time + EAGER < self.started + YOUNG)
+        self._patience = 0 if eager else 0.25 if strain > STRAINED else 1
+        self.looks.add(look)
 
     def _is_cut(self, luma: Pixels, box: Rect) -> bool:
         return self.luma is None or upheaval(self.luma, self.box, luma, box) > CUT

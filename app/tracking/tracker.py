@@ -3,6 +3,7 @@
 import math
 import secrets
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import count, product
 
@@ -13,15 +14,17 @@ from app.media.frame import Frame
 from app.tracking.looks import Look
 from app.tracking.motion import Motion
 from app.tracking.scene import Scene
-from app.tracking.track import VOUCHED_GAP, Track
+from app.tracking.track import AWAITED_FOR, VOUCHED_GAP, Track
 
 NEW_FACE = 0.75  # the detector's score that starts a track. Lower shows dimmer faces, and patterns on shirts.
 HELD_FACE = 0.88  # the same in front of somebody's chest, where a print is likelier than a child
-LINGER = 1.5  # seconds for which a lost track may be taken up again by a close vector
+LINGER = 1.5  # seconds for which a lost track may be taken up again by a close embedding
 PORTRAIT_LINGER = 30  # the same for a motionless face, which people walk past
 EMBEDDINGS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
 SMALLEST_FACE = 32  # pixels across, unless the user says; in a large picture, a fiftieth of its diagonal
 MOST_SCANNED = 1280 * 720  # pixels, unless the user asks for small faces
+
+_ROUTINE = ThreadPoolExecutor(1, "embedding")  # so that a settled face does not hold up the picture
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,8 @@ class Tracker:
         self._tracks: list[Track] = []
         self._visible: list[Track] = []
         self._picture = Rect(0, 0, 0, 0)
-        self._time = -math.inf
-        self._budget = 0.0  # vectors
+        self._time, self._period = -math.inf, math.inf  # of the last frame, and since the one before
+        self._budget = 0.0  # embeddings
 
     def update(self, frame: Frame) -> Scene:
         self._begin(frame)
@@ -79,7 +82,9 @@ class Tracker:
             self._tracks, self._visible, self._picture = [], [], picture
         earned = (frame.time - self._time) * EMBEDDINGS_A_SECOND
         self._budget = min(self._budget + max(0, earned), max(1, earned), MAX_FACES)
-        self._time = frame.time
+        self._period, self._time = frame.time - self._time, frame.time
+        for track in self._tracks:
+            track.collect(frame.time)
         lost = [track for track in self._tracks if track not in self._visible]
         for track in lost:
             away = frame.time - track.seen_at
@@ -142,17 +147,30 @@ class Tracker:
         return min(scale, math.sqrt((4 if self._filter.min_face else 1) * MOST_SCANNED / self._picture.area))
 
     def _let_flow(self, frame: Frame, faces: list[Detection], doubtful: dict[Track, Rect]) -> list[Detection]:
-        """Carries on the tracks whose face has changed only a little. Returns the faces that need a vector."""
+        """Carries on the tracks whose face has changed only a little. Returns the faces that need an embedding now."""
         luma, rest = frame.picture.luma, []
         for face in faces:
             near = [track for track in self._tracks if track.box.overlap(face.box) > 0.25]
             near = [track for track in near if track in doubtful or track in self._visible]
-            if len(near) == 1 and near[0] not in (*self._due, *self._visible) and near[0].flows_into(luma, face):
-                near[0].detected(luma, frame.time, face)
-                self._visible.append(near[0])
+            track = near[0] if len(near) == 1 and near[0] not in self._visible else None
+            if track and self._can_wait(track) and track.flows_into(luma, face):
+                track.detected(luma, frame.time, face)
+                self._visible.append(track)
+                if track in self._due:
+                    track.await_look(frame.time, _ROUTINE.submit(self._look_of, frame, face, track.number))
             else:
                 rest.append(face)
         return rest
+
+    def _can_wait(self, track: Track) -> bool:
+        return track not in self._due or (track.settled and self._period < AWAITED_FOR / 2)
+
+    def _look_of(self, frame: Frame, face: Detection, number: int) -> Look:
+        (view,) = self._reader.read(frame.picture.bgr, [face])
+        return self._stamped(Look.of(self._network, face, view), frame, number)
+
+    def _stamped(self, look: Look, frame: Frame, number: int) -> Look:
+        return replace(look, view=replace(look.view, date=frame.date, track=self._numbers.stored(number)))
 
     def _identify(self, frame: Frame, faces: list[Detection]) -> dict[int, float]:
         """Embeds the faces, and gives each the track that it continues or a new one. Returns the false tracks."""
@@ -170,7 +188,7 @@ class Tracker:
                 self._tracks.remove(track)
                 track = None
             number = track.number if track else self._numbers.next()
-            look = replace(look, view=replace(look.view, date=frame.date, track=self._numbers.stored(number)))
+            look = self._stamped(look, frame, number)
             if track:
                 track.detected(luma, time, look.face)
                 track.embedded(time, look)
@@ -178,7 +196,7 @@ class Tracker:
                 track = Track(self._network, number, luma, time, look)
                 self._tracks.append(track)
             self._visible.append(track)
-        for track in self._tracks:  # Whoever has been replaced can come back only by a close vector.
+        for track in self._tracks:  # Whoever has been replaced can come back only by a close embedding.
             if track not in self._visible and any(track.box.overlap(face.box) > 0.25 for face in faces):
                 track.luma = None
         return false_tracks
