@@ -11,7 +11,7 @@ from app.faces.reader import FaceReader
 from app.faces.yunet import YuNet
 from app.library.blur.covers import Covers
 from app.library.blur.sparing import AllExcept, Only
-from app.library.blur.survey import Survey
+from app.library.blur.survey import survey_photo, survey_video
 from app.library.blur.sweep import FAINT
 from app.media.playback import Playback
 from app.media.sources import Source, SourceOptions, open_sources
@@ -36,16 +36,16 @@ def run(given: argparse.Namespace) -> None:
     source = _open(given.input)
     endings = PHOTO_ENDINGS if isinstance(source, Still) else FORMATS
     with options.existing_store(given) as store, draft_of(given.output, endings, [given.input]) as draft:
-        people = frozenset(map(Roster(store).named, given.only or given.spare))
+        rule = (Only if given.only else AllExcept)(frozenset(map(Roster(store).named, given.only or given.spare)))
         models = options.model_finder(given)
-        reader = FaceReader.load(store.network, YuNet.name, models)  # dlib's detector misses too many faces.
-        survey = Survey(YuNet(models, min_score=FAINT), reader, store, (Only if given.only else AllExcept)(people))
+        detector = YuNet(models, min_score=FAINT)  # dlib's detector misses too many faces.
+        reader = FaceReader.load(store.network, YuNet.name, models) if rule.people else None
         if isinstance(source, Still):
             bgr = next(source.frames(Playback())).picture.bgr
-            covers = [survey.photo(bgr)]
+            covers = survey_photo(detector, reader, bgr).covers(store, rule)
             write_photo(draft, bgr, covers[0])
         else:
-            covers = survey.video(frames_with_progress(source, "Finding faces"))
+            covers = survey_video(detector, reader, frames_with_progress(source, "Finding faces")).covers(store, rule)
             write_video(draft, source, frames_with_progress(source, "Covering them"), covers)
     say(f"Wrote {given.output}: {_outcome(covers)}. Look through it before you share it.")
     if given.spare and not any(frame.spared for frame in covers):

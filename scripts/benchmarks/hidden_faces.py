@@ -9,11 +9,10 @@ clear   it differs from the input only as much as encoding explains
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -23,7 +22,21 @@ import av
 import numpy as np
 
 from app.faces.model_files import YUNET, ModelFinder
+from app.faces.networks import default_network
+from app.faces.reader import FaceReader
+from app.faces.yunet import YuNet
+from app.library.blur.sparing import AllExcept, Only
+from app.library.blur.survey import survey_video
+from app.library.blur.sweep import FAINT
 from app.media.frame import Pixels
+from app.media.photos import read_photo
+from app.media.playback import Playback
+from app.media.source import SourceOptions
+from app.media.video_file import VideoFile
+from app.outputs.covered import write_video
+from app.people.enrolment import choose_face
+from app.people.roster import Roster
+from app.store.store import Store
 
 FPS = 30
 FLAT, UNCHANGED = 12, 25  # grey levels within which a pixel counts as the cover's colour, or as the input's
@@ -73,30 +86,30 @@ def judge(before: Pixels, after: Pixels) -> str:
     return "clear" if (cv2.absdiff(before, after).max(axis=2) <= UNCHANGED).mean() >= NEARLY_ALL else "partly"
 
 
-def familiar(*arguments: object) -> None:
-    subprocess.run([sys.executable, "-m", "app", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("footage", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    counts = {(rule, whose): Counter[str]() for rule in ("--except", "--only") for whose in ("named", "others")}
+    rules = {"--except": AllExcept, "--only": Only}
+    counts = {(flag, whose): Counter[str]() for flag in rules for whose in ("named", "others")}
+    reader = FaceReader.load(default_network())
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         who, source, result = stage(given.footage, work, given.seed), work / "in.mp4", work / "out.mp4"
-        faces = list(find_faces(source))
-        for person in sorted(set(who)):
-            familiar("enroll", person, work / f"{person}.png", "--face", "central", "--store", work / person)
-            for rule in "--except", "--only":
-                familiar("blur", source, "--output", result, rule, person, "--store", work / person)
-                for shown, found, before, after in zip(who, faces, read(source), read(result), strict=True):
-                    whose = "named" if shown == person else "others"
-                    counts[rule, whose].update(judge(before[face], after[face]) for face in found)
-    for (rule, whose), count in counts.items():
+        faces, video = list(find_faces(source)), VideoFile("", SourceOptions(), source)
+        # The command's own steps, with the slow first one shared by all the runs.
+        survey = survey_video(YuNet(ModelFinder(), min_score=FAINT), reader, video.frames(Playback()))
+        for person, (flag, rule) in product(sorted(set(who)), rules.items()):
+            roster = Roster(store := Store(None))
+            roster.enrol(person, choose_face(reader, read_photo(work / f"{person}.png"), "central"))
+            write_video(result, video, video.frames(Playback()), survey.covers(store, rule(frozenset(roster.names()))))
+            for shown, found, before, after in zip(who, faces, read(source), read(result), strict=True):
+                whose = "named" if shown == person else "others"
+                counts[flag, whose].update(judge(before[face], after[face]) for face in found)
+    for (flag, whose), count in counts.items():
         shares = (f"{state} {count[state]} ({count[state] / count.total():.2%})" for state in ("hidden", "clear"))
-        print(f"{rule:8} {whose:6} {count.total():5} faces:", ", ".join(shares))
+        print(f"{flag:8} {whose:6} {count.total():5} faces:", ", ".join(shares))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,9 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 
 from app.faces.detector import Detector
 from app.faces.geometry import Rect
@@ -25,49 +26,63 @@ _TURN_EVERY = 0.25  # seconds between looks every way up. Trails cover the frame
 _MOST_THREADS = 8  # Each holds a frame, and the detector's working memory.
 
 
+@dataclass(frozen=True)
 class Survey:
-    """Takes one video or photo. `detector` is the one to sweep with."""
+    """What was seen in a video or photo. It owes nothing to who is enrolled."""
 
-    def __init__(self, detector: Detector, reader: FaceReader, store: Store, rule: AllExcept | Only) -> None:
-        self._detector, self._reader, self._store, self._rule = detector, reader, store, rule
-        self._collector = Collector(reader.network)
-        self._times: list[float] = []
-        self._faces: list[list[tuple[int, Box]]] = []  # each frame's, with their tracks' numbers
+    times: list[float]  # This and the next two have an entry for each frame.
+    spots: list[list[Spot]]
+    faces: list[list[tuple[int, Box]]]  # those that were tracked, with their tracks' numbers
+    tracks: list[Track]
 
-    def photo(self, bgr: Pixels) -> Covers:
-        self._note(photo_scene(self._reader, bgr) if self._rule.people else Scene("", 0, 0))
-        return self._plan([sweep(self._detector, bgr, PHOTO_PIXELS, every_way_up=True)])[0]
-
-    def video(self, frames: Iterable[Frame]) -> list[Covers]:
+    def covers(self, store: Store, rule: AllExcept | Only) -> list[Covers]:
         """One for each frame."""
-        tracker = Tracker(self._reader, TrackNumbers(), FaceFilter())
-        spots: list[list[Spot]] = []
-        sweeping: deque[Future[list[Spot]]] = deque()
-        threads, turn_due = min(os.cpu_count() or 1, _MOST_THREADS), 0.0
+        by_number = defaultdict[int, list[Track]](list)
+        for track in rule.spared(store, self.tracks) if self.tracks else []:
+            by_number[track.number].append(track)
+        spared = [
+            [Rect(*box) for number, box in faces if any(_holds(track, time) for track in by_number[number])]
+            for time, faces in zip(self.times, self.faces, strict=True)
+        ]
+        return plan_covers(self.times, self.spots, spared)
+
+
+def survey_photo(detector: Detector, reader: FaceReader | None, bgr: Pixels) -> Survey:
+    """`detector` is the one to sweep with. With no `reader` nobody can be spared, and that work is saved."""
+    spots = [sweep(detector, bgr, PHOTO_PIXELS, every_way_up=True)]
+    return _collect(reader, [photo_scene(reader, bgr) if reader else Scene("", 0, 0)], spots)
+
+
+def survey_video(detector: Detector, reader: FaceReader | None, frames: Iterable[Frame]) -> Survey:
+    """As `survey_photo`."""
+    tracker = Tracker(reader, TrackNumbers(), FaceFilter()) if reader else None
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    spots: list[list[Spot]] = []
+
+    def scenes() -> Iterator[Scene]:
+        """Fills `spots` on the way."""
+        sweeping, turn_due = deque[Future[list[Spot]]](), 0.0
         with ThreadPoolExecutor(threads) as pool:
             for frame in frames:
                 if turn := frame.time >= turn_due:
                     turn_due = frame.time + _TURN_EVERY
-                sweeping.append(pool.submit(sweep, self._detector, frame.picture.bgr, VIDEO_PIXELS, turn))
-                self._note(tracker.update(frame) if self._rule.people else Scene("", frame.time, 0))
+                sweeping.append(pool.submit(sweep, detector, frame.picture.bgr, VIDEO_PIXELS, turn))
+                yield tracker.update(frame) if tracker else Scene("", frame.time, 0)
                 if len(sweeping) > 2 * threads:
                     spots.append(sweeping.popleft().result())
-        return self._plan(spots + [each.result() for each in sweeping])
+        spots.extend(each.result() for each in sweeping)
 
-    def _note(self, scene: Scene) -> None:
-        self._collector.add(scene)
-        self._times.append(scene.time)
-        self._faces.append([(face.track, face.box) for face in scene.faces])
+    return _collect(reader, scenes(), spots)
 
-    def _plan(self, spots: Sequence[Sequence[Spot]]) -> list[Covers]:
-        tracks, by_number = self._collector.finish(), defaultdict[int, list[Track]](list)
-        for track in self._rule.spared(self._store, tracks) if tracks else []:
-            by_number[track.number].append(track)
-        spared = [
-            [Rect(*box) for number, box in faces if any(_holds(track, time) for track in by_number[number])]
-            for time, faces in zip(self._times, self._faces, strict=True)
-        ]
-        return plan_covers(self._times, spots, spared)
+
+def _collect(reader: FaceReader | None, scenes: Iterable[Scene], spots: list[list[Spot]]) -> Survey:
+    collector, times, faces = Collector(reader.network) if reader else None, [], []
+    for scene in scenes:
+        times.append(scene.time)
+        faces.append([(face.track, face.box) for face in scene.faces])
+        if collector:
+            collector.add(scene)
+    return Survey(times, spots, faces, collector.finish() if collector else [])
 
 
 def _holds(track: Track, time: float) -> bool:
