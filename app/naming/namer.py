@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.errors import NotFoundError
-from app.learn.live.learner import Verdict
 from app.naming.belief import USABLE, Belief
 from app.naming.gallery import Gallery
 from app.tracking.scene import Scene, TrackedFace
@@ -30,7 +29,6 @@ class Namer:
     """Keeps a belief for each track, and teaches the gallery."""
 
     def __init__(self, gallery: Gallery, learn: bool) -> None:
-        self.last_verdict = Verdict({})
         self._gallery, self._learn = gallery, learn
         self._network, self._distances = gallery.network, gallery.network.distances
         self._beliefs: OrderedDict[int, Belief] = OrderedDict()  # by track, the longest unseen first
@@ -59,7 +57,6 @@ class Namer:
                 (verdict,) = self._gallery.score([tracked.view])
             belief.update(tracked.view, verdict, self._gallery.learner.named_at)
             belief.has_faced |= tracked.frontal
-            self.last_verdict = verdict
         return self._one_name_each(scene.faces, [self._beliefs[tracked.track] for tracked in scene.faces])
 
     def name_alone(self, faces: Sequence[TrackedFace]) -> list[NamedFace]:

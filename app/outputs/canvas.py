@@ -1,7 +1,6 @@
 """The colours and the few shapes that the labels, the window and the graph panel are made of."""
 
-import colorsys
-import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -19,14 +18,32 @@ RAISED: Colour = (84, 75, 68)
 MUTED: Colour = (180, 170, 162)
 WHITE: Colour = (248, 246, 244)
 AMBER: Colour = (70, 200, 255)
+# Light enough for dark text, and far from each other and from amber and white, which mean "maybe" and "unknown".
+PEOPLE: tuple[Colour, ...] = (
+    (255, 180, 90),  # blue
+    (110, 220, 90),  # green
+    (200, 130, 255),  # pink
+    (70, 130, 255),  # orange
+    (225, 235, 60),  # turquoise
+    (255, 125, 175),  # violet
+    (60, 245, 210),  # lime
+    (160, 175, 255),  # salmon
+)
 
 
-@lru_cache(maxsize=1024)
-def colour_of(name: str) -> Colour:
-    """The same in every run, and always light enough for dark text."""
-    checksum = zlib.crc32(name.encode(errors="replace"))
-    red, green, blue = colorsys.hls_to_rgb(checksum % 360 / 360, 0.64 + checksum // 360 % 3 * 0.06, 0.85)
-    return round(blue * 255), round(green * 255), round(red * 255)
+def colour_of(person: int) -> Colour:
+    """A person's own, which is the same in every run and outlasts their name."""
+    return PEOPLE[(person - 1) % len(PEOPLE)]
+
+
+def distinct_colours(people: Iterable[int]) -> dict[int, Colour]:
+    """For people who are seen together. Where two have the same colour, the later borrows one that nobody has."""
+    own = {person: colour_of(person) for person in people}
+    spare = [colour for colour in PEOPLE if colour not in own.values()]
+    colours: dict[int, Colour] = {}
+    for person, colour in own.items():
+        colours[person] = spare.pop() if spare and colour in colours.values() else colour
+    return colours
 
 
 def blank(width: int, height: int, colour: Colour) -> Pixels:

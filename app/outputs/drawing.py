@@ -1,11 +1,11 @@
 """Boxes and labels on a picture. Safe to call from any thread."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from app.media.frame import Box, Frame, Pixels
-from app.outputs.canvas import AMBER, BACKGROUND, MUTED, WHITE, Colour, chip, colour_of, fill, outline, paste
+from app.outputs.canvas import AMBER, BACKGROUND, MUTED, WHITE, Colour, chip, distinct_colours, fill, outline, paste
 from app.runtime.results import Sighting
 
 _SMALLEST_TEXT = 11  # pixels; smaller cannot be read, and larger hides a small picture
@@ -15,35 +15,41 @@ _LONGEST_NAME = 14  # in text sizes, about 26 letters; longer labels would cover
 def annotate(frame: Frame, sightings: Sequence[Sighting]) -> Pixels:
     """A copy of the frame with a box and a label on each face."""
     canvas = frame.picture.bgr.copy()
-    draw_sightings(canvas, sightings)
+    draw_sightings(canvas, sightings, colours_in_view(sightings))
     return canvas
 
 
-def draw_sightings(canvas: Pixels, sightings: Sequence[Sighting]) -> None:
+def colours_in_view(sightings: Iterable[Sighting]) -> dict[int, Colour]:
+    """By person. Whoever came first keeps their own."""
+    oldest_first = sorted(sightings, key=lambda face: face.track)
+    return distinct_colours(face.person or 0 for face in oldest_first if face.name is not None)
+
+
+def draw_sightings(canvas: Pixels, sightings: Sequence[Sighting], colours: Mapping[int, Colour]) -> None:
     height, width = canvas.shape[:2]
     size = max(_SMALLEST_TEXT, round((width * height) ** 0.5 / 64) + 5)
     thickness = max(2, round(size / 9))
     for sighting in sightings:
         if sighting.name is not None:
-            outline(canvas, sighting.box, colour_of(sighting.name), thickness)
+            outline(canvas, sighting.box, colours[sighting.person or 0], thickness)
         else:
             _corners(canvas, sighting.box, WHITE if sighting.suggestion is None else AMBER, thickness)
     taken = [sighting.box for sighting in sightings]
     # A label keeps its place from frame to frame if the order does.
     for sighting in sorted(sightings, key=lambda sighting: sighting.track):
-        label = _label(sighting, size, width)
+        label = _label(sighting, colours, size, width)
         place = _place(label, sighting.box, canvas, taken)
         paste(canvas, label, *place[:2])
         taken.append(place)
 
 
-def _label(sighting: Sighting, size: int, picture_width: int) -> Pixels:
+def _label(sighting: Sighting, colours: Mapping[int, Colour], size: int, picture_width: int) -> Pixels:
     """Only a name is filled with its person's colour, so that a suggestion cannot be taken for one."""
     padding = size // 3
     room = max(3 * size, min(_LONGEST_NAME * size, picture_width - 3 * size))
     if sighting.name is not None:
         parts = [
-            chip(sighting.name, size, BACKGROUND, colour_of(sighting.name), room, padding),
+            chip(sighting.name, size, BACKGROUND, colours[sighting.person or 0], room, padding),
             chip(f"{sighting.confidence:.2f}", size, WHITE, BACKGROUND, padding=padding),
         ]
     elif sighting.suggestion is not None:

@@ -62,6 +62,7 @@ class Engine:
         self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)), filing)
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
         self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
+        self._scenes: dict[str, Scene] = {}  # each source's latest
         self._reported = ReportedVisits(options.stranger_wait)
         self._alerts = Alerts(store.network, options.alerts) if options.alerts else None
         self._events = EventQueue(self.roster, self._alerts)
@@ -85,7 +86,7 @@ class Engine:
 
     def process(self, frame: Frame) -> Result:
         self._tend()
-        scene = self._trackers[frame.source].update(frame)
+        scene = self._scenes[frame.source] = self._trackers[frame.source].update(frame)
         named = self.namer.name(scene)
         visits = self._visits[frame.source]
         happenings = visits.update(self._replays.dated(scene), named)
@@ -93,6 +94,13 @@ class Engine:
             self._alerts.photograph(visits.open, frame.picture)
         self._note(happenings)
         return Result(frame, tuple(map(self._sighting, named)), *self._events.take())
+
+    def sightings(self, source: str) -> tuple[Sighting, ...]:
+        """Those of its latest frame, as they would be named now. Nothing is learned."""
+        if (scene := self._scenes.get(source)) is None:
+            return ()
+        faces = tuple(replace(face, fresh=False) for face in scene.faces)
+        return tuple(map(self._sighting, self.namer.name(replace(scene, faces=faces, false_tracks=()))))
 
     def identify(self, faces: Sequence[TrackedFace], camera: str | None = None) -> tuple[Sighting, ...]:
         """Names the faces of a photo, and learns nothing. With a camera's name, each is also a moment's visit."""
@@ -126,6 +134,7 @@ class Engine:
 
     def end_source(self, source: str) -> Result:
         self._trackers.pop(source, None)
+        self._scenes.pop(source, None)
         if visits := self._visits.pop(source, None):
             self._note(visits.close())
         return self.idle()

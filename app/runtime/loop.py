@@ -16,7 +16,7 @@ from app.naming.summary import GraphSummary, graph_summary
 from app.people.roster import Roster
 from app.runtime.engine import Engine
 from app.runtime.pauses import Pauses
-from app.runtime.results import Result, Status
+from app.runtime.results import Result, Sighting, Status
 
 T = TypeVar("T")
 
@@ -123,17 +123,14 @@ class Loop:
         fps = len(self._processed) / max(0.2, min(FPS_OVER, now - self._began))
         return Status(fps, now - self._received, len(gallery.names), len(gallery.learner.centroids), self.engine.saving)
 
-    def graph_summary(self) -> GraphSummary:
-        return graph_summary(self.engine.gallery, self.engine.namer.last_verdict)
+    def paused_sources(self) -> frozenset[str]:
+        return self.pauses.sources
 
-    def confirm(self, track: int, name: str) -> str:
-        return self.ask(lambda roster: roster.confirm(self.engine.track_id(track), name)).sentence
+    def sightings(self, source: str) -> tuple[Sighting, ...]:
+        return self.engine.sightings(source)
 
-    def reject(self, track: int) -> str:
-        return self.ask(lambda roster: roster.reject(self.engine.track_id(track))).sentence
-
-    def undo(self) -> str:
-        return self.ask(Roster.undo)
+    def graph_summary(self, track: int | None) -> GraphSummary:
+        return graph_summary(self.engine.gallery, self.engine.namer, track)
 
     def ask(self, question: Callable[[Roster], T]) -> T:
         return self._at_once(lambda engine: question(engine.roster))

@@ -92,11 +92,11 @@ def test_the_demo_goes_on_for_the_page(tmp_path):
 def test_a_name_typed_into_the_window_is_enrolled_and_shown(familiar, enrolled):
     with virtual_screen(1366, 768) as screen, watching(enrolled, "--show-graph", env=screen.env) as camera:
         camera.wait_for_names("Eileen", None)
-        wait_for(lambda: count_of(colour_of("Eileen"), screen.screenshot()), "the picture")
-        assert not count_of(colour_of("Grace"), screen.screenshot())
+        wait_for(lambda: count_of(colour_of(1), screen.screenshot()), "the picture")
+        assert not count_of(colour_of(2), screen.screenshot())
         screen.type("nGrace\n")
         camera.wait_for_names("Eileen", "Grace")
-        wait_for(lambda: count_of(colour_of("Grace"), screen.screenshot()), "the new name")
+        wait_for(lambda: count_of(colour_of(2), screen.screenshot()), "the new name")
         with_graph = screen.screenshot().shape[1]
         screen.press("g")
         wait_for(lambda: screen.screenshot().shape[1] != with_graph, "the graph to go")

@@ -138,7 +138,7 @@ def test_the_plain_learner_names_the_near_and_keeps_k_centroids_beside_the_refer
     home = Household(learner="plain", centroids=5)
     for step in range(20):
         assert [home.visit(face(person, 0.3, step)) for person in (1, 2, 9)] == [["Ann"], ["Bob"], [None]]
-    graph = graph_summary(home.gallery, home.namer.last_verdict)
+    graph = graph_summary(home.gallery, home.namer, None)
     assert [node.taboo for node in graph.nodes] == [True] * 2 + [False] * 5
     assert sum(node.multiplicity for node in graph.nodes) == 2 + 60
 

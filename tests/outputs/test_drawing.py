@@ -1,49 +1,54 @@
-import subprocess
-import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.outputs import fonts, right_to_left
-from app.outputs.canvas import AMBER, BACKGROUND, colour_of
-from app.outputs.drawing import annotate
+from app.outputs.canvas import AMBER, BACKGROUND, PEOPLE, WHITE, colour_of
+from app.outputs.drawing import annotate, colours_in_view
 from app.outputs.text import render
 from app.runtime.results import Sighting
-from tests.material import ROOT, font
+from tests.material import font
 from tests.outputs.examples import GREY, count_of, grey_frame
 
 BOX = (200, 200, 100, 120)
 
 
 def drawn(name=None, box=BOX, size=(640, 480), **fields):
-    return annotate(grey_frame(*size), [Sighting(1, box, name, 0.93, **fields)])
+    return annotate(grey_frame(*size), [Sighting(1, box, name, 0.93, person=1, **fields)])
 
 
 def test_it_draws_on_a_copy_and_leaves_the_face_clear():
     frame = grey_frame()
-    picture = annotate(frame, [Sighting(1, BOX, "Ann", 0.93)])
+    picture = annotate(frame, [Sighting(1, BOX, "Ann", 0.93, person=1)])
     assert (frame.picture.bgr == GREY).all()
-    assert tuple(picture[260, 200]) == tuple(picture[260, 299]) == colour_of("Ann")
+    assert tuple(picture[260, 200]) == tuple(picture[260, 299]) == colour_of(1)
     assert (picture[205:315, 205:295] == GREY).all()
 
 
 def test_a_suggestion_has_none_of_the_persons_colour():
     picture = drawn(suggestion="Ann")
-    assert (count_of(colour_of("Ann"), picture), bool(count_of(AMBER, picture))) == (0, True)
+    assert (count_of(colour_of(1), picture), bool(count_of(AMBER, picture))) == (0, True)
 
 
 def test_each_reason_is_shown():
     assert len({drawn(reason=reason).tobytes() for reason in (None, "small", "dark", "turned", "no match")}) == 5
 
 
-def test_a_colour_is_the_same_in_another_run():
-    code = "from app.outputs.canvas import colour_of; print(colour_of('Ann'))"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == str(colour_of("Ann"))
-    assert colour_of("Ann") != colour_of("Bob")
+def test_the_colours_are_far_apart_to_the_eye():
+    (lab,) = cv2.cvtColor(np.array([[*PEOPLE, AMBER, WHITE]], np.float32) / 255, cv2.COLOR_BGR2Lab)
+    assert min(np.linalg.norm(one - other) for one, other in combinations(lab, 2)) > 30
+
+
+@given(st.lists(st.integers(1, 500), min_size=1, max_size=len(PEOPLE), unique=True))
+def test_people_in_view_never_share_a_colour_and_the_first_keeps_their_own(people):
+    colours = colours_in_view(Sighting(track, BOX, "A", 1, person=person) for track, person in enumerate(people))
+    assert (len(set(colours.values())), colours[people[0]]) == (len(people), colour_of(people[0]))
 
 
 @pytest.mark.parametrize("name", ["Ann", "W" * 200])

@@ -36,7 +36,7 @@ def showing(screen, folder, scene="camera", **variables):
     command = [sys.executable, "-m", "tests.outputs.scripted_window", scene, log]
     path = os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")])
     with running(command, env={**screen.env, "PYTHONPATH": path, **variables}, cwd=folder, stderr=None) as process:
-        wait_for(lambda: count_of(colour_of("Ann"), screen.screenshot()), "the picture")
+        wait_for(lambda: count_of(colour_of(1), screen.screenshot()), "the picture")
         yield process, calls
     wait_for(lambda: not screen.windows(), "the window to go")
 
@@ -74,7 +74,7 @@ def test_the_picture_stands_still_while_a_click_picks_the_face_to_name(screen, t
         wait_for(lambda: count_of(WHITE, screen.screenshot()[142:144, 482:538]) == 2 * 56, "the mark to move")
         screen.press("Return")
         assert calls(1) == [["confirm", 3, "Bo"]]
-        wait_for(lambda: not count_of(colour_of("Ann"), screen.screenshot()), "the picture to move on")
+        wait_for(lambda: not count_of(colour_of(1), screen.screenshot()), "the picture to move on")
 
 
 def test_a_refused_name_is_explained_and_can_be_mended_while_a_file_waits(screen, tmp_path):
@@ -92,16 +92,41 @@ def test_keys_correct_pause_save_and_show_the_graph(screen, tmp_path):
         assert calls(5) == [["confirm", 1, "Ann"], ["reject", 1], ["undo"], ["paused", True], ["paused", False]]
         snapshots = [cv2.imread(str(path)) for path in tmp_path.glob("familiar-snapshot-*.png")]
         assert [snapshot.shape for snapshot in snapshots] == [(480, 640, 3)] * 2
-        assert count_of(colour_of("Ann"), snapshots[0])
-        wait_for(lambda: count_of(colour_of("Grace"), screen.screenshot()[:, 640:]), "the graph")
+        assert count_of(colour_of(1), snapshots[0])
+        wait_for(lambda: count_of(colour_of(2), screen.screenshot()[:, 640:]), "the graph")
         assert screen.screenshot().shape[1] == 640 + graph_panel.WIDTH
         screen.press("q")
         assert process.wait(10) == 0
 
 
+def test_the_arrow_keys_go_through_the_names_that_fit(screen, tmp_path):
+    with showing(screen, tmp_path) as (_, calls):
+        screen.press("n", "a", "Down", "Down", "Down", "Up", "Return")
+        assert calls(1) == [["confirm", 2, "Anton"]]
+
+
+def test_a_click_finds_its_face_in_the_mirror_and_escape_leaves_the_full_screen(screen, tmp_path):
+    with showing(screen, tmp_path) as (_, calls):
+        screen.press("f")
+        wait_for(lambda: screen.screenshot().shape == (768, 1366, 3), "the full screen")
+        screen.press("Escape", "m")
+        wait_for(lambda: screen.screenshot().shape == (480 + bars.HEIGHT, 640, 3), "the window")
+        wait_for(lambda: count_of(colour_of(1), screen.screenshot()[:, 440:]), "the mirror image")
+        screen.click(640 - 510, 170)
+        wait_for(lambda: count_of(WHITE, screen.screenshot()[142:144, 102:158]) == 2 * 56, "the mark")
+        screen.type("nBo\n")
+        assert calls(1) == [["confirm", 3, "Bo"]]
+
+
+def test_a_window_that_stays_blank_is_opened_again_and_takes_keys(screen, tmp_path):
+    with showing(screen, tmp_path, "blank") as (_, calls):
+        screen.press("x")
+        assert (calls(1), len(screen.windows())) == ([["reject", 1]], 1)
+
+
 def test_several_large_sources_fit_the_screen(screen, tmp_path):
     with showing(screen, tmp_path, "large") as (process, _):
-        wait_for(lambda: all(count_of(colour_of(name), screen.screenshot()) for name in ("Ann", "Bob")), "both tiles")
+        wait_for(lambda: all(count_of(colour_of(person), screen.screenshot()) for person in (1, 2)), "both tiles")
         height, width = screen.screenshot().shape[:2]
         assert (width <= 1366, height <= 768) == (True, True)
         screen.press("Escape")

@@ -8,27 +8,14 @@ import numpy as np
 import pytest
 
 from app.errors import FamiliarError
-from app.naming.summary import GraphSummary, NodeSummary
-from app.outputs.canvas import AMBER, SURFACE, colour_of
-from app.outputs.window import Window, bars, graph_panel
+from app.outputs.canvas import SURFACE, colour_of
+from app.outputs.window import Window, bars
 from app.outputs.window.mosaic import LatestTiles, Tile, compose
 from app.outputs.window.snapshot import save_snapshot
-from app.outputs.window.teaching import Teacher
 from app.runtime.results import Result, Sighting, Status
-from tests.outputs.examples import count_of, graph, grey_frame
+from tests.outputs.examples import graph, grey_frame
 
-ANN = Sighting(1, (10, 10, 50, 50), "Ann", 0.9)
-BOB = Sighting(2, (100, 10, 80, 80), "Bob", 0.9)
-MAYBE_CY = Sighting(3, (200, 10, 40, 40), None, 0.1, suggestion="Cy")
-STRANGER = Sighting(4, (300, 10, 30, 30), None, 0.0)
 STATUS = Status(fps=30.0, frame_age=0.0, people=1, centroids=0, saving=True)
-
-
-def teacher_of(*faces):
-    controls = Mock()
-    teacher = Teacher(controls)
-    teacher.faces = faces
-    return teacher, controls
 
 
 @pytest.fixture
@@ -40,53 +27,17 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def display(monkeypatch):
-    display = Mock(room=(1300, 700), **{"poll.return_value": ("", []), "was_closed.return_value": False})
+    display = Mock(
+        room=(1300, 700), full_screen=False, **{"poll.return_value": ("", []), "was_closed.return_value": False}
+    )
     monkeypatch.setattr("app.outputs.window.output.Display", lambda: display)
     return display
 
 
 def window_with(status=STATUS, show_graph=False):
-    controls = Mock(paused=False, **{"status.return_value": status, "graph_summary.return_value": graph(1, 1)})
+    controls = Mock(paused=False, **{"status.return_value": status, "graph_summary.return_value": graph(20)})
+    controls.paused_sources.return_value = frozenset()
     return Window(controls, show_graph), controls
-
-
-@pytest.mark.parametrize("correction", [Teacher.confirm, Teacher.reject])
-def test_a_correction_never_guesses_between_two_names(correction):
-    teacher, controls = teacher_of(ANN, BOB)
-    with pytest.raises(FamiliarError, match="Which face"):
-        correction(teacher)
-    assert controls.mock_calls == []
-    teacher.choose_next()
-    teacher.choose_next()
-    correction(teacher)
-    assert controls.mock_calls[0].args[0] == BOB.track
-
-
-def test_yes_answers_the_one_question_on_the_screen():
-    teacher, controls = teacher_of(ANN, MAYBE_CY, STRANGER)
-    teacher.confirm()
-    controls.confirm.assert_called_once_with(3, "Cy")
-
-
-def test_a_chosen_stranger_has_no_name_to_reject():
-    teacher, controls = teacher_of(ANN, STRANGER)
-    teacher.choose_at(310, 20)
-    with pytest.raises(FamiliarError, match="Press n"):
-        teacher.reject()
-    assert controls.mock_calls == []
-
-
-def test_a_blank_name_is_not_enrolled():
-    teacher, controls = teacher_of(ANN)
-    teacher.start_typing()
-    for key in "\b \x03\r":
-        teacher.type(key)
-    assert (teacher.typed, controls.mock_calls) == (" ", [])
-
-
-def test_naming_needs_a_face():
-    with pytest.raises(FamiliarError, match="no face"):
-        teacher_of()[0].start_typing()
 
 
 def test_a_fast_replay_is_drawn_about_30_times_a_second_and_its_graph_4(clock, display):
@@ -128,40 +79,31 @@ def test_a_silent_source_is_marked_unless_it_is_paused(clock, paused):
     tiles.update(Result(grey_frame()), paused=False)
     clock.return_value += 5
     tiles.update(Result(None), paused)
-    assert tiles.current()[0].silent != paused
+    assert bool(tiles.current()[0].notice) != paused
+
+
+def test_a_camera_that_was_paused_for_privacy_shows_nothing():
+    tiles = LatestTiles()
+    tiles.update(Result(grey_frame(), (Sighting(1, (9, 9, 9, 9), "Ann", 1),)), paused=False)
+    (tile,) = tiles.current({"door"})
+    assert (tile.frame.picture.bgr.any(), tile.sightings, tile.notice) == (False, (), "paused")
 
 
 @pytest.mark.parametrize("count", [1, 2, 5])
 @pytest.mark.parametrize("size", [(160, 120), (1080, 1920), (3840, 2160), (2000, 60)])
 def test_tiles_fit_and_their_faces_are_where_they_are_drawn(count, size):
-    face = Sighting(1, (size[0] // 3, size[1] // 3, size[0] // 4, size[1] // 2), "Ann", 0.9)
+    face = Sighting(1, (size[0] // 3, size[1] // 3, size[0] // 4, size[1] // 2), "Ann", 0.9, person=1)
     canvas, faces = compose([Tile(grey_frame(*size), (face,))] * count, (1300, 600), 640)
     assert 640 <= canvas.shape[1] <= 1300
     assert canvas.shape[0] <= 600
     assert len({face.box for face in faces}) == count
     if size[1] > 60:  # On a strip, the label covers the box.
         for x, y, width, height in (face.box for face in faces):
-            assert tuple(canvas[y + height // 2, x + width - 1]) == colour_of("Ann")
+            assert tuple(canvas[y + height // 2, x + width - 1]) == colour_of(1)
 
 
 def test_all_the_keys_fit_the_narrowest_window():
     assert (bars.status_bar(2000, STATUS, paused=False)[:, bars.LEAST_WIDTH :] == SURFACE).all()
-
-
-@pytest.mark.parametrize(("references", "centroids"), [(0, 1), (2, 20), (2, 400), (1000, 400)])
-def test_the_panel_shows_every_centroid_and_the_last_merge(references, centroids):
-    view = graph(references, centroids)
-    last = replace(view.nodes[-1], name="Last")
-    view = replace(view, nodes=(*view.nodes[:-1], last))
-    panel = graph_panel.draw_graph(view, graph_panel.WIDTH, graph_panel.LEAST_HEIGHT)
-    assert count_of(colour_of("Last"), panel)
-    assert bool(count_of(AMBER, panel)) == (view.merged is not None)
-
-
-def test_the_panel_takes_nodes_without_a_usable_thumbnail_on_a_tiny_screen():
-    nodes = (NodeSummary(1, None, 10**7, True, "Ann"), NodeSummary(2, b"no JPEG", 1, False, "Bob"))
-    panel = graph_panel.draw_graph(GraphSummary(nodes, None, {}, {"Cy": 7.0, "Di": -1.0}), 300, 390)
-    assert all(count_of(colour_of(name), panel) for name in ("Ann", "Bob", "Cy"))
 
 
 def test_a_snapshot_that_cannot_be_saved_says_why(tmp_path, monkeypatch):

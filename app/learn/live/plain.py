@@ -53,11 +53,11 @@ class PlainLearner(Learner):
         return verdicts
 
     def edges(self, samples: Samples) -> Edges:
-        """Every pair has one, so these are only those that outweigh the sink, and of them each node's three best."""
+        """Every pair has one, so these are only each node's three strongest."""
         vectors, multiplicities = self._nodes()
         points, v = np.vstack([vectors, samples.points.vectors]), np.r_[multiplicities, np.ones(len(samples.tracks))]
         similar = similarity_graph(points, self.settings["sigma"], neighbours=3) if len(v) else np.zeros((0, 0))
-        return Edges.of(v[:, None] * np.where(similar > self.settings["gamma"], similar, 0) * v)
+        return Edges.of(v[:, None] * similar * v)
 
     def survey(self) -> None:
         super().survey()

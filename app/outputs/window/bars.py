@@ -1,78 +1,51 @@
-"""What is written under and over the pictures: status, keys, the name field and messages."""
+"""What is written under the pictures: the status or a dialog's field, and the keys."""
 
-import textwrap
+from collections.abc import Mapping
 
-from app.media.frame import Box, Pixels
-from app.outputs.canvas import AMBER, BACKGROUND, MUTED, RAISED, SURFACE, WHITE, blank, chip, fill, outline, paste
+from app.media.frame import Pixels
+from app.outputs.canvas import AMBER, BACKGROUND, MUTED, RAISED, SURFACE, WHITE, blank, chip, fill, paste
+from app.outputs.window.dialog import Prompt
 from app.runtime.results import Status
 
-HEIGHT = 66
+HEIGHT = 90
 LEAST_WIDTH = 640  # holds all the keys
 
-_KEYS = {
-    "n": "name",
-    "y": "yes",
-    "x": "not them",
-    "Tab": "choose",
-    "u": "undo",
-    "s": "snapshot",
-    "Space": "pause",
-    "g": "graph",
-    "q": "quit",
-}
-_TYPING_KEYS = {"Enter": "enrol", "Tab": "or click: another face", "Esc": "cancel"}
+_TEACHING_KEYS = {"n": "name", "y": "yes", "x": "not them", "Tab": "choose", "p": "people", "r": "redo", "u": "undo"}
+_VIEWING_KEYS = {"g": "graph", "m": "mirror", "f": "full screen", "s": "snapshot", "Space": "pause", "q": "quit"}
 _MARGIN = 10
 
 
-def status_bar(width: int, status: Status, paused: bool) -> Pixels:
-    bar = _bar(width, _KEYS)
+def status_bar(width: int, status: Status, paused: bool, to_undo: str = "") -> Pixels:
+    bar = blank(width, HEIGHT, SURFACE)
     x = _MARGIN
     if paused:
         x = paste(bar, chip("Paused", 15, BACKGROUND, AMBER, padding=8), x, 8) + 18
-    people = "1 person" if status.people == 1 else f"{status.people:,} people"
+    people = "1 person enrolled" if status.people == 1 else f"{status.people:,} people enrolled"
     centroids = "1 centroid" if status.centroids == 1 else f"{status.centroids:,} centroids"
     for text in [people, centroids] if paused else [f"{status.fps:.0f} fps", people, centroids]:
         x = paste(bar, chip(text, 15, WHITE, SURFACE), x, 8) + 18
     if not status.saving:
         paste(bar, chip("not saving what it sees", 15, MUTED, SURFACE), x, 8)
+    _keys(bar, _TEACHING_KEYS | ({"u": f"undo “{to_undo}”"} if to_undo else {}), 40)
+    _keys(bar, _VIEWING_KEYS, 64)
     return bar
 
 
-def name_bar(width: int, typed: str) -> Pixels:
-    bar = _bar(width, _TYPING_KEYS)
-    x = paste(bar, chip("Who is this?", 15, AMBER, SURFACE), _MARGIN, 8) + 10
-    field_width = width - x - _MARGIN
-    fill(bar, (x, 6, field_width, 27), BACKGROUND)
-    text = chip(typed, 16, WHITE, BACKGROUND, max_width=4000)[:, -(field_width - 24) :]
-    end = paste(bar, text, x + 8, 7)
-    fill(bar, (end + (6 if typed.endswith(" ") else 1), 10, 2, 19), AMBER)
-    return bar
-
-
-def draw_message(canvas: Pixels, message: str, is_problem: bool) -> None:
-    """Centred at the foot of the picture."""
-    height, width = canvas.shape[:2]
-    ink, paper = (BACKGROUND, AMBER) if is_problem else (WHITE, BACKGROUND)
-    lines = [chip(line, 16, ink, paper, width - 40) for line in textwrap.wrap(message, width // 10, max_lines=5)]
-    if not lines:
-        return
-    card = blank(max(line.shape[1] for line in lines) + 28, sum(line.shape[0] for line in lines) + 12, paper)
-    for index, line in enumerate(lines):
-        paste(card, line, 14, 6 + index * line.shape[0])
-    paste(canvas, card, (width - card.shape[1]) // 2, height - card.shape[0] - 14)
-
-
-def mark_chosen(canvas: Pixels, box: Box) -> None:
-    """Inside the face's own box, where it covers no label."""
-    x, y, width, height = box
-    outline(canvas, box, BACKGROUND, 6)
-    outline(canvas, (x + 1, y + 1, width - 2, height - 2), WHITE, 4)
-
-
-def _bar(width: int, keys: dict[str, str]) -> Pixels:
+def dialog_bar(width: int, prompt: Prompt) -> Pixels:
     bar = blank(width, HEIGHT, SURFACE)
+    x = paste(bar, chip(prompt.title, 17, AMBER, SURFACE, width - 2 * _MARGIN), _MARGIN, 15) + 12
+    if prompt.typed is not None:
+        field_width = width - x - _MARGIN
+        fill(bar, (x, 10, field_width, 36), BACKGROUND)
+        text = chip(prompt.typed, 18, WHITE, BACKGROUND, max_width=4000)[:, -(field_width - 28) :]
+        end = paste(bar, text, x + 10, 14)
+        fill(bar, (end + (6 if prompt.typed.endswith(" ") else 1), 17, 2, 22), AMBER)
+    _keys(bar, prompt.keys, 58)
+    return bar
+
+
+def _keys(bar: Pixels, keys: Mapping[str, str], y: int) -> None:
     x = _MARGIN
     for key, meaning in keys.items():
-        x = paste(bar, chip(key, 12, WHITE, RAISED, padding=4), x, 40) + 3
-        x = paste(bar, chip(meaning, 12, MUTED, SURFACE), x, 40) + 8
-    return bar
+        x = paste(bar, chip(key, 12, WHITE, RAISED, padding=5), x, y) + 4
+        x = paste(bar, chip(meaning, 12, MUTED, SURFACE, bar.shape[1] - x - _MARGIN), x, y) + 12

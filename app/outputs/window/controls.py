@@ -1,13 +1,17 @@
 """What the window may ask of recognition."""
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from app.naming.summary import GraphSummary
-from app.runtime.results import Status
+from app.people.roster import Roster
+from app.runtime.results import Sighting, Status
+
+T = TypeVar("T")
 
 
 class Controls(Protocol):
-    """The corrections return a message to show, or raise FamiliarError."""
+    """The loop, as the window sees it."""
 
     paused: bool
 
@@ -15,10 +19,10 @@ class Controls(Protocol):
 
     def status(self) -> Status: ...
 
-    def graph_summary(self) -> GraphSummary: ...
+    def paused_sources(self) -> frozenset[str]: ...
 
-    def confirm(self, track: int, name: str) -> str: ...
+    def sightings(self, source: str) -> tuple[Sighting, ...]: ...
 
-    def reject(self, track: int) -> str: ...
+    def graph_summary(self, track: int | None) -> GraphSummary: ...
 
-    def undo(self) -> str: ...
+    def ask(self, question: Callable[[Roster], T]) -> T: ...

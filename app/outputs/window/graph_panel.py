@@ -1,119 +1,141 @@
-"""The learner's graph as a picture, for watching the algorithm at work."""
+"""The panel that shows the algorithm at work: why a face has its name, the graph, and what its parts are called."""
 
-import textwrap
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Mapping
 
 import cv2
-import numpy as np
 
 from app.media.frame import Pixels
-from app.naming.summary import GraphSummary, NodeSummary
-from app.outputs.canvas import AMBER, MUTED, RAISED, SURFACE, WHITE, blank, chip, colour_of, fill, outline, paste
+from app.naming.summary import FACE, GraphSummary, NodeSummary
+from app.outputs.canvas import BACKGROUND, MUTED, RAISED, SURFACE, WHITE, Colour, blank, chip, colour_of, fill, paste
+from app.outputs.window.graph_map import draw_map
+from app.outputs.window.layout import Layout
+from app.outputs.window.thumbnails import draw_count, draw_round, draw_square
+from app.runtime.results import Sighting
 
 WIDTH = 560
-LEAST_HEIGHT = 680  # holds 400 centroids
+LEAST_HEIGHT = 676
 
 _MARGIN = 14
-_HEADING = 24
-_CELL_SIZES = (76, 59, 44, 35, 28, 22)  # Few, so that a growing graph seldom has its thumbnails decoded again.
-_REFERENCES_HEIGHT = 60
-_SCORES_SHOWN = 3
+_CHAIN_HEIGHT, _LINK, _LINK_SPACING = 132, 56, 84
+_ROW, _SAMPLE = 40, 32  # of the legend
+_LEGEND_HEIGHT = 4 * _ROW + 20
+_LEAST_MAP = 160  # On a screen with less room than this, the legend gives way.
+
+Colours = Mapping[int | None, Colour]
 
 
-def draw_graph(view: GraphSummary, width: int, height: int) -> Pixels:
-    panel = blank(width, height, SURFACE)
-    inner = panel[_MARGIN // 2 : -_MARGIN // 2, _MARGIN:-_MARGIN]
-    middle = inner.shape[1] * 3 // 5
-    y = _settings(inner, view.settings)
-    _scores(inner[y:, : middle - _MARGIN], view.scores)
-    _last_merge(inner[y:, middle:], view.merged)
-    y += _HEADING + 68
+class GraphPanel:
+    def __init__(self) -> None:
+        self._layout = Layout()
 
-    stayed = view.merged[0].id if view.merged else None
-    # If not all of the references fit, those of the people in the scores come first.
-    leaders = list(islice(view.scores, _SCORES_SHOWN))
-    references = sorted((node for node in view.nodes if node.taboo), key=lambda node: node.name not in leaders)
-    area = inner[y : y + _HEADING + _REFERENCES_HEIGHT]
-    _grid(area, "References", "T for taboo: never merged away", references, stayed)
-    centroids = [node for node in view.nodes if not node.taboo]
-    _grid(inner[y + area.shape[0] + 4 :], "Centroids", "number: multiplicity; colour: best person", centroids, stayed)
-    return panel
-
-
-def _settings(area: Pixels, settings: Mapping[str, str]) -> int:
-    """Returns the height used."""
-    text = ", ".join(f"{key}={value}" for key, value in settings.items())
-    lines = textwrap.wrap(text, area.shape[1] // 7, max_lines=3)
-    for index, line in enumerate(lines):
-        paste(area, chip(line, 13, MUTED, SURFACE, area.shape[1]), 0, index * 19)
-    return len(lines) * 19 + 6
+    def draw(
+        self, graph: GraphSummary, face: Sighting | None, in_view: Mapping[int, Colour], size: tuple[int, int]
+    ) -> Pixels:
+        """`in_view` has the colours that the picture beside it uses."""
+        colours: Colours = {None: MUTED} | {p: in_view.get(p) or colour_of(p) for p in graph.names}
+        panel = blank(*size, SURFACE)
+        inner = panel[8:-6, _MARGIN:-_MARGIN]
+        _chain(inner[:_CHAIN_HEIGHT], graph, face, colours)
+        area = inner[_CHAIN_HEIGHT:]
+        if len(area) >= _LEAST_MAP + _LEGEND_HEIGHT:
+            _legend(area[-_LEGEND_HEIGHT:], graph, colours)
+            area = area[: -_LEGEND_HEIGHT - 8]
+        area[:] = BACKGROUND
+        places = self._layout.place([node.id for node in graph.nodes], graph.distances, graph.edges[graph.strong])
+        draw_map(area, graph, places, colours)
+        return panel
 
 
-def _scores(area: Pixels, scores: Mapping[str, float]) -> None:
-    _heading(area, "Scores of the current face", "" if scores else "none yet")
-    left = area.shape[1] * 2 // 5
-    length = area.shape[1] - left - 38
-    for index, (name, score) in enumerate(islice(scores.items(), _SCORES_SHOWN)):
-        y = _HEADING + index * 20
-        paste(area, chip(name, 13, WHITE, SURFACE, left - 8), 0, y)
-        fill(area, (left, y + 6, length, 9), RAISED)
-        fill(area, (left, y + 6, round(length * min(1, max(0, score))), 9), colour_of(name))
-        paste(area, chip(f"{score:.2f}", 13, WHITE, SURFACE), left + length + 8, y)
+def _chain(area: Pixels, graph: GraphSummary, face: Sighting | None, colours: Colours) -> None:
+    title, remark = _verdict(face)
+    paste(area, chip(title, 17, WHITE, SURFACE, area.shape[1]), 0, 0)
+    scores = [f"{graph.names[p]} {score:.2f}" for p, score in graph.scores.items() if p in graph.names][:3]
+    remark += f" Scores: {', '.join(scores)}." if scores else ""
+    paste(area, chip(remark, 13, MUTED, SURFACE, area.shape[1]), 0, 25)
+
+    links: list[NodeSummary | None] = list(graph.chain)
+    room = max(3, (area.shape[1] - _LINK) // _LINK_SPACING + 1)
+    left_out = len(links) - room + 1
+    if len(links) > room:
+        links[room // 2 : room // 2 + left_out] = [None]
+    y = 50 + _LINK // 2
+    cv2.line(area, (_LINK // 2, y), (_LINK // 2 + _LINK_SPACING * max(0, len(links) - 1), y), WHITE, 2 if links else 1)
+    for index, node in enumerate(links):
+        x = _LINK // 2 + index * _LINK_SPACING
+        if node is None:
+            _centred(area, chip(f"{left_out} more", 12, WHITE, SURFACE, padding=4), x, y - 9)
+            continue
+        _node(area, node, colours[node.person] if node.taboo else WHITE, x, y, _LINK)
+        role = "now" if node.id == FACE else "reference" if node.taboo else "centroid"
+        _centred(area, chip(role, 12, MUTED, SURFACE), x, y + _LINK // 2 + 3)
 
 
-def _last_merge(area: Pixels, merged: tuple[NodeSummary, NodeSummary] | None) -> None:
-    _heading(area, "Last merge", "" if merged else "none yet")
-    if merged:
-        stayed, left = merged
-        size = _CELL_SIZES[1]
-        x = paste(area, _cell(left, size, marked=False), 0, _HEADING)
-        x = paste(area, chip("into", 13, MUTED, SURFACE, padding=8), x, _HEADING + 18)
-        paste(area, _cell(stayed, size, marked=True), x, _HEADING)
+def _verdict(face: Sighting | None) -> tuple[str, str]:
+    if face is None:
+        return "Nobody is in view", "When a face comes, its way to a photo lights up here."
+    if face.name:
+        return f"Why this is {face.name}", "The name flows from the photo along edges."
+    if face.suggestion:
+        return f"Why this may be {face.suggestion}", "The edges are too weak to carry the name."
+    return "Why this face is unknown", "No strong edges lead from it to a photo."
 
 
-def _grid(area: Pixels, title: str, legend: str, nodes: Sequence[NodeSummary], stayed: int | None) -> None:
-    def capacity(size: int) -> int:
-        return int(area.shape[1] // size * max(0, (area.shape[0] - _HEADING) // size))
+def _legend(area: Pixels, graph: GraphSummary, colours: Colours) -> None:
+    """Each word is explained beside a real node of the graph above."""
+    references = [node for node in graph.nodes if node.taboo]
+    centroids = [node for node in graph.nodes if node.id > FACE]
+    heaviest = max(references + centroids, key=lambda node: node.multiplicity, default=None)
+    most = heaviest.multiplicity if heaviest else 1
+    limit = int(graph.settings.get("k", 0))
+    rows = [
+        (
+            next((node for node in graph.chain if node.taboo), references[0] if references else None),
+            "Reference",
+            "A photo that you named. It is on the taboo list,",
+            "so it is never merged away and its name is never lost.",
+        ),
+        (
+            min(centroids, key=lambda node: (node.multiplicity, node.id), default=None),
+            "Centroid",
+            f"A face that was seen and kept. There is room for {limit:,}." if limit else "This learner keeps none.",
+            "Edges join faces that look alike or followed each other." if limit else "",
+        ),
+        (
+            heaviest if most > 1 else None,
+            "Multiplicity",
+            "How many faces a node stands for. Larger nodes hold more.",
+            f"This one stands for {most:,}." if most > 1 else "So far each stands for one.",
+        ),
+        (
+            graph.merged[0] if graph.merged else None,
+            "Merge",
+            "With no room left, the two closest nodes become one.",
+            "This one has just taken in the one on the right." if graph.merged else "None lately.",
+        ),
+    ]
+    for index, (node, word, *lines) in enumerate(rows):
+        top = index * _ROW
+        if node:
+            _node(area, node, colours[node.person], _SAMPLE // 2 + 2, top + _SAMPLE // 2 + 1, _SAMPLE)
+        else:
+            cv2.circle(area, (_SAMPLE // 2 + 2, top + _SAMPLE // 2 + 1), _SAMPLE // 2 - 2, RAISED, 1, cv2.LINE_AA)
+        paste(area, chip(word, 14, WHITE, SURFACE), _SAMPLE + 14, top + 6)
+        for number, line in enumerate(lines):
+            paste(area, chip(line, 12, MUTED, SURFACE, area.shape[1] - 136), 136, top - 1 + 17 * number)
+    if graph.merged:
+        left = graph.merged[1]
+        _node(area, left, colours[left.person], area.shape[1] - _SAMPLE // 2 - 4, 3 * _ROW + _SAMPLE // 2 + 1, _SAMPLE)
+    fill(area, (0, 4 * _ROW, area.shape[1], 1), RAISED)
+    facts = [f"{key} = {value}" for key, value in graph.settings.items()]
+    facts += [f"{graph.hidden:,} nodes not drawn"] if graph.hidden else []
+    paste(area, chip(", ".join(facts), 12, MUTED, SURFACE, area.shape[1]), 0, 4 * _ROW + 2)
 
-    size = next((size for size in _CELL_SIZES if capacity(size) >= len(nodes)), _CELL_SIZES[-1])
-    shown = nodes[: capacity(size)]
-    count = f"{len(nodes):,}" if len(shown) == len(nodes) else f"{len(shown):,} of {len(nodes):,}"
-    _heading(area, f"{title}: {count}", legend)
-    for index, node in enumerate(shown):
-        row, column = divmod(index, area.shape[1] // size)
-        paste(area, _cell(node, size, marked=node.id == stayed), column * size, _HEADING + row * size)
+
+def _node(area: Pixels, node: NodeSummary, colour: Colour, x: int, y: int, side: int) -> None:
+    (draw_square if node.taboo else draw_round)(area, node.crop, colour, x, y, side)
+    if node.multiplicity > 1:
+        draw_count(area, node.multiplicity, x, y + side // 2 - 3)
 
 
-def _heading(area: Pixels, title: str, note: str) -> None:
-    x = paste(area, chip(title, 14, WHITE, SURFACE), 0, 0)
-    paste(area, chip(note, 12, MUTED, SURFACE), x + 10, 2)
-
-
-@lru_cache(maxsize=1024)
-def _cell(node: NodeSummary, size: int, marked: bool) -> Pixels:
-    """Most nodes are the same from one refresh to the next, so their thumbnails are decoded once."""
-    side = size - 1 - size // 30
-    cell = blank(side, side, RAISED)
-    face = cv2.imdecode(np.frombuffer(node.thumbnail, np.uint8), cv2.IMREAD_COLOR) if node.thumbnail else None
-    if face is not None:
-        cell[:] = cv2.resize(face, (side, side), interpolation=cv2.INTER_AREA)
-    text_size = max(8, min(13, size // 4))
-    trim = text_size // 3  # Digits need none of the room above and below a line.
-    paper = MUTED if node.name is None else colour_of(node.name)
-    count = chip(_short(node.multiplicity), text_size, SURFACE, paper, padding=1)[trim : 1 - trim]
-    fill(cell, (0, side - max(2, side // 14), side, side), paper)
-    if node.multiplicity > 1 or size > _CELL_SIZES[-1]:  # In the smallest cells a number hides much of the face.
-        paste(cell, count, side - count.shape[1], side - count.shape[0])
-    if node.taboo:
-        paste(cell, chip("T", text_size, SURFACE, WHITE, padding=2)[trim : 1 - trim], 0, 0)
-    if marked:
-        outline(cell, (0, 0, side, side), AMBER, 2)
-    return cell
-
-
-def _short(count: int) -> str:
-    if count < 1000:
-        return str(count)
-    return f"{count // 1000}k" if count < 1_000_000 else f"{count // 1_000_000}M"
+def _centred(area: Pixels, text: Pixels, x: int, top: int) -> None:
+    paste(area, text, x - text.shape[1] // 2, top)

@@ -2,15 +2,15 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from app.media.frame import Frame, Pixels
-from app.outputs.canvas import AMBER, BACKGROUND, MUTED, WHITE, blank, chip, paste
-from app.outputs.drawing import draw_sightings
+from app.media.frame import ArrayPicture, Frame, Pixels
+from app.outputs.canvas import AMBER, BACKGROUND, MUTED, WHITE, Colour, blank, chip, paste
+from app.outputs.drawing import colours_in_view, draw_sightings
 from app.runtime.results import Result, Sighting
 
 _SILENT_AFTER = 3.0  # seconds; sooner would flag slow cameras, and later lets an old picture pass for a live one
@@ -21,7 +21,7 @@ _GAP = 4
 class Tile:
     frame: Frame
     sightings: tuple[Sighting, ...]
-    silent: bool = False
+    notice: str = ""  # why it is not live
 
 
 class LatestTiles:
@@ -42,20 +42,34 @@ class LatestTiles:
             self._heard[source] = now
         for source, tile in self._tiles.items():
             if now - self._heard[source] > _SILENT_AFTER:
-                self._tiles[source] = replace(tile, silent=True)
+                self._tiles[source] = replace(tile, notice="no new picture")
 
-    def current(self) -> list[Tile]:
+    def relabel(self, sightings_of: Callable[[str], tuple[Sighting, ...]]) -> None:
+        self._tiles = {source: replace(tile, sightings=sightings_of(source)) for source, tile in self._tiles.items()}
+
+    def current(self, hidden: Collection[str] = ()) -> list[Tile]:
+        """A `hidden` source was paused for privacy, so its last picture goes too."""
+        for source in self._tiles.keys() & hidden:
+            frame = self._tiles[source].frame
+            self._tiles[source] = Tile(
+                replace(frame, picture=ArrayPicture(np.zeros_like(frame.picture.bgr))), (), "paused"
+            )
         return [self._tiles[source] for source in sorted(self._tiles)]
 
 
-def compose(tiles: Sequence[Tile], room: tuple[int, int], least_width: int = 0) -> tuple[Pixels, list[Sighting]]:
+def compose(
+    tiles: Sequence[Tile], room: tuple[int, int], least_width: int = 0, mirrored: bool = False
+) -> tuple[Pixels, list[Sighting]]:
     """The annotated tiles within `room`, and their faces with boxes in the pixels of that picture."""
     if not tiles:
         canvas = blank(least_width, min(room[1], least_width * 3 // 4), BACKGROUND)
         paste(canvas, chip("Waiting for a picture…", 18, MUTED, BACKGROUND), 20, 16)
         return canvas, []
     columns, width, height = _grid([tile.frame.picture.bgr for tile in tiles], room, least_width)
-    views = [_view(tile, width, height, named=len(tiles) > 1) for tile in tiles]
+    colours = colours_in_view(face for tile in tiles for face in tile.sightings)
+    views = [_view(tile, (width, height), colours, mirrored) for tile in tiles]
+    for tile, (view, _) in zip(tiles, views, strict=True):
+        _caption(view, tile, named=len(tiles) > 1)
     if len(views) == 1 and views[0][0].shape[1] >= least_width:
         return views[0]
     grid_width = columns * (width + _GAP) - _GAP
@@ -83,15 +97,19 @@ def _grid(pictures: Sequence[Pixels], room: tuple[int, int], least_width: int) -
     return columns, max(1, int(width * scale)), max(1, int(height * scale))
 
 
-def _view(tile: Tile, width: int, height: int, named: bool) -> tuple[Pixels, list[Sighting]]:
+def _view(
+    tile: Tile, room: tuple[int, int], colours: Mapping[int, Colour], mirrored: bool
+) -> tuple[Pixels, list[Sighting]]:
     """Labels are drawn after scaling, so that they are sharp and their size suits the screen."""
     picture = tile.frame.picture.bgr
-    scale = min(width / picture.shape[1], height / picture.shape[0])
+    scale = min(room[0] / picture.shape[1], room[1] / picture.shape[0])
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
     view: Pixels = np.asarray(cv2.resize(picture, size))
     sightings = [_moved(sighting, scale, 0, 0) for sighting in tile.sightings]
-    draw_sightings(view, sightings)
-    _caption(view, tile, named)
+    if mirrored:
+        view = np.asarray(cv2.flip(view, 1))
+        sightings = [_moved(face, 1, size[0] - 2 * face.box[0] - face.box[2], 0) for face in sightings]
+    draw_sightings(view, sightings, colours)
     return view, sightings
 
 
@@ -102,9 +120,9 @@ def _moved(sighting: Sighting, scale: float, right: int, down: int) -> Sighting:
 
 def _caption(view: Pixels, tile: Tile, named: bool) -> None:
     x = 0
-    if tile.silent:
+    if tile.notice:
         view //= 3
     if named:
         x = paste(view, chip(tile.frame.source, 14, WHITE, BACKGROUND, view.shape[1] // 2, 8), 0, 0)
-    if tile.silent:
-        paste(view, chip("no new picture", 14, AMBER, BACKGROUND, padding=8), x, 0)
+    if tile.notice:
+        paste(view, chip(tile.notice, 14, AMBER, BACKGROUND, padding=8), x, 0)

@@ -1,69 +1,91 @@
 """Choosing a face, and naming, confirming or rejecting it."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from app.errors import FamiliarError
 from app.outputs.window.controls import Controls
+from app.outputs.window.dialog import Next, Question, Row
+from app.outputs.window.said import Said
+from app.people.actions import Action
+from app.people.profiles import Reference
+from app.people.roster import Roster
 from app.runtime.results import Sighting
-
-ENTER = "\r\n"
-ESCAPE = "\x1b"
-BACKSPACE = "\b\x7f"  # macOS sends the second
 
 
 class Teacher:
     """Acts on the faces that are on the screen, which may be a frame older than recognition's."""
 
-    def __init__(self, controls: Controls) -> None:
+    def __init__(self, controls: Controls, said: Said) -> None:
         self.faces: Sequence[Sighting] = ()
-        self.typed: str | None = None  # the name so far, while one is being typed
-        self._controls = controls
+        self._controls, self._said = controls, said
         self._track: int | None = None
 
     @property
     def chosen(self) -> Sighting | None:
         return next((face for face in self.faces if face.track == self._track), None)
 
+    @property
+    def foremost(self) -> Sighting | None:
+        """The chosen face, or else the one that has been in view longest, named ones first."""
+        return self.chosen or min(self.faces, key=lambda face: (face.name is None, face.track), default=None)
+
+    @property
+    def being_named(self) -> int:
+        """The id of the chosen face's track."""
+        return _track_id(self.chosen)
+
     def choose_next(self) -> None:
         tracks = [face.track for face in sorted(self.faces, key=lambda face: face.box)]
         if tracks:
             self._track = tracks[(tracks.index(self._track) + 1) % len(tracks) if self._track in tracks else 0]
 
-    def choose_at(self, x: int, y: int) -> None:
-        """A click beside the faces drops the choice, unless a name is being typed for it."""
+    def choose_at(self, x: int, y: int) -> bool:
+        """Whether there is a face."""
         hit = [face for face in self.faces if 0 <= x - face.box[0] < face.box[2] and 0 <= y - face.box[1] < face.box[3]]
         if hit:
             self._track = min(hit, key=_area).track
-        elif self.typed is None:
-            self._track = None
+        return bool(hit)
 
-    def start_typing(self) -> None:
+    def choose_one_to_name(self) -> None:
         if not self.faces:
             raise FamiliarError("There is no face to name.")
         self._track = (self.chosen or max(self.faces, key=lambda face: (face.name is None, _area(face)))).track
-        self.typed = ""
 
-    def type(self, key: str) -> str | None:
-        """A refused name stays in the field, to be mended."""
-        typed, message = self.typed or "", None
-        if key in ENTER and typed.strip() and self._track is not None:
-            message = self._controls.confirm(self._track, unicodedata.normalize("NFC", typed.strip()))
-            self.typed = self._track = None
-        elif key == ESCAPE:
-            self.typed = self._track = None
-        elif key in BACKSPACE:
-            self.typed = typed[:-1]
-        elif key.isprintable():
-            self.typed = typed + key
-        return message
+    def drop_choice(self) -> None:
+        self._track = None
 
-    def confirm(self) -> str:
+    def name(self, track: int, name: str) -> Next:
+        action = self._controls.ask(lambda roster: roster.confirm(track, name))
+        self.drop_choice()
+        return self._follow_up(action, name)
+
+    def confirm(self) -> Next:
         face = self._meant([face for face in self.faces if face.suggestion and not face.name])
-        return self._controls.confirm(face.track, _shown_name(face))
+        return self.name(_track_id(face), _shown_name(face))
 
-    def reject(self) -> str:
-        return self._controls.reject(self._meant([]).track)
+    def reject(self) -> Next:
+        """One key must not cost anybody their only reference. That is taken back at once, and asked about."""
+        face = self._meant([])
+        action, photos = self._controls.ask(lambda roster: _reject_if_harmless(roster, face))
+        if not photos:
+            return self._follow_up(action, None)
+        cost = f"{action.name} is known only from this very face, and would no longer be recognised."
+        cure = f"If the name is misspelt, answer no and press p to rename {action.name}."
+        return Question(f"Really not {action.name}?", f"{cost} {cure}", photos, lambda: self._said.insist(action), "")
+
+    def _follow_up(self, action: Action, right_name: str | None) -> Next:
+        """If a wrong name came from references that show this very face, offers to take them from that person."""
+        sentence, ask = self._said.add(action), self._controls.ask
+        if not (mistaken := ask(lambda roster: roster.mistaken_references(action.id))):
+            return sentence
+        owner, ids = mistaken[0].name, [reference.id for reference in mistaken]
+        return Question(
+            f"Move it from {owner} to {right_name}?" if right_name else f"Take it away from {owner}?",
+            f"{sentence} The wrong name came from this very face, enrolled as {owner}.",
+            ask(lambda roster: _rows(roster, mistaken)),
+            lambda: self._said.add(ask(lambda roster: roster.move_references(ids, right_name))),
+            sentence,
+        )
 
     def _meant(self, preferred: Sequence[Sighting]) -> Sighting:
         """Never a guess between faces, as a correction of the wrong one would teach a wrong name."""
@@ -74,6 +96,25 @@ class Teacher:
         if len(labelled) > 1:
             raise FamiliarError("Which face? Choose one with Tab or a click, then press the key again.")
         return labelled[0]
+
+
+def _reject_if_harmless(roster: Roster, face: Sighting) -> tuple[Action, list[Row]]:
+    """With the references that it would have cost, if those are all that the person has."""
+    action = roster.reject(_track_id(face), _shown_name(face))
+    if action.person in roster.names() and any(each.in_use for each in roster.references(action.person or 0)):
+        return action, []
+    roster.undo(action.id)
+    return action, _rows(roster, roster.references(action.person or 0))
+
+
+def _rows(roster: Roster, references: Sequence[Reference]) -> list[Row]:
+    return [Row(each.person, roster.reference_crop(each.id), each.name) for each in references]
+
+
+def _track_id(face: Sighting | None) -> int:
+    if face is None or face.track_id is None:
+        raise FamiliarError("That face has gone. Press Esc, and choose another.")
+    return face.track_id
 
 
 def _shown_name(face: Sighting) -> str:
