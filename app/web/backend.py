@@ -1,4 +1,4 @@
-"""What the routes reach: the loop, its pictures and events, and a thread for photos."""
+"""What the routes reach: the loop, its pictures and events, and threads for photos and the library."""
 
 import asyncio
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from app.people.roster import Roster
 from app.runtime.engine import Engine
 from app.runtime.loop import Loop
 from app.web.events import Events
+from app.web.library_thread import LibraryThread
 from app.web.pictures import Pictures
 
 T = TypeVar("T")
@@ -29,9 +30,10 @@ class Backend:
         self.pictures, self.events = Pictures(loop.live), Events()
         # One photo at a time: each takes a core from the cameras, and a large one hundreds of megabytes.
         self._photos = ThreadPoolExecutor(1, "photos")
+        self.library = LibraryThread(loop.engine.roster.folder)
 
     async def call(self, command: Callable[[Engine], T]) -> T:
-        """The only way to the store and the engine. Frames wait meanwhile, so keep it short."""
+        """The only way to the engine. Frames wait meanwhile, so keep it short."""
         return await run_in_threadpool(self.loop.call, command)
 
     async def ask(self, question: Callable[[Roster], T]) -> T:
@@ -43,6 +45,7 @@ class Backend:
 
     def close(self) -> None:
         self._photos.shutdown()
+        self.library.close()
 
 
 async def _backend(request: Request) -> Backend:

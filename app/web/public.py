@@ -14,6 +14,7 @@ from app.people.enrolment import Choice, choose_face, unfitness
 from app.people.roster import Roster
 from app.runtime.engine import read_faces
 from app.store.names import LONGEST_NAME, clean_name
+from app.web import moments
 from app.web.backend import Backend, Id, Served
 from app.web.invalid import refuse_other_files, refuse_repeats
 from app.web.schemas import Enrolment, Face, Health, Naming, Person, Problem, Recognition
@@ -30,6 +31,7 @@ router = APIRouter(
     },
     generate_unique_id_function=lambda route: route.name,
 )
+router.include_router(moments.router)
 
 
 class EventStream(StreamingResponse):

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.internal import actions, history, live, people, photos, review, settings, why
+from app.web.internal import actions, history, library, live, people, photos, recordings, review, settings, why
 
 router = APIRouter(prefix="/internal")
-for view in live, review, people, photos, why, history, actions, settings:
+for view in live, review, people, photos, why, history, library, recordings, actions, settings:
     router.include_router(view.router)

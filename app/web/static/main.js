@@ -8,6 +8,7 @@ import { holdPlace, path } from "./address.js";
 import { closeDialog, hush, tell } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { history } from "./history.js";
+import { library } from "./library.js";
 import { live } from "./live.js";
 import { people } from "./people.js";
 import { person } from "./person.js";
@@ -21,7 +22,7 @@ import { byName } from "./words.js";
 
 const REFRESH_SECONDS = 2;
 const LATE_SECONDS = 3; // Sooner cries wolf over a slow link, and later shows a frozen app as working for longer.
-const VIEWS = new Map(Object.entries({ live, review, people, why, history, actions, settings }));
+const VIEWS = new Map(Object.entries({ live, review, people, why, history, library, actions, settings }));
 const [main, names] = ["main", "#names"].map((selector) => document.querySelector(selector));
 
 let view, leaving, returnToPlace, overview, revision;

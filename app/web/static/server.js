@@ -10,13 +10,13 @@ export const token = () => localStorage.getItem(TOKEN);
 export const setToken = (value) => (value ? localStorage.setItem(TOKEN, value) : localStorage.removeItem(TOKEN));
 
 /** A failure has the `status` and the `code` of Familiar's answer, or neither if it gave none. */
-export async function request(method, path, body) {
+export async function request(method, path, body, signal) {
   const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
   if (body && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const signal = method === "GET" ? AbortSignal.timeout(1000 * PATIENCE) : null;
+  signal ??= method === "GET" ? AbortSignal.timeout(1000 * PATIENCE) : null;
   const response = await fetch(path, { method, headers, body, signal }).catch(() => {
     throw new Error(SILENT);
   });

@@ -38,5 +38,12 @@ export function duration(seconds) {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+/** As a video player shows it: 12:34 or 1:02:03. */
+export function playTime(seconds) {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const two = (number) => `${number}`.padStart(2, "0");
+  return hours ? `${hours}:${two(minutes)}:${two(rest)}` : `${minutes}:${two(rest)}`;
+}
+
 const ALPHABET = new Intl.Collator(navigator.languages, { numeric: true });
 export const byName = (a, b) => ALPHABET.compare(a.name, b.name);

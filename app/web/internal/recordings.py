@@ -1,0 +1,75 @@
+"""The library's files, for the player. They go by id, so that no request can name a path."""
+
+from collections.abc import AsyncIterator, Generator
+from contextlib import closing
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Response
+from fastapi import Query as Parameter
+from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
+from fastapi.responses import FileResponse, StreamingResponse
+
+from app.errors import NotFoundError
+from app.faces.geometry import resize
+from app.library.catalogue import Recording, storable
+from app.library.library import Library
+from app.library.moments import Query
+from app.media.photos import encode_jpeg, read_photo
+from app.outputs.playable import Conversion, native_type
+from app.web.backend import Id, Served
+from app.web.internal.library import shown_moments
+
+WIDEST_PHOTO = 2048  # pixels
+
+router = APIRouter(prefix="/library/recordings/{recording}")
+
+
+async def _present(backend: Served, recording: Id) -> Recording:
+    found = await backend.library.ask(lambda library: library.catalogue.recording(recording))
+    if found.missing:
+        raise NotFoundError(f"{storable(str(found.path))} has been moved or changed, or its disk is not plugged in.")
+    return found
+
+
+Present = Annotated[Recording, Depends(_present)]
+
+
+@router.get("")
+async def describe(backend: Served, recording: Id) -> dict[str, Any]:
+    def read(library: Library) -> dict[str, Any]:
+        found, moments = library.catalogue.recording(recording), library.select(Query(recording=recording))
+        about = {"path": storable(str(found.path)), "duration": found.duration, "missing": found.missing}
+        return about | {"moments": shown_moments(library, moments)}
+
+    return await backend.library.ask(read)
+
+
+@router.get("/photo")
+def photo(found: Present) -> Response:
+    """Upright and as a JPEG, whatever the file is. The header gives its full width, in which boxes are counted."""
+    pixels = read_photo(found.path)
+    jpeg = encode_jpeg(resize(pixels, min(1, WIDEST_PHOTO / max(pixels.shape))))
+    return Response(jpeg, media_type="image/jpeg", headers={"X-Width": str(pixels.shape[1])})
+
+
+@router.get("/video")
+def video(found: Present) -> FileResponse:
+    """The file itself, with ranges."""
+    if (media_type := native_type(found.path)) is None:
+        raise NotFoundError("Browsers cannot play that file as it is.")
+    return FileResponse(found.path, media_type=media_type)
+
+
+@router.get("/converted")
+async def converted(found: Present, start: Annotated[float, Parameter(ge=0, le=1e7)] = 0) -> StreamingResponse:
+    conversion = await run_in_threadpool(Conversion, found.path, start)
+    chunks = conversion.chunks()
+    first = await run_in_threadpool(next, chunks)  # A failure can still be told now.
+    return StreamingResponse(_streamed(first, chunks), media_type=conversion.media_type)
+
+
+async def _streamed(first: bytes, rest: Generator[bytes, None, None]) -> AsyncIterator[bytes]:
+    with closing(rest):
+        yield first
+        async for chunk in iterate_in_threadpool(rest):
+            yield chunk

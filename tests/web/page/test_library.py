@@ -1,0 +1,123 @@
+"""The Library screen and its routes, with made-up tracks in real files."""
+
+import pytest
+from playwright.sync_api import expect
+
+from app.library.catalogue import Stamp
+from app.library.probing import probe
+from tests.library.shelf import ANN, BOB, Shelf, seen, track
+from tests.material import COLLINS
+from tests.media.footage import encode
+from tests.web.household import household, photo
+from tests.web.page.steps import go, name_card, notice, press, show
+
+SECONDS = 60
+
+
+@pytest.fixture(scope="module")
+def films(tmp_path_factory):
+    """Each frame shows its number, two to a second."""
+    folder = tmp_path_factory.mktemp("films")
+    plain = encode(folder / "plain.mp4", 2 * SECONDS, fps=2, sound="aac")
+    return {"plain": plain, "old": encode(folder / "<b>old.avi", 2 * SECONDS, "mpeg4", fps=2, sound="mp2")}
+
+
+def stock(folder, path, *tracks):
+    shelf = Shelf(folder / "store")
+    with shelf.store, shelf.library as library:
+        library.catalogue.put(path, Stamp.of(path), probe(path))
+        library.tracks.add(library.catalogue.waiting({path})[0].recording, tracks)
+        shelf.enrol("Ann", ANN)
+
+
+def stock_film(folder, path):
+    stock(folder, path, track(seen(BOB), 2, 5), track(seen(ANN, 0.9), 40, 45), track(seen(BOB), 50, 55))
+
+
+def showing(page, first, last):
+    """Waits until it plays a frame of these seconds, as told by the number in the picture, at the right time."""
+    page.wait_for_function(
+        """([first, last]) => {
+          const [video, canvas] = [document.querySelector("video"), new OffscreenCanvas(10, 10).getContext("2d")];
+          if (!video || video.readyState < 2 || video.seeking) return false;
+          canvas.drawImage(video, 0, 0, 10, 10);
+          const bits = [...Array(10).keys()].map((bit) => (canvas.getImageData(bit, 9, 1, 1).data[1] > 128) << bit);
+          const shown = bits.reduce((a, b) => a + b) / 2;
+          return first <= shown && shown <= last && Math.abs(shown - video.currentTime) < 0.7;
+        }""",
+        arg=[first, last],
+    )
+
+
+@pytest.mark.parametrize(
+    ("film", "token", "route"), [("plain", None, "video"), ("old", None, "converted"), ("plain", "secret", "converted")]
+)
+def test_a_moment_plays_from_its_start_and_the_timeline_jumps(tmp_path, reader, films, page, film, token, route):
+    stock_film(tmp_path, films[film])
+    with household(tmp_path / "store", reader, token=token) as home:
+        show(page, home, "library/person/1")
+        if token:
+            page.get_by_label("Token").fill(token)
+            press(page, "Sign in")
+        with page.expect_response(lambda answer: f"/{route}" in answer.url and answer.ok):
+            page.get_by_role("button", name=films[film].name).click()
+        showing(page, 40, 50)
+        press(page, "Group 1, 0:02 to 0:05")
+        showing(page, 2, 12)
+        press(page, "Group 1, 0:50 to 0:55")
+        showing(page, 50, 60)
+        assert page.locator("video").evaluate("video => video.webkitAudioDecodedByteCount")
+        press(page, "Close")
+
+
+def test_naming_a_group_and_not_this_person_with_undo(tmp_path, reader, films, page):
+    stock_film(tmp_path, films["plain"])
+    with household(tmp_path / "store", reader) as home:
+        show(page, home)
+        go(page, "Library")
+        cast = page.locator(".cast strong")
+        expect(cast).to_have_text(["Ann", "Group 1"])
+        cast.last.click()
+        expect(page.locator(".moments img")).to_have_count(2)
+        page.get_by_label("Who is this?").fill("<i>Bob")
+        press(page, "Save")
+        expect(cast).to_have_text(["<i>Bob", "Ann"])
+        cast.last.click()
+        page.get_by_role("button", name="plain.mp4").click()
+        press(page, "Not Ann")
+        expect(page.get_by_role("heading", name="No moments")).to_be_visible()
+        press(notice(page), "Undo")
+        page.get_by_role("button", name="plain.mp4").click()
+        name_card(page.get_by_role("dialog"), "Cy")
+        expect(notice(page)).to_contain_text("That is Cy.")
+        assert [moment["name"] for moment in home.get("/api/moments")] == ["<i>Bob", "Cy", "<i>Bob"]
+
+
+def test_a_photo_is_shown_with_its_faces_and_a_file_that_has_gone_says_so(tmp_path, reader, page):
+    (path := tmp_path / "a.jpg").write_bytes(COLLINS.read_bytes())
+    stock(tmp_path, path, track(seen(ANN), end=0), track(seen(BOB), end=0, x=200))
+    with household(tmp_path / "store", reader) as home:
+        show(page, home, "library/person/1")
+        page.get_by_role("button", name="a.jpg").click()
+        expect(page.locator(".photo .mark")).to_have_text(["Ann", "Group 2"])
+        press(page, "Close")
+        path.write_text("Something else")
+        page.get_by_role("button", name="a.jpg").click()
+        expect(page.get_by_role("dialog")).to_contain_text("has been moved or changed")
+        assert home.client.get("/internal/library/recordings/1/video").status_code == 404
+
+
+def test_the_api_finds_moments_and_gives_out_only_listed_files_behind_the_guard(tmp_path, reader, films):
+    stock_film(tmp_path, films["plain"])
+    with household(tmp_path / "store", reader, token="secret") as home:
+        (moment,) = home.get("/api/moments", name="ann", since="2000")
+        assert moment.items() >= {"file": str(films["plain"]), "start": 40, "end": 45, "name": "Ann"}.items()
+        assert [each["group"] for each in home.get("/api/moments", unknown=True)] == [1, 1]
+        assert home.client.post("/api/moments", files={"photo": photo()}).status_code == 422
+        assert home.client.post("/api/moments", files={"photo": COLLINS.read_bytes()}).json() == []
+        failures = [home.client.get("/api/moments", params=query) for query in ({"name": "Zed"}, {"until": "May"})]
+        assert [answer.status_code for answer in failures] == [404, 422]
+        video = "/internal/library/recordings/1/video"
+        assert home.client.get(video, headers={"Range": "bytes=0-9"}).content == films["plain"].read_bytes()[:10]
+        assert home.client.get(video, headers={"Authorization": ""}).status_code == 401
+        assert home.client.get(video.replace("1", "2")).status_code == 404
