@@ -2,6 +2,7 @@ import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
+from datetime import date
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
@@ -121,3 +122,13 @@ def test_a_wrong_type_a_second_thread_and_use_after_closing_are_explained(tmp_pa
     for use in familiar.process, familiar.identify, lambda photo: familiar.enroll("Ann", photo):
         with pytest.raises(FamiliarError, match="closed"):
             use(speck)
+
+
+def test_find_searches_the_library_by_name_date_and_photo(tmp_path):
+    shutil.copytree(ROOT / "tests" / "library" / "format-1", tmp_path / "store")
+    with Familiar(tmp_path / "store") as familiar:
+        assert [moment.file.name for moment in familiar.find("Grace")] == ["both.mp4", "hopper.jpg"]
+        assert [moment.end for moment in familiar.find("Grace", until=date(2019, 7, 31))] == [2]
+        assert familiar.find(photo=COLLINS) == familiar.find(unknown=True, since="2019") != []
+        with pytest.raises(FamiliarError, match="must be text"):
+            familiar.find(["Grace"])
