@@ -13,6 +13,8 @@ from app.media.frame import Pixels
 
 FRONTAL, PROFILE = 0.1, 0.2  # the detector's turn
 FLAWED = 0.7  # the quality up to which a face is called small or dark
+FINE = 44  # pixels across, under which a face's own features pass for grain
+DIM = 50  # the mean level of a whole picture under which such a face is taken to be grainy all the same
 DITHER_STEP = 8  # the mean gap between grey levels from which they are a palette's
 
 _NOISE_MASK = np.outer([1, -2, 1], [1, -2, 1]) / 6  # Immerkær (1996): blind to smooth shading, with unit gain for noise
@@ -53,10 +55,11 @@ class Tolerance:
         noise = 1.25 * float(np.abs(cv2.filter2D(green, -1, _NOISE_MASK)).mean())
         grain = noise / max(1, float(green.std())) * 100 / face.box.size
         light = float(np.interp(grain, list(self.grains), list(self.grains.values())))
-        if cv2.absdiff(middle[..., 0], middle[..., 2]).mean() < 3:
+        if grey := cv2.absdiff(middle[..., 0], middle[..., 2]).mean() < 3:
             light = min(light, self.colourless)
         size, turn = _ramp(face.box.size, *self.sizes), _ramp(face.turn, FRONTAL, PROFILE)
-        flaws: dict[Flaw, bool] = {"small": size < FLAWED, "dark": light <= FLAWED, "turned": turn > 0.3}
+        small = size < FLAWED or (light <= FLAWED and face.box.size < FINE and not grey and bgr[::8, ::8].mean() > DIM)
+        flaws: dict[Flaw, bool] = {"small": small, "dark": light <= FLAWED, "turned": turn > 0.3}
         flaw = next((flaw for flaw, present in flaws.items() if present), None)
         return Assessment(min(size, light, _ramp(face.score, *self.scores)), turn, grain, light, dithered, flaw)
 

@@ -162,3 +162,12 @@ def test_the_box_of_a_face_on_its_side_lies_on_that_face(reader):
     marked[FACE] = 255
     expected, box = Rect(*cv2.boundingRect(turned(scaled(marked, 0.5), 1))), Rect(*found.box_in_photo(face))
     assert box.within(expected).area > 0.6 * max(box.area, expected.area)
+
+
+def test_a_small_sharp_face_is_called_dark_only_in_a_picture_that_is(yunet_reader):
+    photo = on_a_wall(scaled(PORTRAIT, 0.15), 320, 240, 100, 60)
+    grey = 0.6 * photo.mean(axis=2) + np.random.default_rng(0).normal(0, 6, photo.shape[:2])
+    night = cv2.cvtColor(grey.clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    faces = yunet_reader.detector.detect(photo)
+    by_day, by_night = (yunet_reader.read(picture, faces)[0].flaw for picture in (photo, night))
+    assert (by_day in (None, "small"), by_night) == (True, "dark")
