@@ -124,7 +124,7 @@ def test_a_print_on_a_shirt_gets_no_box_but_a_face_in_the_same_place_does():
 
 @BOTH_NETWORKS
 def test_an_unnamed_face_says_why(network):
-    frames = picture((GRACE, 320, 0.3)), at_night(picture((GRACE, 320, 0.6)))
+    frames = picture((GRACE, 320, 0.3)), at_night(at_night(picture((GRACE, 320, 0.6))), seed=1)
     (small,), (dark,) = (Stage(network=network).play([frame])[0] for frame in frames)
     assert (small.name, small.reason, dark.name, dark.reason) == (None, "small", None, "dark")
 
