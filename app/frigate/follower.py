@@ -14,8 +14,8 @@ from app.faces.reader import FaceReader
 from app.frigate.client import Client, NoAccessError
 from app.frigate.crop import own_face
 from app.frigate.errand import Errand
+from app.frigate.followed import FollowedEvent
 from app.frigate.messages import Message, read_message
-from app.frigate.stay import Stay
 from app.media.feed import SourceState
 from app.media.frame import ArrayPicture
 from app.media.photos import read_photo
@@ -38,7 +38,7 @@ class Follower:
     def __init__(self, client: Client, loop: Loop, reader: FaceReader) -> None:
         self._client, self._loop, self._reader = client, loop, reader
         self._began = time.monotonic()
-        self._stays: dict[str, Stay] = {}  # It is replaced and never changed, as many threads go through it.
+        self._events: dict[str, FollowedEvent] = {}  # It is replaced and never changed, as many threads go through it.
         self._frames: dict[str, Rect | None] = {}  # by camera
         self._state = SourceState("connecting")
         self._stopped = self._closing = False  # Frigate, and we
@@ -70,8 +70,8 @@ class Follower:
         self._stopped = payload in (b"offline", b"stopped")
         if self._stopped:
             log.warning("Frigate is not running. Familiar carries on, and waits for it.")
-            for stay in self._stays.values():
-                stay.cut_short = True
+            for followed in self._events.values():
+                followed.cut_short = True
         else:
             self._check_now.set()
 
@@ -84,13 +84,13 @@ class Follower:
         if message is None:
             return
         self._stopped = False
-        self._stays = {event: stay for event, stay in self._stays.items() if not stay.is_lost}
-        if stay := self._stays.get(message.event):
-            stay.hear(message)
+        self._events = {event: followed for event, followed in self._events.items() if not followed.is_lost}
+        if followed := self._events.get(message.event):
+            followed.hear(message)
         elif self._places.acquire(blocking=False):
             self._frames.setdefault(message.camera)
-            self._stays = self._stays | {message.event: (stay := Stay(message))}
-            threading.Thread(target=self._follow, args=[stay], name="frigate event", daemon=True).start()
+            self._events = self._events | {message.event: (followed := FollowedEvent(message))}
+            threading.Thread(target=self._follow, args=[followed], name="frigate event", daemon=True).start()
 
     # On threads of their own
 
@@ -113,39 +113,39 @@ class Follower:
             self._say_once(error)
         return SourceState("up")
 
-    def _follow(self, stay: Stay) -> None:
+    def _follow(self, followed: FollowedEvent) -> None:
         with suppress(FamiliarError):  # The loop has ended, or is about to and will say why.
             try:
-                self._name_until_over(stay)
+                self._name_until_over(followed)
             finally:
                 self._places.release()
-                self._loop.call(lambda engine: engine.end_report(stay.message.event))
+                self._loop.call(lambda engine: engine.end_report(followed.message.event))
 
-    def _name_until_over(self, stay: Stay) -> None:
+    def _name_until_over(self, followed: FollowedEvent) -> None:
         snapshot, label = Errand(), Errand(done="")
         ours: set[str | None] = {None, ""}  # Any other label is somebody else's, and stays.
-        while not self._is_paused(stay):
-            stay.news.clear()
-            message, has_failed = stay.message, False
-            report = stay.report(message, self._began)
+        while not self._is_paused(followed):
+            followed.news.clear()
+            message, has_failed = followed.message, False
+            report = followed.report(message, self._began)
             if message.has_snapshot and snapshot.is_due(message.snapshot_time or message):
                 with self._trying(snapshot):
                     report = self._with_face(report, message)
                 has_failed = snapshot.pending
-            if self._is_paused(stay):
+            if self._is_paused(followed):
                 return
             name, confidence = self._loop.call(partial(Engine.follow, report=report)) or ("", 0)
-            if stay.message.sub_label in ours and label.is_due(name):
+            if followed.message.sub_label in ours and label.is_due(name):
                 ours.add(name)
                 with self._trying(label):
                     self._client.label(message.event, name, confidence)
                 has_failed |= label.pending
-            if stay.is_lost or (message.over and not has_failed):
+            if followed.is_lost or (message.over and not has_failed):
                 return
-            stay.news.wait(TICK)
+            followed.news.wait(TICK)
 
-    def _is_paused(self, stay: Stay) -> bool:
-        return stay.message.camera in self._loop.pauses.sources
+    def _is_paused(self, followed: FollowedEvent) -> bool:
+        return followed.message.camera in self._loop.pauses.sources
 
     def _with_face(self, report: Report, message: Message) -> Report:
         snapshot = self._client.snapshot(message.event)
@@ -154,7 +154,7 @@ class Follower:
                 return report
             bgr = read_photo(snapshot.jpeg)
             faces = read_faces(self._reader, bgr)
-        others = [box for stay in self._stays.values() if (box := stay.box_beside(message))]
+        others = [box for followed in self._events.values() if (box := followed.box_beside(message))]
         frame, is_current = self._frames[message.camera], message.describes(snapshot.time)
         face = own_face(faces, Rect.of(bgr), message.snapshot_box, others, frame, is_current)
         return replace(report, face=face, picture=ArrayPicture(bgr))

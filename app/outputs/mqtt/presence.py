@@ -52,9 +52,9 @@ class Presence:
             elif (last := self._last.get(camera)) and last.visit == visit.id:
                 self._set_last(camera, replace(last, person=visit.person))
         for gone in (event for event in events if event.kind == "left" and event.visit.person is not None):
-            for stays in self._open.values():  # A stranger who outstays everybody known is the last person now.
-                if stays.kind == "stranger" and stays.visit.source == gone.visit.source and not gone.visit.void:
-                    self._offer_last(camera_key(stays.visit.source), stays, max(stays.date, gone.date))
+            for other in self._open.values():  # A stranger who outstays everybody known is the last person now.
+                if other.kind == "stranger" and other.visit.source == gone.visit.source and not gone.visit.void:
+                    self._offer_last(camera_key(other.visit.source), other, max(other.date, gone.date))
 
     def restore(self, camera: str, payload: bytes) -> None:
         """An earlier run's last person stays, unless that name is gone. Its ids may be those of another store."""

@@ -13,7 +13,7 @@ _UNNOTICED = 2  # seconds for which somebody may be in view before their event s
 _KEPT_BOXES = 200
 
 
-class Stay:
+class FollowedEvent:
     """Messages come in on the broker's thread, and any thread may read. Times are those of `time.monotonic`."""
 
     def __init__(self, message: Message) -> None:
