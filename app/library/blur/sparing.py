@@ -9,7 +9,8 @@ from app.library.hindsight import name_tracks
 from app.library.track import Track
 from app.store.store import Store
 
-_TELLING_QUALITY, _TELLING_TURN = 0.5, 0.5  # A poorer or more turned face can be unlike its own owner.
+# A poorer or more turned face can be unlike its own owner. A head that is tipped back shows as a poor one.
+_TELLING_QUALITY, _TELLING_TURN = 0.9, 0.5
 
 
 @dataclass(frozen=True)

@@ -47,11 +47,18 @@ def sweep(detector: Detector, bgr: Pixels, most_pixels: int, every_way_up: bool)
                 # A box that lies mostly outside is the mirror image of a face that is found anyway.
                 if (inside := box.scaled(1 / scale).within(picture)).area > 0.3 * box.area / scale**2:
                     spots.append(Spot(inside, score))
-    kept: list[Spot] = []
-    for spot in sorted(spots, key=lambda spot: -spot.score):
-        if all(likeness(spot.box, other.box) < SAME_FACE for other in kept):
-            kept.append(spot)
-    return kept
+    return list(_each_once(sorted(spots, key=lambda spot: -spot.score)))
+
+
+def _each_once(spots: list[Spot]) -> Iterator[Spot]:
+    """They come best first. Where the looks disagree on a face's extent, its box holds all the plain ones."""
+    while spots:
+        best, *rest = spots
+        same = [best.box, *(s.box for s in rest if s.score >= PLAIN and likeness(s.box, best.box) >= SAME_FACE)]
+        left, top = min(box.x for box in same), min(box.y for box in same)
+        right, bottom = max(box.x + box.width for box in same), max(box.y + box.height for box in same)
+        yield Spot(Rect(left, top, right - left, bottom - top), best.score)
+        spots = [spot for spot in rest if likeness(spot.box, best.box) < SAME_FACE]
 
 
 def likeness(one: Rect, other: Rect) -> float:

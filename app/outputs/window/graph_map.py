@@ -24,7 +24,7 @@ _SMALLEST_FACE = 19  # Smaller nodes are dots.
 def draw_map(area: Pixels, graph: GraphSummary, places: Floats, colours: Mapping[int | None, Colour]) -> None:
     """`places` is (nodes, 2), from 0 to 1."""
     centroids = sorted((node for node in graph.nodes if node.id > FACE), key=lambda node: node.multiplicity)
-    least = min(26, max(6, (area.shape[0] * area.shape[1]) ** 0.5 / max(1, len(centroids)) ** 0.75))
+    least = min(30, max(6, (area.shape[0] * area.shape[1]) ** 0.5 / max(1, len(centroids)) ** 0.75))
     sides = {node.id: round(least * min(node.multiplicity, 100) ** 0.15) for node in centroids}
     low, high = np.full(2, _BORDER), np.array(area.shape[1::-1]) - _BORDER
     places = low + places * (high - low)

@@ -7,7 +7,7 @@ import numpy as np
 from app.learn.arrays import Floats, Integers
 
 _ELBOW_ROOM = 0.2  # wanted between two identical faces, which would otherwise hide each other
-_ISLANDS_APART = 2.2
+_ISLANDS_APART = 2.2  # at most. A few islands need less, which leaves each more of the panel.
 _STEPS, _FIRST_STEPS = 3, 30  # More settle the picture sooner, and cost about 2 ms each with 400 nodes.
 
 
@@ -65,8 +65,9 @@ def _wanted_lengths(distances: Floats, edges: Integers) -> Floats:
     from scipy.sparse.csgraph import connected_components
 
     a, b = edges.T
-    _, islands = connected_components(coo_array((np.ones(len(a)), (a, b)), distances.shape), directed=False)
-    lengths = np.where(islands[:, None] == islands, _ELBOW_ROOM + distances**2 * 0.7, _ISLANDS_APART * distances)
+    count, islands = connected_components(coo_array((np.ones(len(a)), (a, b)), distances.shape), directed=False)
+    apart = min(_ISLANDS_APART, 0.5 * count**0.5)
+    lengths = np.where(islands[:, None] == islands, _ELBOW_ROOM + distances**2 * 0.7, apart * distances)
     lengths[a, b] = lengths[b, a] = _ELBOW_ROOM * (1 + 1.5 * distances[a, b])
     return np.maximum(lengths, _ELBOW_ROOM).astype(np.float32)
 
