@@ -62,7 +62,7 @@ def _name(store: Store, given: argparse.Namespace) -> None:
 def _reject(store: Store, given: argparse.Namespace) -> None:
     roster = Roster(store)
     say((action := roster.reject_group(given.group)).sentence)
-    if mistaken := roster.mistaken_references(action.id):
+    if mistaken := [reference for reference in roster.mistaken_references(action.id) if not reference.in_use]:
         say(f"That face was once confirmed as {mistaken[0].name}. That no longer counts; the page can move it.")
 
 

@@ -29,6 +29,8 @@ def _overruled(network: Network, examples: list[Example]) -> Iterator[Example]:
     # reference that is more like the vetoed face than like the person's first is still probably of that face.
     least = [distances.graph.merge if view.track is None else distances.surely_same for view in views]
     reach = apart[:, np.argmin(veto)].clip(least, distances.maybe_same)
+    if len({(e.correction, e.view.track) for e in examples if not e.veto}) == 1 and views[np.argmin(veto)].track:
+        reach = reach.clip(distances.likely_same)  # Nothing but one answer on the screen speaks for the name.
     denied = ~veto & (later & veto & ~lifted & (apart < reach[:, None])).any(axis=1)
     # The references of one answer, or of one track, are of one face, however unlike its poses are.
     for origins in [example.correction for example in examples], [view.track for view in views]:

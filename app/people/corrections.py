@@ -87,12 +87,16 @@ def ignore_group(store: Store, group: int) -> Action:
 
 
 def mistaken_references(store: Store, action: int) -> list[Example]:
-    """The references that show the very face of which an action said that it is not their person."""
-    examples = store.people.examples()
-    denied = {example.person for example in examples if example.veto and example.correction == action}
-    theirs = [e for e in examples if e.person in denied and (not e.veto or e.correction == action)]
-    mistaken = overruled(store.network, theirs)
-    return [example for example in theirs if not example.veto and example.id in mistaken]
+    """The references that show the very face of which an action said that it is not their person.
+
+    Those that are now out of use, and the faces confirmed on the screen that are near enough to have given the name.
+    """
+    examples, network = store.people.examples(), store.network
+    vetoes = [example for example in examples if example.veto and example.correction == action]
+    references = [e for e in examples if not e.veto and e.person in {veto.person for veto in vetoes}]
+    out_of_use = overruled(network, sorted(references + vetoes, key=lambda example: example.id))
+    near = network.between([e.view for e in references], [e.view for e in vetoes]) < network.distances.first_sight
+    return [e for e, row in zip(references, near, strict=True) if e.id in out_of_use or (e.correction and row.any())]
 
 
 def move_references(store: Store, references: Sequence[int], name: str | None) -> Action:

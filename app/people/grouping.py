@@ -112,6 +112,6 @@ class Filing:
             group = join_alike(store, group, beside)
             if self._judge is None or self._judge.revision != store.database.revision:
                 self._judge = Judge(store)
-            judgement = self._judge.judge(group, store.groups.views(group), store.groups.standing(group).hint)
-            store.groups.suggest(group, judgement.suggestion)
+            for _, judgement in self._judge.judge({group: views} if (views := store.groups.views(group)) else {}):
+                store.groups.suggest(group, judgement.suggestion)
         return group

@@ -1,14 +1,15 @@
 """Keeping the cards in step with what the user has said: naming the sure ones, and suggesting names for others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from app.faces.view import View
-from app.learn.live.examples import NOBODY, Examples, Labels
+from app.learn.live.examples import NOBODY, Examples, Labels, Matches
 from app.naming.precedence import overruled
 from app.people.joining import join_alike
 from app.store.ledger import Correction
@@ -35,9 +36,15 @@ class Judge:
         vetoes = [example for example in examples if example.veto]
         self._labels = Labels(self._examples(self._references), self._examples(vetoes), store.network.distances.graph)
 
-    def judge(self, group: int, views: Sequence[View], hint: int | None) -> Judgement:
-        distances = self._network.distances
-        matches = self._labels.match(self._network.points(views), _tracks(views))
+    def judge(self, faces: Mapping[int, Sequence[View]]) -> Iterator[tuple[int, Judgement]]:
+        """Each of these groups, by its faces."""
+        views = [view for own in faces.values() for view in own]
+        matches, rows = self._labels.match(self._network.points(views), _tracks(views)), count()
+        for group, own in faces.items():
+            yield group, self._judge(group, matches.rows(np.fromiter(rows, int, len(own))))
+
+    def _judge(self, group: int, matches: Matches) -> Judgement:
+        distances, hint = self._network.distances, self._store.groups.standing(group).hint
         best = Counter(matches.people[:, 0].tolist()).most_common(1)[0][0]
         own = np.where(matches.people[:, 0] == best, matches.distances[:, 0], np.inf)
         candidates = [best] if np.median(own) < distances.worth_asking else []
@@ -88,12 +95,10 @@ def reviewing(store: Store, taken_back: Correction | None = None) -> Iterator[No
 
 
 def review(store: Store, may_name: Callable[[int, int], bool] = lambda group, reference: False) -> None:
-    unnamed = {group: standing for group, standing in store.groups.standings().items() if standing.person is None}
+    unnamed = {group for group, standing in store.groups.standings().items() if standing.person is None}
     if not unnamed:
         return
-    judge = Judge(store)
-    for group, views in faces_by_group(store, unnamed).items():
-        judgement = judge.judge(group, views, unnamed[group].hint)
+    for group, judgement in Judge(store).judge(faces_by_group(store, unnamed)):
         store.groups.suggest(group, judgement.suggestion)
         if reference := next((each for each in judgement.references if may_name(group, each)), None):
             store.groups.name(group, reference)

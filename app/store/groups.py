@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from app.errors import NotFoundError
 from app.faces.view import View
 from app.store.database import Database
-from app.store.rows import BARE_VIEW, VIEW, VIEW_MARKS, intact_crop, is_sound, to_row, to_view
+from app.store.rows import (
+    BARE_VIEW,
+    VIEW,
+    VIEW_MARKS,
+    WELL_FORMED,
+    are_plausible,
+    intact_crop,
+    is_sound,
+    to_row,
+    to_view,
+)
 
 MOST_GROUPS = 500  # More remembers rarer callers on a busy street, and slows the filing of each visit.
 MOST_FACES = 8  # in a group; the newest stay
@@ -122,8 +133,9 @@ class Groups:
 
     def all_views(self) -> list[tuple[int, View]]:
         """Each face with its group, and without its crop."""
-        rows = self._database.rows(f"SELECT stranger, {BARE_VIEW} FROM stranger_faces")
-        return [(group, to_view(row)) for group, *row in rows if is_sound(row)]
+        rows = self._database.rows(f"SELECT stranger, {BARE_VIEW} FROM stranger_faces WHERE {WELL_FORMED}")
+        plausible = are_plausible([row[1] for row in rows])
+        return [(row[0], to_view(row[1:])) for row in compress(rows, plausible)]
 
     def add(self, first_seen: float, named_by: int | None = None) -> int:
         """Named groups make room first, and then callers who never came back."""

@@ -11,10 +11,12 @@ import numpy as np
 
 from app.faces.landmarks import Landmarks
 from app.faces.view import DIMENSIONS, View
+from app.learn.arrays import Mask
 
 VIEW = "vector, turn, quality, crop, date, track, landmarks, checksum"
 BARE_VIEW = "vector, turn, quality, x'', date, track, NULL, 0"  # without the crop, which is most of the bytes
 VIEW_MARKS = "?, ?, ?, ?, ?, ?, ?, ?"
+WELL_FORMED = f"typeof(vector) = 'blob' AND length(vector) = {4 * DIMENSIONS} AND turn + quality BETWEEN 0 AND 2"
 
 LARGEST_COMPONENT = 10  # of a vector; the networks' are under 1
 WIDEST_CROP = 1024  # pixels
@@ -37,12 +39,17 @@ def is_sound(row: Sequence[Any]) -> bool:
     return (
         isinstance(vector, bytes)
         and len(vector) == 4 * DIMENSIONS
-        and bool((np.abs(np.frombuffer(vector, "<f4")) <= LARGEST_COMPONENT).all())
+        and bool(are_plausible([vector])[0])
         and all(isinstance(share, float) and 0 <= share <= 1 for share in (turn, quality))
         and isinstance(date, float)
         and 0 <= date <= 1e11
         and is_intact(crop, checksum)
     )
+
+
+def are_plausible(vectors: Sequence[bytes]) -> Mask:
+    components = np.frombuffer(b"".join(vectors), "<f4").reshape(-1, DIMENSIONS)
+    return np.asarray((np.abs(components) <= LARGEST_COMPONENT).all(axis=1))
 
 
 def is_intact(crop: object, checksum: object) -> bool:

@@ -202,3 +202,12 @@ def test_forgetting_takes_the_names_that_were_merged_or_mistyped(tmp_path):
     home.roster.merge(home.roster.named("Cyril"), BOB)
     home.roster.forget(BOB)
     assert b"Cyr" not in (tmp_path / "familiar.db").read_bytes()
+
+
+@pytest.mark.parametrize(("apart", "in_use"), [(0.74, False), (0.8, True)])
+def test_the_one_answer_behind_a_name_is_offered_and_put_out_of_use_if_very_likely_that_face(apart, in_use):
+    home = Home()
+    home.roster.name_group(home.come(CY, face(CY)), "Di")
+    home.arrive(CY, face(CY, apart))
+    (offered,) = home.roster.mistaken_references(home.roster.reject(home.track).id)
+    assert (offered.in_use, home.glance(face(CY, 0.1, towards=4))) == (in_use, "Di" if in_use else None)

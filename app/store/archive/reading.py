@@ -91,6 +91,8 @@ class _Import:
                 if row := self._row(table, given):
                     self._ids[table][given.get("id") if "id" in TABLES[table] else None] = self._add(table, row, newest)
         database.rows("DELETE FROM nodes WHERE id NOT IN (SELECT id FROM node_faces)")
+        if is_new and (newest_visit := database.value("SELECT max(end) FROM visits")):
+            database.set("clock", newest_visit)  # Expiry carries on from where the exported store had got to.
         for key in SETTINGS:
             days = manifest["settings"].get(key) if isinstance(manifest.get("settings"), dict) else None
             if is_new and days is not None and database.setting(key, None) is None:
