@@ -1,11 +1,13 @@
 """Every later format must keep passing this."""
 
 import csv
+import shutil
 from datetime import datetime
 
 import pytest
 
 from app.media.photos import decode_jpeg
+from app.people.roster import Roster
 from app.store.store import Store
 from tests.material import COLLINS, HOPPER
 from tests.store.conftest import FORMAT_1
@@ -32,3 +34,27 @@ def test_format_1_opens_with_all_that_it_held(familiar, store, request, kind):
     assert familiar("undo").err.startswith("Undone: group 1 is no longer confirmed as Grace Hopper.")
     assert familiar("undo").err == "Undone: that face may be Eileen Collins again.\n"
     assert [(group["id"], group["visits"]) for group in familiar("unknown", "list", "--json").json] == [(1, 1)]
+
+
+@pytest.mark.parametrize("kind", ["store", "export"])
+def test_format_2_opens_with_all_that_it_held(familiar, store, kind):
+    """The export is from SFace and goes into a store on dlib's network, so its faces are embedded again."""
+    sample = FORMAT_1.with_name("format-2")
+    if kind == "store":
+        store.mkdir()
+        shutil.copy(sample / "familiar.db", store)
+    else:
+        assert familiar("people", "import", sample / "export.zip").err == "Imported 2 people.\n"
+    named = csv.DictReader(familiar("identify", COLLINS, HOPPER).out.splitlines())
+    assert [row["name"] for row in named] == ["Eileen Collins", "Grace Hopper"]
+    with Store(store) as opened:
+        roster = Roster(opened)
+        assert [(visit.start, visit.name) for visit in roster.visits(search="grace")] == [(1767225600, "Grace Hopper")]
+        assert (len(opened.graph.nodes()), len(opened.graph.links()), opened.keep_history) == (2, 1, 10**6)
+        assert all(node.view.landmarks for node in opened.graph.nodes())
+        assert (len(opened.graph.unlearned()), roster.find_damage()) == (kind == "store", [])
+        roster.undo()
+        assert [(group.id, group.visits) for group in roster.groups()] == [(1, 1)]
+        if kind == "store":
+            assert roster.redo(2) == "Redone: Group 1 is ignored."
+            assert roster.undo(1) == "Undone: Colonel Collins and Eileen Collins are two people again."
