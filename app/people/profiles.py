@@ -43,12 +43,17 @@ class LearnedView:
     source: str | None
 
 
+def portraits(gallery: Gallery) -> dict[int, int]:
+    """Each person's first reference."""
+    return {example.person: example.id for example in reversed(gallery.references + gallery.overruled)}
+
+
 def profiles(gallery: Gallery) -> list[Profile]:
-    portraits = {example.person: example.id for example in reversed(gallery.references + gallery.overruled)}
+    first = portraits(gallery)
     learned = Counter(owner for node, owner in gallery.nodes() if node.view.crop)
     last_seen = gallery.store.history.last_seen()
     return [
-        Profile(each.id, each.name, each.references, portraits.get(each.id), learned[each.id], last_seen.get(each.id))
+        Profile(each.id, each.name, each.references, first.get(each.id), learned[each.id], last_seen.get(each.id))
         for each in gallery.store.people.all()
     ]
 

@@ -88,6 +88,9 @@ class Roster:
     def profiles(self) -> list[Profile]:
         return profiles.profiles(self._gallery)
 
+    def portraits(self) -> dict[int, int]:
+        return profiles.portraits(self._gallery)
+
     def enrol(self, who: str | int, view: View, *, insist: bool = True) -> Enrolled:
         return Enroller(self._store).enrol(who, view, insist=insist)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from app.runtime.loop import Loop
-from app.web.pictures import MOST_FILES, Pictures
+from app.web.pictures import Pictures
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,9 @@ class CameraState:
 
 
 def camera_states(loop: Loop, pictures: Pictures) -> list[CameraState]:
-    """In the order given. Of a long list of files, only those that are being played or were last."""
-    shots, states = pictures.shots, loop.sources()
-    if len(states) > MOST_FILES:
-        states = {name: state for name, state in states.items() if name in shots or name in loop.live}
+    """In the order given. A file that is waiting for its turn is left out."""
+    shots = pictures.shots
+    states = {name: state for name, state in loop.sources().items() if name in shots or name in loop.live}
     cameras = []
     for name in states | shots:
         state, shot = states.get(name), shots.get(name)

@@ -26,7 +26,7 @@ async def visits(
     def read(roster: Roster) -> dict[str, Any]:
         found = roster.visits(since, math.nextafter(until, -math.inf), most, search=find)
         earlier = [] if found else roster.visits(until=since, limit=1)
-        portraits = {person.id: person.portrait for person in roster.profiles()}
+        portraits = roster.portraits()
         return {
             "visits": [vars(visit) | {"portrait": portraits.get(visit.person or 0)} for visit in found],
             "earlier": earlier[0].start if earlier else None,

@@ -7,40 +7,38 @@ from fastapi import APIRouter
 
 from app.errors import NotFoundError
 from app.naming.explaining import Explanation
-from app.people.roster import Roster
 from app.web.backend import Backend, Id, Served
 from app.web.cameras import camera_states
 from app.web.internal.thumbnail import inline
 
-MOST_FACES = 12  # that are explained at once. Each holds up the frames for a few milliseconds.
+MOST_FACES = 12  # that are explained at once
 
 router = APIRouter()
 
 
 @router.get("/why")
 async def why_in_view(backend: Served) -> dict[str, Any]:
-    tracks = _in_view(backend)
-
-    def explain(roster: Roster) -> list[dict[str, Any]]:
-        faces = []
-        for track in sorted(tracks)[:MOST_FACES]:
-            with suppress(NotFoundError):
-                faces.append(_record(roster.why(track)) | {"id": track, "source": tracks[track]})
-        return faces
-
-    return {"faces": await backend.ask(explain), "more": max(0, len(tracks) - MOST_FACES)}
+    """One face at a time, so that frames get their turn in between."""
+    tracks, faces = _in_view(backend), []
+    for track in sorted(tracks)[:MOST_FACES]:
+        with suppress(NotFoundError):
+            faces.append(await _explain(backend, track, tracks[track]))
+    return {"faces": faces, "more": max(0, len(tracks) - MOST_FACES)}
 
 
 @router.get("/tracks/{track}/why")
 async def why_track(backend: Served, track: Id) -> dict[str, Any]:
-    source = _in_view(backend).get(track)
-    explanation = await backend.ask(lambda roster: roster.why(track))
-    return {"faces": [_record(explanation) | {"id": track, "source": source, "left": source is None}]}
+    return {"faces": [await _explain(backend, track, _in_view(backend).get(track))]}
 
 
 @router.get("/learned/{node}/why")
 async def why_learned(backend: Served, node: Id) -> dict[str, Any]:
     return {"faces": [_record(await backend.ask(lambda roster: roster.why_learned(node))) | {"id": node}]}
+
+
+async def _explain(backend: Backend, track: int, source: str | None) -> dict[str, Any]:
+    explanation = await backend.ask(lambda roster: roster.why(track))
+    return _record(explanation) | {"id": track, "source": source, "left": source is None}
 
 
 def _in_view(backend: Backend) -> dict[int, str]:

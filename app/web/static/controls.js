@@ -15,6 +15,10 @@ export function tell(message, ...controls) {
   const dismiss = h("button.plain", { onclick: hush, "aria-label": "Dismiss" }, "×");
   fill(notice, h("div", h("span", message), controls, dismiss));
   if (hadFocus) notice.querySelector("button").focus();
+  hushLater();
+}
+
+function hushLater() {
   clearInterval(noticeTimer);
   const inUse = () => notice.matches(":has(:focus-visible), :hover") || document.querySelector("dialog[open]");
   noticeTimer = setInterval(() => inUse() || hush(), 1000 * NOTICE_SECONDS);
@@ -83,6 +87,7 @@ export function openDialog(title, ...content) {
   const dialog = h("dialog", { "aria-label": title }, h("div.heading", h("h2", title), close), content, problemLine());
   dialog.onclose = () => {
     dialog.remove();
+    hushLater(); // The notice was out of reach behind it.
     if (document.activeElement === document.body) focusFirst([main]); // What opened it has gone meanwhile.
   };
   document.body.append(dialog);

@@ -21,11 +21,14 @@ import { why } from "./why.js";
 import { byName } from "./words.js";
 
 const REFRESH_SECONDS = 2;
+const VIEW_SHARE = 0.04; // of the time, that a view's questions may take. Frames wait while they are answered.
+const SLOWEST_SECONDS = 10; // between a view's refreshes, however much they cost
 const LATE_SECONDS = 3; // Sooner cries wolf over a slow link, and later shows a frozen app as working for longer.
 const VIEWS = new Map(Object.entries({ live, review, people, why, history, library, actions, settings }));
 const [main, names] = ["main", "#names"].map((selector) => document.querySelector(selector));
 
 let view, leaving, returnToPlace, overview, revision;
+let due = 0; // when the view may ask again, if nothing has changed
 
 function show(make, parts = []) {
   leaving?.abort();
@@ -43,7 +46,7 @@ function route() {
   for (const link of document.querySelectorAll("header a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   document.title = `${name[0].toUpperCase()}${name.slice(1)} · Familiar`;
   show(name === "people" && parts.length ? person : VIEWS.get(name), parts);
-  refresh();
+  refreshNow();
 }
 
 function lock() {
@@ -69,23 +72,33 @@ function inTurn(work) {
 }
 
 function explain(error) {
-  if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
+  if (error.code === "silent") showLost("Not connected");
   else if (error.status === 401) view.refresh && lock();
-  else if (error.status && error.status < 500) tell(error.message);
-  else showLost("Not connected");
+  else if (error.status) tell(error.message);
+  else reportError(error);
 }
 
 /** The header does not wait for the view, which may be slow. */
 const refresh = inTurn(async () => {
-  const answer = await promptly(get("internal/overview"), LATE_SECONDS, () => showLost("Not responding"));
-  if (answer.frozen) return showLost("Not responding");
-  showOverview((overview = answer));
-  refreshView();
+  try {
+    const answer = await promptly(get("internal/overview"), LATE_SECONDS, () => showLost("Not responding"));
+    if (answer.frozen) return showLost("Not responding");
+    showOverview((overview = answer));
+    if (performance.now() >= due || overview.revision !== revision) refreshView();
+  } catch (error) {
+    if (!error.status || error.status === 401) throw error;
+    showLost("Not working", error.message);
+  }
 });
 
 const refreshView = inTurn(async () => {
-  const [refreshed, settled] = [view, returnToPlace];
-  await refreshed.refresh(overview);
+  const [began, settled] = [performance.now(), returnToPlace];
+  due = Infinity;
+  try {
+    await view.refresh(overview);
+  } finally {
+    if (due) due = began + Math.min((performance.now() - began) / VIEW_SHARE, 1000 * SLOWEST_SECONDS);
+  }
   settled();
   if (revision !== overview.revision) {
     const seen = overview.revision;
@@ -94,15 +107,20 @@ const refreshView = inTurn(async () => {
   }
 });
 
+function refreshNow() {
+  due = 0;
+  refresh();
+}
+
 addEventListener("hashchange", () => {
   route();
   main.focus({ preventScroll: true });
 });
-addEventListener("changed", refresh);
+addEventListener("changed", refreshNow);
 document.addEventListener("visibilitychange", () => {
   // Nothing is asked while the tab is hidden, so on its return the last answer may be days old.
   if (document.hidden && view.refresh) showState("Connecting…");
-  refresh();
+  refreshNow();
 });
 // A photo that is dropped beside its target would replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());

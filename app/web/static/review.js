@@ -65,7 +65,7 @@ function card({ id }) {
   article.update = ({ faces: ids, suggestion, suggested, reference, visits, last_seen }) => {
     article.classList.remove("gone");
     reconcile(faces, ids, String, (face) => thumbnail(`internal/strangers/${face}`));
-    setText(detail, `Group ${id}${visits ? ` · ${counted(visits, "visit")} · last ${moment(last_seen)}` : ""}`);
+    setText(detail, `Group ${id}${visits ? ` · ${counted(visits, "visit")} · last seen ${moment(last_seen)}` : ""}`);
     setText(title, suggestion ? `Is this ${suggestion}?` : "Who is this?");
     input.placeholder = suggestion ? "Other name" : "Name";
     redraw(portrait, reference, () => reference && thumbnail(`internal/references/${reference}`));

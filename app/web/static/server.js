@@ -4,12 +4,15 @@ import { h } from "./dom.js";
 
 const TOKEN = "familiar-token";
 const PATIENCE = 30; // seconds for an answer to a question. A change is waited for, as it may yet happen.
-const SILENT = "Familiar does not answer. Check that it is running.";
+const UNEXPLAINED = {
+  413: "That is too large for the proxy in front of Familiar.",
+  500: "Familiar failed at that. The place where it was started shows the cause.",
+};
 
 export const token = () => localStorage.getItem(TOKEN);
 export const setToken = (value) => (value ? localStorage.setItem(TOKEN, value) : localStorage.removeItem(TOKEN));
 
-/** A failure has the `status` and the `code` of Familiar's answer, or neither if it gave none. */
+/** A failure has the `status` and the `code` of Familiar's answer, or the code "silent" if it gave none. */
 export async function request(method, path, body, signal) {
   const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
   if (body && !(body instanceof FormData)) {
@@ -17,19 +20,20 @@ export async function request(method, path, body, signal) {
     body = JSON.stringify(body);
   }
   signal ??= method === "GET" ? AbortSignal.timeout(1000 * PATIENCE) : null;
-  const response = await fetch(path, { method, headers, body, signal }).catch(() => {
-    throw new Error(SILENT);
-  });
+  const response = await fetch(path, { method, headers, body, signal }).catch(silence);
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  if (problem.detail) throw Object.assign(new Error(problem.detail), { status: response.status, code: problem.code });
-  // These are a proxy's own.
-  throw new Error(response.status === 413 ? "That is too large for the proxy in front of Familiar." : SILENT);
+  const message = problem.detail ?? UNEXPLAINED[response.status] ?? silence();
+  throw Object.assign(new Error(message), { status: response.status, code: problem.code });
+}
+
+function silence() {
+  throw Object.assign(new Error("Familiar does not answer. Check that it is running."), { code: "silent" });
 }
 
 export async function send(method, path, body) {
   const response = await request(method, path, body);
-  return response.status === 204 ? null : response.json();
+  return response.status === 204 ? null : response.json().catch(silence);
 }
 
 export const get = (path, query) => send("GET", query ? `${path}?${new URLSearchParams(query)}` : path);

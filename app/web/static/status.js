@@ -30,12 +30,12 @@ export function showOverview({ cameras, fps, saving, waiting: cards }) {
   showState(saving ? text : `${text} · not saving`, className);
 }
 
-/** Familiar is gone or frozen. Views hear "lost", and drop what they claim about the present. */
-export function showLost(text) {
+/** Familiar is gone, frozen or failing. Views hear "lost", and drop what they claim about the present. */
+export function showLost(text, cause = "Familiar does not answer, so nobody may be watching.") {
   if (state.textContent === text) return;
   showState(text, "bad");
   const age = heard ? ` What you see here is from ${clock(heard)}.` : "";
-  setText(alarm, `Familiar does not answer, so nobody may be watching.${age} This page keeps trying.`);
+  setText(alarm, `${cause}${age} This page keeps trying.`);
   dispatchEvent(new Event("lost"));
 }
 

@@ -77,7 +77,7 @@ function show(line, { outcome, faces, person, resembles }, again) {
   const [{ id: face, jpeg }] = faces;
   if (outcome === "several") {
     const pick = ({ id, jpeg, unfit }, index) =>
-      h("button", { onclick: () => again({ face: id }), disabled: Boolean(unfit), title: unfit ?? "", "aria-label": `Face ${index + 1}` }, inlineFace(jpeg));
+      Object.assign(button(inlineFace(jpeg), () => again({ face: id })), { disabled: Boolean(unfit), title: unfit ?? "", ariaLabel: `Face ${index + 1}` });
     const faded = faces.some(({ unfit }) => unfit) ? " The faded ones are too small, dark or blurred to use." : "";
     say(line, "asking", `Which of these is ${line.owner.name}?${faded}`, { choices: h("div.views", faces.map(pick)) });
   } else if (outcome === "unlike") {
@@ -100,4 +100,5 @@ function remember() {
 }
 
 for (const [file, text] of JSON.parse(sessionStorage.getItem(FAILURES) ?? "[]")) say(addLine(file), "failed", text);
+tray.after(button("Dismiss all failures", () => tray.querySelectorAll(".failed").forEach(drop), "plain"));
 addEventListener("hashchange", clearSuccesses);

@@ -52,8 +52,8 @@ function card() {
 
 function step(view) {
   const { kind, name, date, thumbnail } = view;
-  const titles = { reference: `Reference of ${name}`, veto: `Not ${name}`, learned: "Learned", earlier: "Earlier", face: "This face" };
+  const titles = { reference: "Reference", veto: `Not ${name}`, learned: "Learned", earlier: "Earlier", face: "This face" };
   const ask = { reference: askAboutReference, learned: askAboutLearned }[kind];
   const face = ask ? h("button", { onclick: () => ask(view), "aria-label": titles[kind] }, inlineFace(thumbnail)) : inlineFace(thumbnail);
-  return [face, h("strong", titles[kind]), date && h("small", moment(date))];
+  return [face, h("strong", titles[kind]), kind === "reference" && h("small", name), date && h("small", moment(date))];
 }

@@ -36,7 +36,7 @@ def test_a_returning_stranger_who_is_named_in_review_has_that_name_on_the_live_v
 
     page.locator(".mark.named").click(force=True)  # It never stands still.
     page.get_by_role("link", name="Why this name?").click()
-    expect(page.locator(".chain li").first).to_contain_text("Reference of Grace")
+    expect(page.locator(".chain li").first).to_contain_text("Reference")
     expect(page.locator(".chain li").last).to_contain_text("This face")
 
     go(page, "Why")

@@ -47,8 +47,7 @@ def test_the_user_picks_among_faces_is_asked_about_an_unlike_one_and_keeps_the_f
 
     page.reload()
     expect(tray.get_by_role("listitem")).to_contain_text(["No face was found", "the page was left first"])
-    for file in "1.jpg", "2.jpg":
-        press(page, f"Dismiss {file}")
+    press(page, "Dismiss all failures")
     expect(tray).to_be_hidden()
 
 

@@ -67,6 +67,12 @@ def test_a_frozen_loop_a_frozen_process_and_one_that_has_gone_show_nobody_in_vie
         expect_blind("Not responding")
         page.unroute_all()
         expect_seeing()
+
+        page.route("**/overview", lambda route: route.fulfill(status=503, json={"detail": "The store is full."}))
+        hurry(page)
+        expect(state).to_have_text("Not working")
+        expect(page.get_by_role("alert")).to_contain_text("The store is full.")
+        page.unroute_all()
     expect_blind("Not connected")
 
 
