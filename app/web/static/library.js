@@ -86,7 +86,7 @@ function momentsOf(kind, id) {
 }
 
 function momentCard(moment) {
-  const when = moment.end ? `${playTime(moment.start)} · ${duration(moment.end - moment.start)}` : "Photo";
+  const when = moment.end ? `${playTime(moment.start)} · ${duration(Math.max(1, moment.end - moment.start))}` : "Photo";
   const file = h("small", { title: moment.file }, h("bdi", moment.file));
   const lines = [h("strong", day(moment.date)), h("small", moment.missing ? `${when} · missing` : when), file];
   return h("button", { type: "button", className: moment.missing ? "missing" : "", onclick: () => openPlayer(moment) }, face(moment.id), lines);

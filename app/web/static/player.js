@@ -1,7 +1,7 @@
 // One file of the library, from the moment that was clicked, with a timeline of who appears when.
 
 import { answered } from "./answers.js";
-import { button, nameForm, openDialog, problemLine } from "./controls.js";
+import { button, closeDialog, nameForm, openDialog, problemLine } from "./controls.js";
 import { fill, h, percent } from "./dom.js";
 import { play } from "./playback.js";
 import { get, post, request, thumbnail } from "./server.js";
@@ -58,7 +58,7 @@ function ask(moment) {
   const when = moment.end ? h("small", `${playTime(moment.start)} to ${playTime(moment.end)}`) : null;
   const all = moment.name ? `#library/person/${moment.person}` : `#library/group/${moment.group}`;
   return [
-    h("div.question", h("span", thumbnail(`internal/library/faces/${moment.id}`)), h("div.who", h("a", { href: all }, h("bdi", label(moment))), when)),
+    h("div.question", h("span", thumbnail(`internal/library/faces/${moment.id}`)), h("div.who", h("a", { href: all, onclick: closeDialog }, h("bdi", label(moment))), when)),
     moment.name && button(`Not ${moment.name}`, () => answer("reject", { person: moment.person })),
     nameForm(moment.name ? "Somebody else’s name" : "Name", (name) => answer("name", { name })),
   ];
