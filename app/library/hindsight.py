@@ -70,7 +70,8 @@ class Naming:
     def may_show(self, people: Collection[int]) -> Mask:
         """(tracks,) those that have one of these names, and the groups most of whose tracks come near to it."""
         evidence, named = self._evidence, np.isin(self.people, list(people))
-        near = (np.isin(evidence.people, list(people)) & (evidence.distances < self._distances.first_sight)).any(axis=1)
+        matched = np.isin(evidence.people, list(people)) & (evidence.distances < self._distances.first_sight)
+        near = np.asarray(matched.any(axis=1))
         a, b, apart = self._graph.both_ways()
         closest = np.full(len(named), self._distances.maybe_same)
         np.minimum.at(closest, a, apart)

@@ -100,7 +100,7 @@ class Library:
         since, until = (-math.inf if query.since is None else query.since), query.until
         in_period = (dates + found["end"] >= since) & (dates + found["start"] < (math.inf if until is None else until))
         order = np.lexsort((found["box"][:, 0], found["start"], ranks))
-        return found.take(order[(in_period & (ranks >= 0))[order]])
+        return np.asarray(found.take(order[(in_period & (ranks >= 0))[order]]))
 
     def moments(self, verdicts: np.ndarray) -> list[Moment]:
         names, recordings = self.store.people.names(), self.catalogue.recordings(np.unique(verdicts["recording"]))

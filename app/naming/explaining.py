@@ -80,7 +80,8 @@ def _why_unnamed(gallery: Gallery, belief: Belief) -> Explanation:
         return Explanation(None, None, ["Nobody is enrolled yet, so there is no name to give."], [_face(belief)])
     view, names, vetoes = belief.latest, gallery.names, _vetoes_on(gallery, belief)
     reasons = [f"You said that this is not {names[person]}." for person in vetoes]
-    beside = (belief.verdict.barred | belief.outranked | {belief.person}) & names.keys() - vetoes.keys()
+    withheld = belief.verdict.barred | belief.outranked | {belief.person}
+    beside = {person for person in names if person in withheld and person not in vetoes}
     reasons += [f"It was seen beside a face that is more like {names[p]}, and takes that name." for p in sorted(beside)]
     if view.flaw or view.quality < USABLE:
         reasons.append(_FLAWS.get(view.flaw or "", _UNCLEAR))

@@ -111,13 +111,13 @@ def _to_i420(frame: Frame, pixels: Pixels | None, width: int, height: int) -> Pi
     return np.asarray(cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420), np.uint8)
 
 
-def fit(pixels: Pixels, width: int, height: int) -> cv2.typing.MatLike:
+def fit(pixels: Pixels, width: int, height: int) -> Pixels:
     """An odd size gains a row or a column. Any other is scaled to fit between black bars."""
     spare_rows, spare_columns = height - pixels.shape[0], width - pixels.shape[1]
     if spare_rows == spare_columns == 0:
         return pixels
     if {spare_rows, spare_columns} <= {0, 1}:
-        return cv2.copyMakeBorder(pixels, 0, spare_rows, 0, spare_columns, cv2.BORDER_REPLICATE)
+        return np.asarray(cv2.copyMakeBorder(pixels, 0, spare_rows, 0, spare_columns, cv2.BORDER_REPLICATE), np.uint8)
     scale = min(height / pixels.shape[0], width / pixels.shape[1])
     rows, columns = max(1, round(pixels.shape[0] * scale)), max(1, round(pixels.shape[1] * scale))
     top, left = (height - rows) // 2, (width - columns) // 2

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 # isort: split
 import av
@@ -90,7 +91,8 @@ class Conversion:
 
 def _fitted(frame: Frame, stream: VideoStream, time: float) -> av.VideoFrame:
     pixels = cv2.resize(frame.picture.bgr, (stream.codec_context.width, stream.codec_context.height))
-    picture = av.VideoFrame.from_ndarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420), format="yuv420p")
+    planes = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420), np.uint8)
+    picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
     picture.pts, picture.time_base = round(time / _TICK), _TICK
     return picture
 

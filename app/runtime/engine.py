@@ -100,7 +100,7 @@ class Engine:
         if (scene := self._scenes.get(source)) is None:
             return ()
         faces = tuple(replace(face, fresh=False) for face in scene.faces)
-        return tuple(map(self._sighting, self.namer.name(replace(scene, faces=faces, false_tracks=()))))
+        return tuple(map(self._sighting, self.namer.name(replace(scene, faces=faces, false_tracks={}))))
 
     def identify(self, faces: Sequence[TrackedFace], camera: str | None = None) -> tuple[Sighting, ...]:
         """Names the faces of a photo, and learns nothing. With a camera's name, each is also a moment's visit."""

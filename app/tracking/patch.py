@@ -1,5 +1,6 @@
 """A face's grey pixels in small: enough to follow it between detections, and to see that something has happened."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,16 +29,16 @@ class Patch:
         fits = cv2.matchTemplate(_sample(luma, near.square(side / SIDE), side), self.pixels, cv2.TM_CCOEFF_NORMED)
         _, likeness, _, (x, y) = cv2.minMaxLoc(fits)
         step = near.size / SIDE
-        return near.moved(
-            (_peak(fits[y].tolist(), x) - ROAM) * step, (_peak(fits[:, x].tolist(), y) - ROAM) * step
-        ), likeness
+        across, down = _peak(fits[y].tolist(), x) - ROAM, _peak(fits[:, x].tolist(), y) - ROAM
+        return near.moved(across * step, down * step), likeness
 
 
 def is_unchanged(before: Pixels, now: Pixels) -> bool:
     """Whether the same place in two frames differs by so little, for its contrast, that nothing has moved."""
     if before.shape != now.shape:
         return False
-    return cv2.norm(before, now, cv2.NORM_L2) <= UNCHANGED * float(cv2.meanStdDev(before)[1][0, 0]) * before.size**0.5
+    contrast = float(cv2.meanStdDev(before)[1][0, 0])
+    return cv2.norm(before, now, cv2.NORM_L2) <= UNCHANGED * contrast * math.sqrt(before.size)
 
 
 def upheaval(before: Pixels, was: Rect, now: Pixels, box: Rect) -> float:

@@ -60,4 +60,5 @@ def _view_record(view: View) -> dict[str, Any]:
 
 def _view(record: dict[str, Any]) -> View:
     record["embedding"], record["crop"] = np.array(record["embedding"], np.float32), b64decode(record["crop"])
-    return View(**record | {"landmarks": Landmarks.from_bytes(bytes.fromhex(record["landmarks"]))})
+    record["landmarks"] = Landmarks.from_bytes(bytes.fromhex(record["landmarks"]))
+    return View(**record)

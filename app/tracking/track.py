@@ -35,6 +35,9 @@ MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
 
 
 class Track:
+    _followed: Pixels  # the face's pixels when they were last searched for
+    _likeness_to_detected: float  # their correlation with those of the last detection
+
     def __init__(self, network: Network, number: int, luma: Pixels, time: float, look: Look) -> None:
         face = look.face
         self._network, self.number = network, number
@@ -93,7 +96,7 @@ class Track:
     def detected(self, luma: Pixels, time: float, face: Detection) -> None:
         self.moved(luma, time, face.box)
         self._patch, self._likeness_to_detected = Patch.of(luma, face.box), 1.0
-        self._followed, _ = cut(luma, face.box)  # its pixels when they were last searched for
+        self._followed, _ = cut(luma, face.box)
         self._certain |= face.score >= CERTAIN
         if time > self.started:
             self._likeness_to_embedded = self._embedded_patch.find(luma, face.box)[1]

@@ -57,6 +57,7 @@ async def find_by_photo(backend: Served, query: Wanted, photo: UploadFile) -> li
 async def _found(backend: Backend, query: Query) -> list[Moment]:
     return await backend.library.ask(
         lambda library: [
-            Moment(**moment_record(moment) | {"file": storable(str(moment.file))}) for moment in library.find(query)
+            Moment.model_validate(moment_record(moment) | {"file": storable(str(moment.file))})
+            for moment in library.find(query)
         ]
     )

@@ -91,7 +91,7 @@ def main() -> None:
     parser.add_argument("footage", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    rules = {"--except": AllExcept, "--only": Only}
+    rules: dict[str, type[AllExcept | Only]] = {"--except": AllExcept, "--only": Only}
     counts = {(flag, whose): Counter[str]() for flag in rules for whose in ("named", "others")}
     reader = FaceReader.load(default_network())
     with tempfile.TemporaryDirectory() as folder:

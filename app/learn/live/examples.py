@@ -58,9 +58,8 @@ class Matches:
 
     def rows(self, which: Integers) -> "Matches":
         barred = {person: mask[which] for person, mask in self.barred.items()}
-        columns = self.references, self.people, self.distances, self.resemblances
-        references, people, distances, resemblances = (column.take(which, 0) for column in columns)
-        return Matches(references, people, distances, resemblances, barred)
+        references, people = self.references.take(which, 0), self.people.take(which, 0)
+        return Matches(references, people, self.distances.take(which, 0), self.resemblances.take(which), barred)
 
 
 class Labels:

@@ -33,7 +33,7 @@ class Edges:
         usable = (higher >= labelled) & ((lower >= labelled) | np.isin(lower, starts))
         resistances = 1 / self.weights[usable].astype(float)
         graph = csr_array((resistances, (lower[usable], higher[usable])), shape=(end + 1, end + 1))
-        totals, towards_end = dijkstra(graph, directed=False, indices=end, return_predecessors=True)
+        (totals,), (towards_end,) = dijkstra(graph, directed=False, indices=[end], return_predecessors=True)
         if not np.isfinite(totals[starts]).any():
             return None
         path = [int(starts[totals[starts].argmin()])]

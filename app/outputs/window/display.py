@@ -40,6 +40,11 @@ def display_available() -> bool:
 class Display:
     """Use it on the main thread only, as macOS demands."""
 
+    full_screen: bool
+    _name: str  # by which OpenCV knows the window
+    _size: tuple[int, ...]  # of the last canvas
+    _x11: x11.Connection | None
+
     def __init__(self) -> None:
         if _QT_PLUGIN.exists():
             os.environ["QT_QPA_PLATFORM"] = "xcb"  # OpenCV's wheel has no other, and aborts if asked for "wayland".
@@ -98,7 +103,7 @@ class Display:
     def _open(self) -> None:
         self.full_screen = False
         self._name = f"Familiar {uuid.uuid4().hex}"
-        self._size: tuple[int, ...] = ()
+        self._size = ()
         self._has_been_visible = self._has_been_painted = False
         self._blank_looks = 0
         cv2.namedWindow(self._name, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)

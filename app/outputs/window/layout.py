@@ -44,7 +44,7 @@ class Layout:
         jitter = self._random.normal(0, _ELBOW_ROOM / 4, (len(ids), 2)) @ (1, 1j)
         if len(known) < len(ids) / 2:
             return (_principal_plane(wanted) + jitter).astype(np.complex64), _FIRST_STEPS
-        places = np.array([self._places[ids[row]] for row in known])
+        places = np.array([self._places[ids[row]] for row in known.tolist()])
         starts = places[wanted[:, known].argmin(axis=1)] + jitter
         starts[known] = places
         return starts.astype(np.complex64), _STEPS
