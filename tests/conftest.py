@@ -1,3 +1,4 @@
+import logging
 import os
 import re
 
@@ -12,6 +13,7 @@ from tests.material import SHARED
 
 os.environ["FAMILIAR_OFFLINE"] = "1"
 os.environ.setdefault("FAMILIAR_MODELS", str(SHARED / "models"))
+logging.getLogger("app").setLevel(logging.INFO)  # A command sets this, for whichever tests come after it.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from app.faces.photo_search import search_photo
@@ -48,16 +48,14 @@ class Options:
 class Engine:
     """Tracks, names and files the faces of any number of sources."""
 
-    def __init__(
-        self, store: Store, reader: FaceReader, options: Options, calendar: Callable[[], float] = time.time
-    ) -> None:
+    def __init__(self, store: Store, reader: FaceReader, options: Options) -> None:
         self.store, self.reader = store, reader
         self.gallery = Gallery(store, options.learner)
         self.namer = Namer(self.gallery, options.learn)
         keep_graph = options.learn and self.gallery.learner.centroids.capacity > 0
         filing = Filing(store)
         self._saver = Saver(self.gallery, filing, keep_graph) if options.save else None
-        self._calendar, self._replays = calendar, Replays()
+        self._replays = Replays()
         self._numbers = TrackNumbers()
         self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)), filing)
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
@@ -107,7 +105,7 @@ class Engine:
         self.sync()
         if camera is None:
             return tuple(map(self._sighting, self.namer.name_alone(faces)))
-        date, visits = self._calendar(), Visits(self.store.network, stranger_wait=0)
+        date, visits = time.time(), Visits(self.store.network, stranger_wait=0)
         named = self.namer.name_alone([self._dated(tracked, date) for tracked in faces])
         self._note(visits.update(Scene(camera, 0, date), named) + visits.close())
         self.save()
@@ -165,7 +163,7 @@ class Engine:
             with self.store.database.transaction():
                 self.sync()
                 ongoing = [visit for visits in self._all_visits() for visit in visits.open if visit.announced]
-                self._saver.save(ongoing, self._calendar())
+                self._saver.save(ongoing, time.time())
             self._saver.succeeded()
         except CannotWriteError as error:
             self._saver.failed(error)

@@ -58,7 +58,7 @@ def test_only_the_graph_gains_from_watching():
     turning = [np.cos(angle) * ANN + np.sin(angle) * OTHER for angle in np.linspace(0, 1.5, 10)]
     visits = [visit(*turning), *(visit(turning[-1]) for _ in range(10))]
     people = [subject("Ann", ANN, *visits), subject("Bob", None, visit(BOB))]
-    graph, nearest = score(NETWORK, people, Settings()), score(people, NEAREST)
+    graph, nearest = score(NETWORK, people, Settings()), score(NETWORK, people, NEAREST)
     assert graph.recall_over_time[0] < graph.recall_over_time[-1] == 1
     assert nearest.recall < graph.recall < 1
     assert graph == score(NETWORK, people, Settings())

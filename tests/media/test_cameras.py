@@ -129,7 +129,8 @@ def test_a_camera_that_is_missing_at_first_joins_the_others_later(computer, capl
         assert {frame.source for frame in itertools.islice(frames_of(feed), 3)} == {"door"}
         computer.plugged = {0, 1}
         assert any(frame.source == "hall" for frame in frames_of(feed))
-    assert len(caplog.messages) == 1
+    assert len(caplog.messages) == 2
+    assert caplog.messages[1] == "hall is sending pictures now."
 
 
 def test_linux_lists_cameras_by_name_without_their_metadata_devices(computer, tmp_path):

@@ -93,8 +93,8 @@ def test_a_face_that_loses_a_name_to_its_neighbour_is_not_said_to_have_it():
 
 def test_a_learned_view_does_not_tell_when_it_was_seen_unless_history_is_kept():
     home = Household()
-    home.visit(*(replace(view, date=1e10) for view in turning(1)))
-    node = home.gallery.nodes()[-1][0].id
-    assert why_learned(home.gallery, node).steps[-1].date == 1e10
+    home.visit(*turning(1))
+    node, _ = home.gallery.nodes()[-1]
+    assert why_learned(home.gallery, node.id).steps[-1].date == node.view.date > 0
     home.store.database.set("keep_history", 0)
-    assert {step.date for step in why_learned(home.gallery, node).steps if step.kind == "learned"} == {None}
+    assert {step.date for step in why_learned(home.gallery, node.id).steps if step.kind == "learned"} == {None}

@@ -188,6 +188,7 @@ from pathlib import Path
 from app.media.sources import Feed, SourceOptions, open_sources
 from app.outputs.video import VideoWriter
 from tests.media.footage import frames_of
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell turns it off for a job in the background.
 sources = open_sources([{str(tmp_path / "in.mp4")!r}], SourceOptions())
 writer = VideoWriter(Path({str(tmp_path / name)!r}), sources[0])
 {before}

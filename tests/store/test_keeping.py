@@ -33,7 +33,7 @@ def run(connect, loaded_reader, monkeypatch):
     """Starts an engine that, after its first frame, syncs and saves only when it is told to."""
     for period in "SYNC_EVERY", "SAVE_EVERY":
         monkeypatch.setattr(f"app.runtime.engine.{period}", 1000)
-    return lambda calendar=time.time, **given: Engine(connect(), loaded_reader, Options(save=True, **given), calendar)
+    return lambda **given: Engine(connect(), loaded_reader, Options(save=True, **given))
 
 
 def watch(engine, *photos, source="door"):
@@ -105,12 +105,14 @@ def test_what_a_full_disk_held_back_is_saved_once_there_is_room(run, connect, ca
 
 
 @pytest.mark.parametrize("learn", [True, False])
-def test_a_running_app_lets_strangers_expire_even_with_a_frozen_graph(run, sample, learn):
+def test_a_running_app_lets_strangers_expire_even_with_a_frozen_graph(run, sample, learn, monkeypatch):
     first = run()
     watch(first, COLLINS, HOPPER)
     first.close()
     vectors = {node.view.embedding.astype("<f4").tobytes()[:24]: bool(owner) for node, owner in first.gallery.nodes()}
     assert set(vectors.values()) == {True, False}
+    today = time.time()
     for day in range(1, 33):
-        run(calendar=lambda day=day: time.time() + day * DAY, learn=learn).close()
+        monkeypatch.setattr(time, "time", lambda day=day: today + day * DAY)
+        run(learn=learn).close()
     assert {vector: vector in on_disk(sample) for vector in vectors} == vectors

@@ -36,10 +36,9 @@ def test_a_person_is_enrolled_recognised_renamed_and_forgotten(home):
 
 @pytest.mark.parametrize("name", ["<b>Ann</b>", "../x", "'; DROP TABLE people; --", "李 محمد"])
 def test_an_odd_name_stays_a_name(home, tmp_path, name):
-    files = set(tmp_path.rglob("*"))
     assert home.enrol(name, HOPPER).json()["name"] == name
     assert home.names() == [name]
-    assert set(tmp_path.rglob("*")) == files
+    assert {path.stem for path in tmp_path.rglob("*")} == {"store", "familiar", "graph"}
 
 
 def test_what_cannot_be_enrolled_gets_its_reason_and_adds_nobody(home):
