@@ -15,12 +15,13 @@ onnxruntime.disable_telemetry_events()
 
 
 class OnnxModel:
-    def __init__(self, model: Path | bytes, provider: Provider = CPU) -> None:
+    def __init__(self, model: Path | bytes, provider: Provider = CPU, *, any_size: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         # These networks are too small to gain from a second thread, and decoding needs the other core.
         options.intra_op_num_threads = 1
-        # The arena would keep the memory of the largest photo for ever, and a pattern is kept for each input size.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        # The arena would keep the memory of the largest photo for ever. Without it, chips fragment the heap.
+        options.enable_cpu_mem_arena = not any_size
+        options.enable_mem_pattern = False  # One would be kept for each size of input.
         options.log_severity_level = 3
         self._session: Any = onnxruntime.InferenceSession(model, options, providers=[provider.key])
         if provider.key not in self._session.get_providers():  # It has gone back to the CPU.

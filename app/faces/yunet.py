@@ -28,7 +28,8 @@ class YuNet(Detector):
 
     def __init__(self, models: ModelFinder, *, insist: bool = True, min_score: float = MIN_SCORE) -> None:
         self._min_score = min_score
-        self._model = OnnxModel(models.converted(models.find(YUNET, insist=insist), _convert, version="1"))
+        converted = models.converted(models.find(YUNET, insist=insist), _convert, version="1")
+        self._model = OnnxModel(converted, any_size=True)
 
     def detect(self, bgr: Pixels) -> list[Detection]:
         height, width = bgr.shape[:2]

@@ -18,7 +18,8 @@ from app.media.source import Source
 
 log = logging.getLogger(__name__)
 
-_READ_AHEAD = 6  # Frames. More rides out a longer pause of the decoder, and takes 12 MB apiece at 4K.
+# A file is decoded so far ahead that the decoder has work while a face is embedded. More takes more memory.
+_PIXELS_AHEAD, _FEWEST_AHEAD, _MOST_AHEAD = 10_000_000, 6, 32  # The last two are in frames.
 _FIRST_RETRY, _LONGEST_RETRY = 0.5, 15.0
 _STEADY = 10.0  # A connection that lasted this long starts the back-off afresh.
 _CLOSING_TIME = 1.0  # A reader that is stuck in a driver or on the network is left behind after this.
@@ -42,6 +43,7 @@ class _Lane:
     ready: deque[Frame | SourceEnded] = field(default_factory=deque)
     deadline: float = math.inf  # for the first frame
     done: bool = False
+    capacity: int = _FEWEST_AHEAD  # of `ready`
 
     @property
     def live(self) -> bool:
@@ -128,7 +130,7 @@ class Feed:
         item = lane.ready.popleft()
         if lane.ready:
             self._turns.append(lane)
-        if not lane.live and len(lane.ready) <= _READ_AHEAD // 2:  # Waking the reader for each frame costs more.
+        if not lane.live and len(lane.ready) <= lane.capacity * 3 // 4:  # Waking the reader for each frame costs more.
             self._room.notify()
         self.delivered += isinstance(item, Frame)
         return item
@@ -228,7 +230,7 @@ class Feed:
                         self.dropped += not self._playback.paused
                     else:
                         self._offer(lane, frame)
-                    while len(lane.ready) >= _READ_AHEAD and not self._playback.stopped:
+                    while len(lane.ready) >= lane.capacity and not self._playback.stopped:
                         self._room.wait()
                 if self._playback.stopped:
                     return
@@ -240,6 +242,7 @@ class Feed:
         self._started.setdefault(source, frame.received)
         self._failures.pop(source, None)
         lane.deadline = math.inf
+        lane.capacity = min(max(_PIXELS_AHEAD // frame.picture.luma.size, _FEWEST_AHEAD), _MOST_AHEAD)
 
     def _end(self, lane: _Lane, source: Source) -> None:
         with self._news:

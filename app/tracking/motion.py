@@ -12,6 +12,7 @@ SUDDEN_CELLS = 16  # about a small face. So many cells that wake in one frame ca
 ASLEEP_AFTER = 0.5  # seconds
 # The cells that a moving thing covers from one frame to the next. More scans less, and finds a face beside it later.
 FRAME_PERIODS, STRIDES = (1 / 30, 1 / 5), (3, 7)
+GLANCE_EVERY = 0.05  # seconds, while a face is followed. Longer saves little, and finds a newcomer that much later.
 FULL_SCAN_EVERY = 10  # seconds, for a face that crept in or was missed
 
 
@@ -24,6 +25,8 @@ class Motion:
 
     def area_to_scan(self, luma: Pixels, time: float, followed: list[Rect], missing: bool) -> Rect | None:
         """Call it once for each frame. Changes within `followed` are accounted for. `missing`: a face was just lost."""
+        if followed and not missing and self._time <= time < self._time + GLANCE_EVERY:
+            return None
         cell = 8 if max(luma.shape) <= 1280 else max(luma.shape) // 120
         now, previous = _cells(luma, cell), self._previous
         self._previous = now

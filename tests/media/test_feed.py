@@ -53,11 +53,11 @@ def test_files_replay_whole_and_in_order_for_a_slow_reader(tmp_path):
 
 def test_a_file_is_read_only_a_little_ahead_and_its_thread_ends_with_the_feed(tmp_path):
     before = set(threading.enumerate())
-    with feed_of(encode(tmp_path / "a.mp4", 60)) as feed:
+    with feed_of(encode(tmp_path / "a.mp4", 120)) as feed:
         time.sleep(0.3)
         resumed = time.monotonic()
-        frames = [feed.next(10) for _ in range(20)]
-    assert sum(frame.received < resumed for frame in frames) <= 8
+        frames = [feed.next(10) for _ in range(50)]
+    assert sum(frame.received < resumed for frame in frames) <= 34
     assert set(threading.enumerate()) <= before
 
 
