@@ -58,7 +58,7 @@ function ask(moment) {
   const when = moment.end ? h("small", `${playTime(moment.start)} to ${playTime(moment.end)}`) : null;
   const all = moment.name ? `#library/person/${moment.person}` : `#library/group/${moment.group}`;
   return [
-    h("div.question", h("span", thumbnail(`internal/library/faces/${moment.id}`)), h("div.who", h("a", { href: all, onclick: closeDialog }, h("bdi", label(moment))), when)),
+    h("div.question", h("span", thumbnail(`internal/library/faces/${moment.id}`)), h("div.caption", h("a", { href: all, onclick: closeDialog }, h("bdi", label(moment))), when)),
     moment.name && button(`Not ${moment.name}`, () => answer("reject", { person: moment.person })),
     nameForm(moment.name ? "Somebody else’s name" : "Name", (name) => answer("name", { name })),
   ];
