@@ -25,6 +25,8 @@ NEARLY_AS_CLEAR = 0.15
 
 @dataclass(frozen=True)
 class Subject:
+    """One person's footage, tracked."""
+
     name: str
     visits: list[list[Scene]]  # without the one that gave the reference
     reference: View | None  # None if no picture is fit for it: they can only be a stranger

@@ -14,6 +14,8 @@ _FACTORS = {"sigma": (0.5, 0.7, 0.85, 1, 1.2, 1.5, 2), "gamma": (0.001, 0.01, 0.
 
 @dataclass(frozen=True)
 class Trial:
+    """One learner with one choice of settings."""
+
     settings: Settings
     value: float | None = None  # of the setting that is swept
     usual: bool = True  # that setting is at its default

@@ -64,6 +64,8 @@ class ModelMissingError(FamiliarError):
 
 @dataclass(frozen=True)
 class ModelFinder:
+    """Finds, downloads and converts model files."""
+
     folder: Path | None = None  # the user's choice, searched first
     progress: Callable[[str], Any] | None = None  # makes a progress bar, of the kind that pooch drives, for a file
     cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("familiar", appauthor=False))

@@ -25,6 +25,8 @@ CLEARLY_BETTER = 0.02  # Most photos are upright, so another way up has to win b
 
 @dataclass(frozen=True)
 class Found:
+    """The faces of one photo."""
+
     upright: Pixels  # the photo, turned so that its best face is upright
     faces: list[Detection]  # in `upright`, largest first
     quarter_turns: int = 0  # anticlockwise

@@ -21,6 +21,8 @@ SAME_FACE = 0.3  # the intersection over union from which two boxes are one face
 
 
 class YuNet(Detector):
+    """The default detector."""
+
     name = "yunet"
     smallest = 16
     ideal = 64

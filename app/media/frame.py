@@ -38,6 +38,8 @@ class ArrayPicture:
 
 @dataclass(frozen=True)
 class Frame:
+    """One picture of a source, with its times."""
+
     source: str  # the source's name, which never holds a password
     index: int  # position in the source, counting frames that were skipped or dropped
     time: float  # seconds within the source; recognition uses no other clock, so a replay is repeatable

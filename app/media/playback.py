@@ -5,6 +5,8 @@ import time
 
 
 class Playback:
+    """Tells the threads that read sources when to pause and when to stop."""
+
     def __init__(self) -> None:
         self.stopped = False
         self._changed = threading.Condition()

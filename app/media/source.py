@@ -18,6 +18,8 @@ MOST_STRETCH = 4  # A wilder shape is a mistake, and would stretch a frame past 
 
 @dataclass(frozen=True)
 class SourceOptions:
+    """How the user wants a source to be read."""
+
     start: float | None = None  # seconds into a video file
     end: float | None = None  # seconds into any source; a frame at exactly this time is left out
     sample_fps: float | None = None  # keep the first frame of each 1 / sample_fps seconds

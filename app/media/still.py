@@ -10,6 +10,8 @@ from app.media.source import Source, SourceOptions
 
 
 class Still(Source):
+    """A photo as a source of one frame."""
+
     honours = frozenset({"realtime"})
     is_file = True
 

@@ -38,6 +38,8 @@ _MISSING_END = 0.5  # Seconds. Headers are a little off, so a file counts as cut
 
 
 class VideoFile(Source):
+    """A recording, which gives every frame in order."""
+
     honours = frozenset({"start", "end", "sample_fps", "realtime"})
     is_file = True
     path: Path

@@ -6,6 +6,8 @@ from app.runtime.results import Result
 
 
 class Output(Protocol):
+    """Whatever takes a run's results."""
+
     def write(self, result: Result) -> None:
         """Called on the main thread on every turn of the loop, with or without a frame. Must be quick."""
 

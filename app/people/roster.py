@@ -188,9 +188,6 @@ class Roster:
         seen = SeenVisit(visit, views, source, start, end)
         return self._filing.visitor_of(self._filing.file(seen, finished=False))
 
-    def group_of(self, visit: str) -> int | None:
-        return self._store.groups.of_visit(visit)
-
     def group(self, group: int) -> Group:
         return self._store.groups.group(group)
 

@@ -19,6 +19,8 @@ PurgeKind: TypeAlias = Literal["person", "node", "picture", "all"]
 
 @dataclass(frozen=True)
 class Node:
+    """A centroid as it is saved."""
+
     id: int
     multiplicity: int
     used: int  # the learner's step
@@ -29,6 +31,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Purge:
+    """A deletion that every running app must also make in its own graph."""
+
     id: int
     kind: PurgeKind
     target: int  # a person's or a node's id

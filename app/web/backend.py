@@ -30,7 +30,7 @@ class Backend:
         self.pictures, self.events = Pictures(loop.live), Events()
         # One photo at a time: each takes a core from the cameras, and a large one hundreds of megabytes.
         self._photos = ThreadPoolExecutor(1, "photos")
-        self.library = LibraryThread(loop.engine.roster.folder)
+        self.library = LibraryThread(loop.ask(lambda roster: roster.folder))
 
     async def call(self, command: Callable[[Engine], T]) -> T:
         """The only way to the engine. Frames wait meanwhile, so keep it short."""

@@ -20,6 +20,8 @@ GRACE = 0.5  # seconds for which the last answers may delay the end of a run
 
 
 class WebServer:
+    """An output that serves the page and the HTTP API on a thread of its own."""
+
     def __init__(self, loop: Loop, host: str, port: int, token: str | None) -> None:
         if token and not re.fullmatch(r"[!-~]+", token):
             raise UsageError("FAMILIAR_TOKEN travels in a header. Use only ASCII letters, digits and punctuation.")

@@ -45,7 +45,7 @@ def test_two_faces_in_view_together_are_never_one_card(keep_history):
 
 def test_an_admitted_visit_that_proves_to_be_somebody_leaves_no_card():
     home = Home()
-    assert home.roster.admit("a", [face(ANN, 0.9)], "door", 10, 15).group == home.roster.group_of("a") == 1
+    assert home.roster.admit("a", [face(ANN, 0.9)], "door", 10, 15).group == home.store.groups.of_visit("a") == 1
     home.filing.file(SeenVisit("a", [face(ANN, 0.3)], "door", 10, 30, person=ANN), finished=True)
     assert (home.history(), home.cards()) == (["Ann"], [])
 

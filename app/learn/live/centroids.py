@@ -24,6 +24,8 @@ OPEN_TRACKS = 512  # whose latest node is remembered: 64 faces for each of 8 cam
 
 @dataclass(frozen=True)
 class Link:
+    """A track edge between two centroids."""
+
     a: int  # node ids
     b: int
     weight: float

@@ -14,6 +14,8 @@ PRESUMPTION = 1.5  # the number of people whom `Reaches.presumed` counts for
 
 @dataclass(frozen=True)
 class Examples:
+    """Points of which the user has said who they are, or who they are not."""
+
     points: Points
     people: Integers  # (n,)
     tracks: Integers  # (n,) on which each was seen, or NOBODY for a photo
@@ -63,6 +65,8 @@ class Matches:
 
 
 class Labels:
+    """The references and vetoes, ready to match points against."""
+
     def __init__(self, references: Examples, vetoes: Examples, reaches: Reaches) -> None:
         self.references, self.vetoes, self._reaches = references, vetoes, reaches
         _, person, counts = np.unique(references.people, return_inverse=True, return_counts=True)
