@@ -87,7 +87,7 @@ DLIB = Network(
             group_mean=0.85,
         ),
         jumps=(1.25, 1.05, 0.9, 0.75, 0.6),
-        other_person=0.94,
+        other_person=0.96,
         turned=0.3,
         spoilt=2.1,
         surely_same=0.7,
