@@ -48,8 +48,8 @@ class Naming:
         apart = evidence.distances + soundness(points)[:, None] * margins(reaches, evidence.people, evidence.distances)
         self.pulls = falloff(apart, reaches.reference, distances.graph.width, SURE_MATCH)  # (tracks, 2) to references
         self.pulls[evidence.confirmed, 0] = CONFIRMED
-        flaws = np.maximum(points.turns, 1 - points.weights)
-        self.plausible = evidence.distances < (reaches.plausible + reaches.flawed * flaws)[:, None]  # (tracks, 2)
+        limits = reaches.plausible + reaches.flawed * points.flaws
+        self.plausible = evidence.distances < limits[:, None]  # (tracks, 2)
 
     @cached_property
     def people(self) -> Integers:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from app.learn.arrays import Floats, Integers, Mask
+from app.learn.live.points import Points
 from app.learn.live.reaches import Reaches
 
-STRONGEST, STRONGEST_TRACK, WEAKEST = 1e4, 1e3, 1e-2
+STRONGEST, STRONGEST_TRACK, STRONGEST_SINK, WEAKEST = 1e4, 1e3, 1e3, 1e-2
 NEIGHBOURS = 3  # Many weak edges would add up to a strong one.
 MULTIPLICITY_CAP = 3  # Edges grow as v_i v_j and the sink as v_i, so without it the reach would grow with the hours.
 
@@ -21,6 +22,12 @@ def local_reach(nearest: Floats, reach: float, reaches: Reaches) -> Floats:
 
 def track_weight(distance: Floats, reaches: Reaches) -> float:
     return float(falloff(distance, reaches.track, reaches.track_width, STRONGEST_TRACK))
+
+
+def sink_weights(points: Points, to_nearest_person: Floats, reaches: Reaches) -> Floats:
+    """(n,) 1, and far more for a point that is plainly nobody's. One lucky edge then cannot name all its visits."""
+    limit = reaches.plausible + reaches.flawed * points.flaws
+    return 1 + falloff(limit, to_nearest_person, reaches.width, STRONGEST_SINK)
 
 
 def nearest_neighbours(distances: Floats, same_track: Mask) -> tuple[Integers, Floats]:

@@ -13,7 +13,7 @@ from app.learn.live.examples import Matches
 @dataclass(frozen=True)
 class Matrices:
     weights: Floats  # (n, n) between unlabelled nodes
-    sinks: Floats  # (n,) γV
+    sinks: Floats  # (n,) γV, and more for those that are far from everybody
     matches: Matches  # each node's nearest two references
     pulls: Floats  # (n, 2) its edges to them
 

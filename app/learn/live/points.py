@@ -23,6 +23,11 @@ class Points:
         scales, turns, weights = np.repeat(np.array([[1], [0], [1]], np.float32), len(vectors), axis=1)
         return cls(vectors, scales, turns, weights, np.zeros((len(vectors), 2), np.float32))
 
+    @property
+    def flaws(self) -> Floats:
+        """(n,) 0 for a clean point, up to 1 for one that is wholly turned or poor."""
+        return np.maximum(self.turns, 1 - self.weights)
+
     def __len__(self) -> int:
         return len(self.vectors)
 

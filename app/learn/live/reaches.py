@@ -22,6 +22,10 @@ class Reaches:
     # counts as that much farther from everybody. With few others to judge by, it is taken to be `presumed` nearer.
     strangers: float
     presumed: float
+    # A face that is beyond `plausible` from everybody is a stranger, whatever its neighbours say. Nearer stops a lucky
+    # match sooner, and keeps the graph from learning a look that is very unlike the photo.
+    plausible: float
+    flawed: float  # added to that for a face that is wholly turned or poor
     veto: float  # Farther bars more of the look-alike's views, and more of the real person's.
     merge: float  # Two points farther apart may be two people.
     strictness: float  # by which everything is farther at a strictness of 1 than at 0

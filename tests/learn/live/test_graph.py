@@ -23,6 +23,8 @@ REACHES = Reaches(
     many_references=0.05,
     strangers=3.0,
     presumed=0.05,
+    plausible=1.6,
+    flawed=0.5,
     veto=0.8,
     merge=0.5,
     strictness=0.4,
@@ -98,7 +100,9 @@ def dense_scores(learner, vector, track):
         closest = min(d for _, p, d in matches if p == person)
         pulls[a, person] = v[a] * weight(distance, shrunk(closest, REACHES.reference))
     laplacian = np.diag(weights.sum(axis=1) + pulls.sum(axis=1)) - weights
-    return np.linalg.solve(laplacian + learner.settings["gamma"] * np.diag(v), pulls)[new]
+    to_anybody = [min(to_person(a, person) for person in PEOPLE) for a in nodes]
+    sinks = [v[a] * (1 + weight(REACHES.plausible, to_anybody[a], strongest=1e3)) for a in nodes]
+    return np.linalg.solve(laplacian + learner.settings["gamma"] * np.diag(sinks), pulls)[new]
 
 
 @pytest.mark.parametrize(("seed", "centroids", "gamma"), [(0, 400, 1), (1, 12, 1), (2, 25, 0.2)])
@@ -111,6 +115,16 @@ def test_each_step_gives_the_dense_solution(seed, centroids, gamma):
         between += 0.05 < expected.max() < 0.95
     assert between >= 5  # or the comparison would be of noughts and ones
     assert len(learner.centroids) == min(centroids, 60)
+
+
+@pytest.mark.parametrize(("turn", "named"), [(0, False), (1, True)])
+def test_a_chain_of_matches_names_no_clear_face_that_is_far_from_everybody(turn, named):
+    learner = started()
+    for node, x in enumerate(np.arange(-0.2, -2.05, -0.2)):
+        sample = samples([x, 0, 0], 1)
+        sample.points.turns[:] = turn
+        (verdict,) = learner.step(sample, [node])
+    assert (verdict.confidence > 0.5) == named
 
 
 def test_scoring_changes_nothing():
