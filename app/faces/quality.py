@@ -59,7 +59,7 @@ class Tolerance:
             light = min(light, self.colourless)
         size, turn = _ramp(face.box.size, *self.sizes), _ramp(face.turn, FRONTAL, PROFILE)
         small = size < FLAWED or (light <= FLAWED and face.box.size < FINE and not grey and bgr[::8, ::8].mean() > DIM)
-        flaws: dict[Flaw, bool] = {"small": small, "dark": light <= FLAWED, "turned": turn > 0.3}
+        flaws: dict[Flaw, bool] = {"small": bool(small), "dark": light <= FLAWED, "turned": turn > 0.3}
         flaw = next((flaw for flaw, present in flaws.items() if present), None)
         return Assessment(min(size, light, _ramp(face.score, *self.scores)), turn, grain, light, dithered, flaw)
 
