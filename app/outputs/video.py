@@ -3,7 +3,9 @@
 import logging
 import os
 import queue
+import stat
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from app.errors import FamiliarError, UsageError
@@ -80,10 +82,11 @@ def _check_destination(path: Path, source: Source) -> None:
     try:
         if not path.parent.is_dir():
             raise FamiliarError(f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another.")
-        if path.is_dir():
-            raise FamiliarError(f"Cannot write {path}: it is a folder. Name a file.")
-        if path.exists() and _is_read_by(source, path):
-            raise UsageError(f"{path} is the video being read, and writing would destroy it. Choose another name.")
+        with suppress(FileNotFoundError):
+            if stat.S_ISDIR(path.stat().st_mode):  # From Python 3.14, `is_dir` would hide that a name is too long.
+                raise FamiliarError(f"Cannot write {path}: it is a folder. Name a file.")
+            if _is_read_by(source, path):
+                raise UsageError(f"{path} is the video being read, and writing would destroy it. Choose another name.")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise FamiliarError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
     except OSError as error:

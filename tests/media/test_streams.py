@@ -143,6 +143,7 @@ def test_mjpeg_that_drops_or_stalls_is_rejoined(stall, words, caplog):
 
 
 def test_the_wait_between_attempts_doubles(caplog, monkeypatch):
+    caplog.set_level("WARNING", "app")
     monkeypatch.setattr("app.media.feed._FIRST_RETRY", 0.01)
     monkeypatch.setattr("app.media.feed._LONGEST_RETRY", 0.04)
     with web_camera(frames_each_time=5) as address, feed_of(f"http://{address}/video") as feed:

@@ -15,9 +15,14 @@ from tests.cast import Household, face
 EPOCH = 1_800_000_000
 
 
+@pytest.fixture(autouse=True)
+def _calendar(monkeypatch):
+    monkeypatch.setattr("time.time", lambda: EPOCH)
+
+
 class Door:
     def __init__(self, save=True, **rules):
-        self.engine = Engine(Household().store, None, Options(save=save, alerts=AlertRules(**rules)), lambda: EPOCH)
+        self.engine = Engine(Household().store, None, Options(save=save, alerts=AlertRules(**rules)))
         self.events = []
 
     def show(self, view, start, end, source="door", key=None, picture=None):
