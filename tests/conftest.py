@@ -9,7 +9,8 @@ import cv2  # noqa: F401  Windows hang if PyAV is imported first.
 import pytest
 from hypothesis import settings
 
-from tests.material import SHARED
+from app.faces.model_files import SFACE_FILE, YUNET
+from tests.material import SHARED, found
 
 os.environ["FAMILIAR_OFFLINE"] = "1"
 os.environ.setdefault("FAMILIAR_MODELS", str(SHARED / "models"))
@@ -17,6 +18,13 @@ logging.getLogger("app").setLevel(logging.INFO)  # A command sets this, for whic
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def default_models():
+    """For a test that needs SFace and YuNet, and cannot make do with dlib's files."""
+    found(SFACE_FILE)
+    found(YUNET)
 
 
 def _skipped(config):

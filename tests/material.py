@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from app.faces.model_files import ModelFinder, ModelMissingError
+
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 COLLINS = ROOT / "app" / "portraits" / "eileen-collins.jpg"
@@ -26,6 +28,14 @@ def shared(path):
     if not (SHARED / path).exists():
         pytest.skip(f"needs {path} of the public test data")
     return SHARED / path
+
+
+def found(file):
+    """A model file's path. The tests download nothing, so the test is skipped where it is absent."""
+    try:
+        return ModelFinder().find(file)
+    except ModelMissingError:
+        pytest.skip(f"needs {file.name}, which `python scripts/run.py models fetch` gets")
 
 
 def program(name):

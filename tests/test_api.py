@@ -124,6 +124,7 @@ def test_a_wrong_type_a_second_thread_and_use_after_closing_are_explained(tmp_pa
             use(speck)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_find_searches_the_library_by_name_date_and_photo(tmp_path):
     shutil.copytree(ROOT / "tests" / "library" / "format-1", tmp_path / "store")
     with Familiar(tmp_path / "store") as familiar:

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.material import ROOT
 
 
@@ -15,6 +17,7 @@ def soak(*arguments):
     return json.loads(ran.stdout)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_nothing_acknowledged_is_lost_to_a_kill():
     figures = soak("kills", "--count", "2")
     assert min(figures["enrolled"], figures["confirmed"]) > 0

@@ -37,6 +37,7 @@ def photo(tmp_path):
     ("rule", "expected"),
     [((), [True, True]), (("--except", "eileen"), [False, True]), (("--only", "Eileen"), [True, False])],
 )
+@pytest.mark.usefixtures("default_models")
 def test_a_photo_comes_out_upright_covered_and_with_nothing_else_in_it(familiar, enrolled, photo, rule, expected):
     before, out = photo.read_bytes(), photo.with_name("out.jpg")
     assert familiar("blur", photo, "--output", out, *rule).status == 0
@@ -46,6 +47,7 @@ def test_a_photo_comes_out_upright_covered_and_with_nothing_else_in_it(familiar,
     assert photo.read_bytes() == before
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_phones_video_keeps_every_frame_its_time_and_its_sound_but_not_its_place(familiar, enrolled, tmp_path):
     def as_a_phone_does(stream):
         stream.set_display_rotation(-90)
@@ -75,11 +77,13 @@ def test_a_phones_video_keeps_every_frame_its_time_and_its_sound_but_not_its_pla
     ],
     ids=["half at the side", "half at the foot", "lying", "upside down", "tiny", "filling the picture"],
 )
+@pytest.mark.usefixtures("default_models")
 def test_hard_faces_are_found(scene, point):
     spots = sweep(YuNet(ModelFinder(), min_score=FAINT), np.ascontiguousarray(scene), 10**6, every_way_up=True)
     assert any(spot.box.contains(point) and spot.score >= PLAIN for spot in spots)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_it_says_when_the_person_to_spare_was_not_found(familiar, enrolled, tmp_path):
     cv2.imwrite(str(tmp_path / "0.png"), GRACE)
     (tmp_path / "0.png").rename(tmp_path / "0")

@@ -135,6 +135,7 @@ def test_a_moment_of_a_video_is_enrolled(familiar, tmp_path):
     assert familiar("enroll", "Grace", "--source", "0", "--at", "1").refused(2, "--at applies only to video files")
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_video_of_two_people_needs_a_choice(familiar, store):
     assert familiar("enroll", "Ann", "--source", clip_of("two.mp4", HOPPER, HOPPER)).refused(1, "--face")
     assert not store.exists()
@@ -148,6 +149,7 @@ def test_forms_that_do_not_go_together_are_wrong_usage(familiar, arguments):
     assert familiar("enroll", *arguments).refused(2)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_face_in_the_lost_part_of_a_file_is_refused(familiar, tmp_path):
     whole = HOPPER.read_bytes()
     (tmp_path / "half.jpg").write_bytes(whole[: len(whole) * 45 // 100])

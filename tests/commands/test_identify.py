@@ -3,6 +3,7 @@ import shutil
 
 import cv2
 import numpy as np
+import pytest
 
 from app.media.photos import read_photo
 from tests.commands.household import frames, on_disk
@@ -43,6 +44,7 @@ def test_a_photo_that_was_named_and_cannot_be_read_is_a_failure(familiar, enroll
     assert familiar("identify", "missing.jpg").refused(1, "missing.jpg")
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_face_that_is_too_poor_to_name_gets_a_reason_and_no_high_confidence(familiar, enrolled):
     cv2.imwrite("far.png", cv2.resize(read_photo(COLLINS), None, fx=0.18, fy=0.18, interpolation=cv2.INTER_AREA))
     ran = familiar("identify", "far.png", "--reasons")

@@ -20,6 +20,7 @@ def names(familiar, *filters):
     return [moment["name"] for moment in familiar("find", "--json", *filters).json]
 
 
+@pytest.mark.usefixtures("default_models")
 def test_scan_once_and_name_later(familiar, scanned):
     assert names(familiar) == [None, None]
     familiar("enroll", "=Eileen", COLLINS)
@@ -44,6 +45,7 @@ def test_scan_once_and_name_later(familiar, scanned):
     assert names(familiar, "--until", "1999") == []
 
 
+@pytest.mark.usefixtures("default_models")
 def test_list_and_remove(familiar, scanned):
     (entry,) = familiar("library", "list", "--json").json
     assert entry.items() >= {"file": str(scanned), "state": "scanned", "duration": 2, "tracks": 2}.items()
@@ -52,6 +54,7 @@ def test_list_and_remove(familiar, scanned):
     assert (familiar("library", "list", "--json").json, names(familiar), scanned.exists()) == ([], [], True)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_mistakes_get_one_message_and_make_no_store(familiar, store):
     assert (familiar("find", "--json").json, familiar("library", "add", "typo").status) == ([], 1)
     familiar("library", "add").refused(2, "Give the videos")
@@ -64,6 +67,7 @@ def test_mistakes_get_one_message_and_make_no_store(familiar, store):
 
 
 @pytest.mark.parametrize("kind", ["store", "export"])
+@pytest.mark.usefixtures("default_models")
 def test_format_1_of_the_library_opens_with_all_that_it_held(familiar, store, kind):
     """Every later format must keep passing this."""
     if kind == "store":

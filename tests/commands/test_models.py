@@ -57,6 +57,7 @@ def names(familiar):
 
 
 @pytest.mark.parametrize(("variable", "network"), [("", SFACE), (" DLIB", DLIB)])
+@pytest.mark.usefixtures("default_models")
 def test_a_new_store_is_on_sface_unless_the_variable_says_otherwise(familiar, store, monkeypatch, variable, network):
     monkeypatch.setenv("FAMILIAR_NETWORK", variable)
     assert familiar("enroll", "Eileen", COLLINS).status == 0
@@ -64,6 +65,7 @@ def test_a_new_store_is_on_sface_unless_the_variable_says_otherwise(familiar, st
     assert network_of(store) is network
 
 
+@pytest.mark.usefixtures("default_models")
 def test_without_sfaces_file_a_new_store_uses_dlibs_network_and_says_so_once(familiar, store, no_sface):
     assert "dlib" not in familiar("people", "list").err
     notices = [line for line in familiar("enroll", "Eileen", COLLINS).err.splitlines() if "dlib" in line]
@@ -73,12 +75,14 @@ def test_without_sfaces_file_a_new_store_uses_dlibs_network_and_says_so_once(fam
     assert "dlib" not in familiar("identify", COLLINS).err
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_store_on_sface_never_falls_back(enrolled, no_sface, capfd):
     assert _main("identify", COLLINS, "--store", enrolled) == 1
     assert SFACE.model.url in capfd.readouterr().err
     assert network_of(enrolled) is SFACE
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_wrong_network_or_an_absent_provider_is_refused_with_the_choices(familiar, store, monkeypatch):
     assert familiar("models", "use").refused(2, "models use sface")
     monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
@@ -93,6 +97,7 @@ def test_use_makes_an_empty_store(familiar, store):
     assert network_of(store) is DLIB
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_released_store_moves_with_all_that_it_holds(familiar, released):
     assert network_of(released) is DLIB
     before, named = everything(familiar, released), names(familiar)
@@ -103,6 +108,7 @@ def test_a_released_store_moves_with_all_that_it_holds(familiar, released):
     assert named[0] != "unknown"
 
 
+@pytest.mark.usefixtures("default_models")
 def test_there_and_back_gives_the_embeddings_of_the_start(familiar, watched, monkeypatch):
     def views():
         with Store(watched) as store:
@@ -115,6 +121,7 @@ def test_there_and_back_gives_the_embeddings_of_the_start(familiar, watched, mon
     assert SFACE.between(before, views()).diagonal().max() < SFACE.distances.varied
 
 
+@pytest.mark.usefixtures("default_models")
 def test_what_cannot_be_carried_is_listed_and_the_person_keeps_their_visits(familiar, watched):
     visits = familiar("history").out
     sql(
@@ -130,6 +137,7 @@ def test_what_cannot_be_carried_is_listed_and_the_person_keeps_their_visits(fami
     assert familiar("history").out == visits
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_lost_veto_does_not_bring_back_the_reference_that_it_overruled(familiar, watched):
     with Store(watched) as store:
         hopper = store.groups.views(1)[0]
@@ -140,12 +148,14 @@ def test_a_lost_veto_does_not_bring_back_the_reference_that_it_overruled(familia
     assert names(familiar) == ["Eileen", "unknown"]
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_move_is_refused_beside_an_app_that_learns(familiar, watched):
     with Store(watched) as running, running.lease():
         ran = familiar("models", "use", "dlib")
     assert (ran.status, "Stop it" in ran.err, network_of(watched)) == (1, True, SFACE)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_face_enrolled_during_a_move_is_carried_and_one_after_it_is_refused(enrolled, loaded_reader):
     (hopper,), reader = loaded_reader.read_photo(read_photo(HOPPER)), FaceReader.load(DLIB)
     with Store(enrolled) as store, Store(enrolled) as other:
@@ -158,6 +168,7 @@ def test_a_face_enrolled_during_a_move_is_carried_and_one_after_it_is_refused(en
     assert apart.item() < DLIB.distances.varied
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_kill_just_before_the_end_leaves_the_store_as_it_was(watched):
     before = sql(watched, "SELECT * FROM examples", "SELECT * FROM node_faces", "SELECT * FROM settings")
     script = """
@@ -178,6 +189,7 @@ main(["models", "use", "dlib", "--store", sys.argv[1]])
     assert sql(watched, "SELECT * FROM examples", "SELECT * FROM node_faces", "SELECT * FROM settings") == before
 
 
+@pytest.mark.usefixtures("default_models")
 def test_an_export_of_either_network_imports_into_a_store_of_the_other(familiar, store, tmp_path):
     assert familiar("people", "import", RELEASED / "export.zip").status == 0
     named = names(familiar)

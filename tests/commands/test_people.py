@@ -217,6 +217,7 @@ def test_at_zero_days_nothing_of_a_stranger_is_stored_even_if_set_before_the_sto
     assert visitors(familiar) == []
 
 
+@pytest.mark.usefixtures("default_models")
 def test_an_export_moves_everything(familiar, watched, clip, tmp_path):
     familiar("unknown", "name", "1", "Grace")
     history = familiar("history", "--keep-history", "1e9").out

@@ -2,16 +2,10 @@ from functools import cache
 
 import pytest
 
-from app.faces.model_files import SFACE_FILE, YUNET, ModelFinder, ModelMissingError
+from app.faces.model_files import SFACE_FILE, YUNET
 from app.faces.networks import BY_NAME
 from app.faces.reader import DETECTORS, FaceReader
-
-
-def found(file):
-    try:
-        return ModelFinder().find(file)
-    except ModelMissingError:
-        pytest.skip(f"needs {file.name}, which `python scripts/run.py models fetch` gets")
+from tests.material import found
 
 
 @cache

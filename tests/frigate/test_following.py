@@ -77,6 +77,7 @@ def labels(running, event):
     return [label for each, label in running.frigate.labels if each == event]
 
 
+@pytest.mark.usefixtures("default_models")
 def test_side_by_side_the_enrolled_person_gets_her_name_and_the_stranger_none_but_an_alert(running):
     app, say, both = running.app, running.say, frame(EILEEN, GRACE)
     app.tell(say("new", "hers", both, LEFT), say("new", "theirs", both, RIGHT), b"not JSON")
@@ -98,6 +99,7 @@ def test_somebody_who_looks_away_does_not_get_the_name_of_the_face_beside_them(r
     assert labels(running, "back") == []
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_name_is_taken_back_when_the_event_turns_to_a_stranger_and_another_programs_label_stays(running):
     app, say = running.app, running.say
     app.tell(say("new", "swap", frame(EILEEN), LEFT, camera="gate"))

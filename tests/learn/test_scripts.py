@@ -82,6 +82,7 @@ def test_in_the_two_moons_picture_every_method_beats_the_labels_alone(script):
     assert min(others) > supervised
 
 
+@pytest.mark.usefixtures("default_models")
 def test_every_method_tells_the_two_portraits_apart(script, tmp_path, capsys):
     folders = [tmp_path / "collins", tmp_path / "hopper"]
     for folder, portrait in zip(folders, [COLLINS, HOPPER], strict=True):

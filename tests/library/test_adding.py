@@ -156,6 +156,7 @@ def test_a_file_is_dated_by_when_it_was_shot_if_it_says(films):
         assert probe(path).date == date, path.name
 
 
+@pytest.mark.usefixtures("default_models")
 def test_another_networks_scans_are_left_out_until_they_are_made_again(add, library, films, caplog):
     photo(films / "a.png")
     add(films)

@@ -62,6 +62,7 @@ def user(monkeypatch):
     return User(monkeypatch)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_names_complete_from_any_word_without_accents_but_enter_takes_what_was_typed(user):
     user.roster.enrol("Anna Émile", reference(COLLINS))
     user.press("nem")
@@ -72,6 +73,7 @@ def test_names_complete_from_any_word_without_accents_but_enter_takes_what_was_t
     assert user.labels()[1] == "Ann"
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_face_that_looks_nothing_like_the_person_needs_a_yes(user):
     assert "looks nothing like Eileen" in user.press("nei\t\r\r")
     user.press("n")
@@ -81,6 +83,7 @@ def test_a_face_that_looks_nothing_like_the_person_needs_a_yes(user):
     assert user.press("\tnEileen\r") == "That is Eileen."
 
 
+@pytest.mark.usefixtures("default_models")
 def test_undo_takes_back_only_the_windows_own_and_says_what_is_now_true(user):
     user.press("nGrace\r")
     eileen = min(user.engine.sightings("door"), key=lambda face: face.box)
@@ -96,6 +99,7 @@ def test_undo_takes_back_only_the_windows_own_and_says_what_is_now_true(user):
 
 
 @pytest.mark.parametrize(("choice", "name"), [("\t", "Eileen"), ("\t\t", "Grace")])
+@pytest.mark.usefixtures("default_models")
 def test_x_alone_never_costs_a_person_their_only_reference(user, choice, name):
     user.press("nGrace\r")
     assert f"{name} is known only from this very face" in user.press(f"{choice}xx\r")
@@ -107,6 +111,7 @@ def test_x_alone_never_costs_a_person_their_only_reference(user, choice, name):
     assert user.labels() == ["Eileen", "Grace"]
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_reference_that_gave_the_wrong_name_can_be_moved_to_the_right_one(user):
     user.roster.enrol("Eileen", reference(HOPPER))
     assert user.press() == ""
@@ -115,6 +120,7 @@ def test_a_reference_that_gave_the_wrong_name_can_be_moved_to_the_right_one(user
     assert (user.people(), user.labels()) == ({"Eileen": 1, "Grace": 2}, ["Eileen", "Grace"])
 
 
+@pytest.mark.usefixtures("default_models")
 def test_people_are_listed_renamed_and_forgotten(user):
     user.press("nGrac\r")
     user.press("p")
@@ -131,6 +137,7 @@ def test_people_are_listed_renamed_and_forgotten(user):
 
 
 @pytest.mark.parametrize("key", "yx")
+@pytest.mark.usefixtures("default_models")
 def test_a_correction_never_guesses_between_two_names_or_acts_on_none(user, key):
     assert "Press n" in user.press(f"\t\t{key}")
     user.press("n \r\bGrace\r")

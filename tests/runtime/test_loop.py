@@ -1,5 +1,7 @@
 """Pausing one source of a running loop."""
 
+import pytest
+
 from app.media.sources import Feed, SourceOptions, open_sources
 from app.runtime.loop import Loop
 from tests.commands.household import clip_of
@@ -7,6 +9,7 @@ from tests.material import COLLINS
 from tests.stage import Stage
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_paused_source_gives_no_frame_to_any_output_and_its_visit_ends_at_once(tmp_path):
     clip = clip_of(tmp_path / "door.mp4", COLLINS, seconds=2)
     feed = Feed(open_sources([f"door={clip}"], SourceOptions()))

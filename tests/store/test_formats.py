@@ -37,6 +37,7 @@ def test_format_1_opens_with_all_that_it_held(familiar, store, request, kind):
 
 
 @pytest.mark.parametrize("kind", ["store", "export"])
+@pytest.mark.usefixtures("default_models")
 def test_format_2_opens_with_all_that_it_held(familiar, store, kind):
     """The export is from SFace and goes into a store on dlib's network, so its faces are embedded again."""
     sample = FORMAT_1.with_name("format-2")

@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 
 from app.learn.live.learner import Settings
 from app.media.frame import ArrayPicture, Frame
@@ -10,6 +11,7 @@ from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 from tests.stage import EILEEN, GRACE, Stage, picture, reader
 
 
+@pytest.mark.usefixtures("default_models")
 def test_scenes_from_a_file_are_named_as_those_from_the_tracker(tmp_path):
     tracker = Tracker(reader("yunet"), TrackNumbers(), FaceFilter())
     blends = (cv2.addWeighted(EILEEN, 1 - mix, GRACE, mix, 0) for mix in np.linspace(0, 1, 30))

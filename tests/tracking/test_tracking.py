@@ -16,6 +16,7 @@ BOTH_NETWORKS = pytest.mark.parametrize("network", [SFACE, DLIB], ids=lambda net
 
 
 @pytest.mark.parametrize(("enrolled_with", "detector"), [("yunet", "yunet"), ("yunet", "dlib"), ("dlib", "yunet")])
+@pytest.mark.usefixtures("default_models")
 def test_a_clear_match_is_named_from_its_first_frame_on_one_track(enrolled_with, detector):
     frames = [picture((EILEEN, 150 + 3 * step), (GRACE, 480 - 2 * step)) for step in range(10)]
     seen = Stage(detector=detector, enrolled_with=enrolled_with).play(frames)
@@ -26,6 +27,7 @@ def test_a_clear_match_is_named_from_its_first_frame_on_one_track(enrolled_with,
 
 @pytest.mark.parametrize("detector", ["yunet", "dlib"])
 @pytest.mark.parametrize("fps", [5, 30])
+@pytest.mark.usefixtures("default_models")
 def test_no_name_lingers_after_a_cut(fps, detector):
     stage = Stage(fps, detector)
     before, after, back = (stage.play(swaying(portrait, 5)) for portrait in (EILEEN, GRACE, EILEEN))
@@ -38,6 +40,7 @@ def test_no_name_lingers_after_a_cut(fps, detector):
 
 
 @BOTH_NETWORKS
+@pytest.mark.usefixtures("default_models")
 def test_no_name_passes_behind_a_hand(network):
     def covered(portrait):
         return [cv2.ellipse(picture((portrait, 320)), (320, 175), (70, 90), 0, 0, 360, (130, 160, 210), -1)] * 2
@@ -49,6 +52,7 @@ def test_no_name_passes_behind_a_hand(network):
 
 @BOTH_NETWORKS
 @pytest.mark.parametrize("frames", [25, 100])
+@pytest.mark.usefixtures("default_models")
 def test_a_track_that_dissolves_into_somebody_else_teaches_nothing(network, frames):
     stage = Stage(fps=25, network=network)
     stage.play(swaying(EILEEN, 10))
@@ -58,6 +62,7 @@ def test_a_track_that_dissolves_into_somebody_else_teaches_nothing(network, fram
     assert stage.names(swaying(GRACE, 5)) == [[None]] * 5
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_face_that_keeps_its_look_is_embedded_seldom(monkeypatch):
     stage, read, looks = Stage(fps=30), reader("yunet", SFACE).read, []
     monkeypatch.setattr(reader("yunet", SFACE), "read", lambda *given: looks.append(1) or read(*given))
@@ -66,6 +71,7 @@ def test_a_face_that_keeps_its_look_is_embedded_seldom(monkeypatch):
 
 
 @pytest.mark.parametrize("in_front", ["Eileen", "Grace"])
+@pytest.mark.usefixtures("default_models")
 def test_two_people_who_cross_keep_their_own_names(in_front):
     places = range(140, 510, 12)
     actors = [[(GRACE, 640 - x), (EILEEN, x)] for x in places]
@@ -77,12 +83,14 @@ def test_two_people_who_cross_keep_their_own_names(in_front):
     assert [face.name for face in seen[-1]] == [None, "Eileen"]
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_face_and_its_mirror_image_are_both_named():
     mirrored = np.ascontiguousarray(EILEEN[:, ::-1])
     frames = [picture((EILEEN, 150 + step), (mirrored, 490 - step)) for step in range(4)]
     assert Stage().names(frames) == [["Eileen", "Eileen"]] * 4
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_portrait_keeps_its_name_but_is_no_visit_and_is_not_learned():
     stage = Stage(fps=1)
     assert stage.names([picture((EILEEN, 320))] * 70) == [["Eileen"]] * 70
@@ -91,12 +99,14 @@ def test_a_portrait_keeps_its_name_but_is_no_visit_and_is_not_learned():
 
 
 @pytest.mark.parametrize("face_filter", [FaceFilter(region=Rect(0, 0, 320, 360)), FaceFilter(min_face=75)])
+@pytest.mark.usefixtures("default_models")
 def test_faces_outside_the_region_or_too_small_are_left_out(face_filter):
     frames = [picture((EILEEN, 150), (GRACE, 480, 0.5))] * 2
     assert Stage().names(frames) == [["Eileen", None]] * 2
     assert Stage(face_filter=face_filter).names(frames) == [["Eileen"]] * 2
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_still_picture_is_not_scanned_yet_a_newcomer_is_found_at_once(monkeypatch):
     stage, detector, looks = Stage(fps=30), reader("yunet", SFACE).detector, []
     stage.play([picture()])
@@ -107,6 +117,7 @@ def test_a_still_picture_is_not_scanned_yet_a_newcomer_is_found_at_once(monkeypa
     assert stage.names([picture((EILEEN, 320))]) == [["Eileen"]]
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_newcomer_is_found_at_once_beside_somebody_who_is_moving():
     stage = Stage(fps=30)
     stage.play(swaying(GRACE, 20, x=150))
@@ -123,12 +134,14 @@ def test_a_print_on_a_shirt_gets_no_box_but_a_face_in_the_same_place_does():
 
 
 @BOTH_NETWORKS
+@pytest.mark.usefixtures("default_models")
 def test_an_unnamed_face_says_why(network):
     frames = picture((GRACE, 320, 0.3)), at_night(at_night(picture((GRACE, 320, 0.6))), seed=1)
     (small,), (dark,) = (Stage(network=network).play([frame])[0] for frame in frames)
     assert (small.name, small.reason, dark.name, dark.reason) == (None, "small", None, "dark")
 
 
+@pytest.mark.usefixtures("default_models")
 def test_night_names_no_stranger_after_a_night_of_learning():
     stage = Stage()
     frames = [picture((EILEEN, 150 + step), (GRACE, 480 - step)) for step in range(12)]
@@ -137,17 +150,20 @@ def test_night_names_no_stranger_after_a_night_of_learning():
     assert not any(stranger for _, stranger in names)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_night_picture_is_refused_as_a_reference_by_the_network_that_it_would_confuse():
     view = choose_face(reader("yunet", DLIB), at_night(picture((GRACE, 320, 0.6))), None)
     with pytest.raises(UnfitPhotoError, match="too dark"):
         Enroller(Stage(network=DLIB).store).enrol("Grace", view)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_a_replay_gives_the_same_result_each_time():
     frames = swaying(EILEEN, 6) + swaying(GRACE, 6)
     assert Stage().play(frames) == Stage().play(frames)
 
 
+@pytest.mark.usefixtures("default_models")
 def test_cameras_share_the_learner_but_no_track():
     stage = Stage()
     (door,), (hall,) = (stage.play(swaying(EILEEN, 1), source)[0] for source in ("door", "hall"))
