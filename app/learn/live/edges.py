@@ -3,7 +3,6 @@
 import numpy as np
 
 from app.learn.arrays import Floats, Integers, Mask
-from app.learn.live.points import Points
 from app.learn.live.reaches import Reaches
 
 STRONGEST, STRONGEST_TRACK, STRONGEST_SINK, WEAKEST = 1e4, 1e3, 1e3, 1e-2
@@ -24,9 +23,9 @@ def track_weight(distance: Floats, reaches: Reaches) -> float:
     return float(falloff(distance, reaches.track, reaches.track_width, STRONGEST_TRACK))
 
 
-def sink_weights(points: Points, to_nearest_person: Floats, reaches: Reaches) -> Floats:
+def sink_weights(flaws: Floats, to_nearest_person: Floats, reaches: Reaches) -> Floats:
     """(n,) 1, and far more for a point that is plainly nobody's. One lucky edge then cannot name all its visits."""
-    limit = reaches.plausible + reaches.flawed * points.flaws
+    limit = reaches.plausible + reaches.flawed * flaws
     return 1 + falloff(limit, to_nearest_person, reaches.width, STRONGEST_SINK)
 
 

@@ -108,7 +108,8 @@ class GraphLearner(Learner):
             # Cut off, not held at zero: a barred face must neither take the name nor drain it.
             theirs = ~barred & ((owners == person) | ((matches.people == person) & (pulls > 1)).any(axis=1))
             weights[np.ix_(barred, theirs)] = weights[np.ix_(theirs, barred)] = 0
-        sinks = v * edges.sink_weights(centroids.points + samples.points, matches.distances[:, 0], reaches)
+        flaws = np.concatenate([centroids.points.flaws, samples.points.flaws])
+        sinks = v * edges.sink_weights(flaws, matches.distances[:, 0], reaches)
         return Matrices(weights, self.settings["gamma"] * sinks, matches, pulls)
 
     def _add(self, node: int, sample: Samples, match: Matches, owner: int) -> None:
