@@ -18,14 +18,14 @@ from app.faces.reader import FaceReader
 from app.library.library import Library
 from app.library.moments import Moment, Query
 from app.library.periods import period
+from app.media.files.photos import read_photo
 from app.media.frame import ArrayPicture, Frame, Pixels
-from app.media.photos import read_photo
 from app.people.enrolment import Choice, choose_face
 from app.people.moments import face_to_look_for
 from app.people.roster import Roster
 from app.runtime.engine import Engine, Options, read_faces
-from app.runtime.results import Sighting
 from app.store.store import Store, default_folder
+from app.visits.results import Sighting
 
 __all__ = ["Familiar", "FamiliarError", "Moment", "Sighting"]
 

@@ -3,19 +3,19 @@
 import argparse
 from pathlib import Path
 
+from app.blur.covers import Covers
+from app.blur.sparing import AllExcept, Only
+from app.blur.survey import survey_photo, survey_video
+from app.blur.sweep import FAINT
 from app.commands import options
 from app.commands.console import counted, say
 from app.commands.playing import frames_with_progress
 from app.errors import FamiliarError
 from app.faces.reader import FaceReader
 from app.faces.yunet import YuNet
-from app.library.blur.covers import Covers
-from app.library.blur.sparing import AllExcept, Only
-from app.library.blur.survey import survey_photo, survey_video
-from app.library.blur.sweep import FAINT
 from app.media.playback import Playback
-from app.media.sources import Source, SourceOptions, open_sources
-from app.media.still import Still
+from app.media.sources.opening import Source, SourceOptions, open_sources
+from app.media.sources.still import Still
 from app.outputs.covered import PHOTO_ENDINGS, write_photo, write_video
 from app.outputs.drafts import draft_of
 from app.outputs.video import FORMATS

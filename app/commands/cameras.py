@@ -4,7 +4,7 @@ import argparse
 
 from app.commands.console import table
 from app.commands.cures import worded
-from app.media.cameras import list_cameras, why_unavailable
+from app.media.sources.cameras import list_cameras, why_unavailable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

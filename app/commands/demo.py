@@ -16,10 +16,10 @@ from app.commands import options
 from app.commands.console import say
 from app.commands.sources import shared_options, with_own_options
 from app.errors import UsageError
+from app.media.files.photos import read_photo
 from app.media.frame import ArrayPicture, Frame, Pixels
-from app.media.photos import read_photo
 from app.media.playback import Pacer, Playback
-from app.media.sources import Source, SourceOptions, open_sources
+from app.media.sources.opening import Source, SourceOptions, open_sources
 from app.people.enrolment import Enroller, choose_face
 
 PORTRAITS = Path(__file__).parents[1] / "portraits"

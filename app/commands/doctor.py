@@ -20,11 +20,11 @@ from app.faces.model_files import YUNET
 from app.faces.network import Network
 from app.faces.networks import better_than
 from app.faces.reader import FaceReader
-from app.media.cameras import list_cameras, why_unavailable
-from app.media.photos import read_photo
-from app.outputs.window import display_available
+from app.media.files.photos import read_photo
+from app.media.sources.cameras import list_cameras, why_unavailable
 from app.people.roster import Roster
 from app.tracking.tracker import EMBEDDINGS_A_SECOND
+from app.window import display_available
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,10 +13,10 @@ from app.commands.sources import add_camera_options, open_given
 from app.errors import FamiliarError, UsageError
 from app.faces.reader import FaceReader
 from app.faces.view import View
-from app.media.folders import find_files
+from app.media.files.folders import find_files
+from app.media.files.photos import read_photo
 from app.media.frame import Frame, Pixels
-from app.media.photos import read_photo
-from app.media.sources import Feed
+from app.media.sources.opening import Feed
 from app.outputs.numbered_faces import numbered_faces
 from app.people.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, photo_faces, pick_face, watch_face
 from app.store.database import CannotWriteError

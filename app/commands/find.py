@@ -11,7 +11,7 @@ from app.errors import UsageError
 from app.library.library import Library
 from app.library.moments import Moment, Query
 from app.library.periods import period
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 from app.outputs.moments import moment_record, write_moments
 from app.people.moments import face_to_look_for
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from app.commands import options
 from app.errors import UsageError
 from app.faces.reader import FaceReader
-from app.media.feed import SourceState
+from app.media.sources.feed import SourceState
 from app.outputs.output import Output
-from app.runtime.alerts import COOLDOWN, AlertRules
 from app.runtime.loop import Loop
 from app.runtime.pauses import Pauses
 from app.store.store import Store
+from app.visits.alerts import COOLDOWN, AlertRules
 
 _NEEDS = {
     "mqtt": ("mqtt_snapshots", "mqtt_commands", "mqtt_ca", "alert_cooldown", "alert_source", "frigate"),
@@ -66,9 +66,9 @@ def pauses(given: argparse.Namespace, store: Store) -> Pauses:
 def open_outputs(given: argparse.Namespace, loop: Loop, reader: FaceReader) -> Iterator[Output]:
     if not given.mqtt:
         return
-    from app.frigate.client import Client
-    from app.frigate.follower import Follower
-    from app.outputs.mqtt import Mqtt
+    from app.home.frigate.client import Client
+    from app.home.frigate.follower import Follower
+    from app.home.mqtt import Mqtt
 
     frigate = Follower(Client(given.frigate, given.frigate_ca), loop, reader) if given.frigate else None
 

@@ -9,8 +9,8 @@ from app.commands import options
 from app.commands.console import say
 from app.commands.enroll import enrol_photos, photos_by_name
 from app.errors import FamiliarError, UsageError
-from app.media.folders import find_files
-from app.media.photos import read_photo
+from app.media.files.folders import find_files
+from app.media.files.photos import read_photo
 from app.outputs.spreadsheet import write_csv
 from app.runtime.engine import Engine, Options, read_faces
 from app.store.store import Store

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from app.errors import FamiliarError, UsageError
-from app.media.urls import redact, scheme_of
+from app.media.sources.urls import redact, scheme_of
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _ADDRESS = re.compile(r"://.*", re.DOTALL)

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from app.commands.console import say
+from app.media.files.photos import encode_jpeg
 from app.media.frame import Pixels
-from app.media.photos import encode_jpeg
 
 
 def leave_picture(path: Path, picture: Pixels, what: str) -> None:

@@ -25,7 +25,7 @@ def run(*command: str) -> NoReturn:
     status = main(arguments)
     if stop_is_the_end and status == INTERRUPTED:
         status = 0
-    if (feed := sys.modules.get("app.media.feed")) and feed.has_stuck_reader():
+    if (feed := sys.modules.get("app.media.sources.feed")) and feed.has_stuck_reader():
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(status)

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from itertools import accumulate
 
 from app.commands.console import counted, progress, say, table
-from app.media.sources import Feed, Source
+from app.media.sources.opening import Feed, Source
 from app.outputs.visits import VisitTable
-from app.runtime.results import Result
+from app.visits.results import Result
 
 
 class Report:

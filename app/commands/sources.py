@@ -12,9 +12,9 @@ from app.commands import options
 from app.commands.console import say
 from app.errors import UsageError
 from app.faces.detector import Detector
-from app.media.sources import Source, SourceOptions, open_sources, refuse_idle_options
-from app.runtime.results import Result
+from app.media.sources.opening import Source, SourceOptions, open_sources, refuse_idle_options
 from app.tracking.way_up import WayUp
+from app.visits.results import Result
 
 _EACH_ITS_OWN = "rotate", "aspect", "source_ca"
 

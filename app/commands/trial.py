@@ -8,9 +8,9 @@ from pathlib import Path
 from app.commands.demo import ENROLLED, NAME, write_clip
 from app.errors import FamiliarError
 from app.faces.reader import FaceReader
+from app.media.files.photos import read_photo
 from app.media.frame import Frame
-from app.media.photos import read_photo
-from app.media.sources import Feed, Source, SourceOptions, open_sources
+from app.media.sources.opening import Feed, Source, SourceOptions, open_sources
 from app.outputs.videos import Videos
 from app.people.enrolment import Enroller, choose_face
 from app.runtime.engine import Engine, Options

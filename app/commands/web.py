@@ -12,8 +12,8 @@ from app.naming.gallery import Gallery
 from app.outputs.output import Output
 from app.runtime.engine import SAVE_EVERY, Engine, Options
 from app.runtime.loop import Loop
-from app.runtime.results import Result
 from app.store.store import Store
+from app.visits.results import Result
 
 
 def add_arguments(parser: Parser) -> None:

@@ -16,16 +16,16 @@ from app.commands.sources import RotationAdvice, add_source_options, open_given
 from app.errors import UsageError
 from app.faces.geometry import Rect
 from app.learn.live.learner import Settings
-from app.media.sources import Feed, Source
+from app.media.sources.opening import Feed, Source
 from app.outputs.jsonl import JsonLines
 from app.outputs.output import Output
 from app.outputs.visits import VisitTable
-from app.runtime.announcing import STRANGER_WAIT
 from app.runtime.engine import Engine, Options
 from app.runtime.loop import Loop
 from app.store.database import CannotWriteError
 from app.store.store import Store
 from app.tracking.tracker import FaceFilter
+from app.visits.announcing import STRANGER_WAIT
 
 
 def add_arguments(parser: Parser) -> None:
@@ -111,7 +111,7 @@ def _open_outputs(
         yield Videos(paths, raw=option == "record")
     yield Report(sources, feed, VisitTable(given.visits, loop.names))
     if windowed:
-        from app.outputs.window import Window
+        from app.window import Window
 
         yield Window(loop, given.show_graph, pause_to_type=all(source.is_file for source in sources))
     if given.jsonl:
@@ -130,7 +130,7 @@ def _can_show_window(given: argparse.Namespace) -> bool:
         if given.show_graph:
             raise UsageError("--show-graph is part of the window, which needs a source. Leave out --headless.")
         return False
-    from app.outputs.window import display_available
+    from app.window import display_available
 
     if not (available := display_available()):
         say("There is no display, so there will be no window. --web, --output and --jsonl need none.")

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.errors import FamiliarError
-from app.media.folders import find_files
+from app.media.files.folders import find_files
+from app.media.files.photos import is_photo, read_photo
 from app.media.frame import ArrayPicture, Frame
-from app.media.photos import is_photo, read_photo
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ import numpy as np
 from app.faces.detector import Detection, Detector
 from app.faces.geometry import Rect, cut
 from app.faces.landmarks import Landmarks
+from app.media.files.photos import encode_jpeg
 from app.media.frame import Pixels
-from app.media.photos import encode_jpeg
 
 CROP = 224  # pixels across at most: the face is then about as large as in a network's chip
 ONCE_SEEN = 0.8  # stands for the score of a face that a detector found in its picture, and misses in its crop

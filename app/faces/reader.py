@@ -20,8 +20,8 @@ from app.faces.photo_search import search_photo
 from app.faces.providers import find_provider
 from app.faces.view import View
 from app.faces.yunet import YuNet
+from app.media.files.photos import read_photo
 from app.media.frame import Pixels
-from app.media.photos import read_photo
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from app.library.catalogue import Stamp
 from app.library.library import Library
 from app.library.probing import NoMediaError, probe
 from app.library.workers import Progress, scan_all
-from app.media.folders import find_files
+from app.media.files.folders import find_files
 from app.store.store import CONTACT_SHEET
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from app.errors import FamiliarError
 from app.library.catalogue import Probe
-from app.media.containers import declared_duration, is_bare, open_file, video_stream
-from app.media.photos import is_photo, shot_at, unreadable
+from app.media.files.containers import declared_duration, is_bare, open_file, video_stream
+from app.media.files.photos import is_photo, shot_at, unreadable
 
 # A file with one of these endings is meant to be media, so the user is told if it is not. Others go by their content.
 _ENDINGS = """3g2 3gp asf avi divx dv flv h264 h265 hevc m2t m2ts m4v mjpeg mjpg mkv mod mov mp4 mpeg mpg mts mxf ogv

@@ -13,11 +13,11 @@ from app.faces.reader import FaceReader
 from app.library.catalogue import Part, Stamp
 from app.library.collecting import Collector
 from app.library.track import Track
+from app.media.files.photos import decode_jpeg, encode_jpeg, read_photo
 from app.media.frame import Pixels
-from app.media.photos import decode_jpeg, encode_jpeg, read_photo
 from app.media.playback import Playback
 from app.media.source import SourceOptions
-from app.media.video_file import VideoFile
+from app.media.sources.video_file import VideoFile
 from app.tracking.scene import Scene, TrackedFace
 from app.tracking.track import CERTAIN
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers

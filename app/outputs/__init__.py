@@ -1,1 +1,1 @@
-"""What is done with results: the window, video, JSON lines, CSV and MQTT."""
+"""Files that are written: records, drawn pictures and video."""

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
+from app.media.files.photos import decode_jpeg
 from app.media.frame import Pixels
-from app.media.photos import decode_jpeg
 
 SIDE, LABEL = 112, 96  # pixels
 

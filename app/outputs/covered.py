@@ -7,8 +7,8 @@ from pathlib import Path
 
 import cv2
 
+from app.blur.covers import Covers
 from app.errors import FamiliarError
-from app.library.blur.covers import Covers
 from app.media.frame import Frame, Pixels
 from app.media.source import Source
 from app.outputs.video import VideoWriter

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.media.frame import Box, Frame, Pixels
 from app.outputs.canvas import AMBER, BACKGROUND, MUTED, WHITE, Colour, chip, distinct_colours, fill, outline, paste
-from app.runtime.results import Sighting
+from app.visits.results import Sighting
 
 _SMALLEST_TEXT = 11  # pixels; smaller cannot be read, and larger hides a small picture
 _LONGEST_NAME = 14  # in text sizes, about 26 letters; longer labels would cover the neighbours

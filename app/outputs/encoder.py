@@ -14,9 +14,9 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError
+from app.media.files.video_picture import BT601, LIMITED_RANGE, VideoPicture
 from app.media.frame import Frame, Pixels
 from app.media.source import MAX_FRAME_PIXELS, Source
-from app.media.video_picture import BT601, LIMITED_RANGE, VideoPicture
 from app.outputs.soundtrack import soundtrack_of
 
 _TICK = Fraction(1, 90000)

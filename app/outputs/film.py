@@ -8,7 +8,7 @@ from pathlib import Path
 from app.errors import FamiliarError
 from app.library.moments import Moment
 from app.media.frame import Frame, Picture, Pixels
-from app.media.reel import Reel, Stretch
+from app.media.sources.reel import Reel, Stretch
 from app.outputs.encoder import fit
 from app.outputs.video import VideoWriter
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from app.errors import FamiliarError
 from app.outputs.records import face_record
-from app.runtime.results import Result
+from app.visits.results import Result
 
 
 class JsonLines:

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from app.runtime.results import Result
+from app.visits.results import Result
 
 
 class Output(Protocol):

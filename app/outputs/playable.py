@@ -14,12 +14,12 @@ import av
 from av.container import OutputContainer
 from av.video.stream import VideoStream
 
-from app.media.containers import open_file, sound_stream, start_time, video_stream
+from app.media.files.containers import open_file, sound_stream, start_time, video_stream
+from app.media.files.video_picture import BT601, LIMITED_RANGE
 from app.media.frame import Frame
 from app.media.playback import Playback
 from app.media.source import SourceOptions
-from app.media.video_file import VideoFile
-from app.media.video_picture import BT601, LIMITED_RANGE
+from app.media.sources.video_file import VideoFile
 from app.outputs.sound_streams import Transcoded
 from app.outputs.soundtrack import SoundReading
 

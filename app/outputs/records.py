@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from app.runtime.results import Event, Sighting
+from app.visits.results import Event, Sighting
 
 
 def face_record(sighting: Sighting) -> dict[str, Any]:

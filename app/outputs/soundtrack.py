@@ -16,12 +16,12 @@ import av
 from av.audio.stream import AudioStream
 from av.container import OutputContainer
 
-from app.media.containers import open_file, packets_of, sound_stream
-from app.media.packets import Timeline
-from app.media.reel import Reel
+from app.media.files.containers import open_file, packets_of, sound_stream
+from app.media.files.packets import Timeline
 from app.media.source import Source
-from app.media.streams import LiveVideo
-from app.media.video_file import VideoFile
+from app.media.sources.reel import Reel
+from app.media.sources.streams import LiveVideo
+from app.media.sources.video_file import VideoFile
 from app.outputs.sound_streams import Copied, Transcoded
 
 # What players expect in each container, which is less than FFmpeg would put there.

@@ -9,7 +9,7 @@ from app.errors import UsageError
 from app.media.source import Source
 from app.outputs.drawing import annotate
 from app.outputs.video import VideoWriter
-from app.runtime.results import Result
+from app.visits.results import Result
 
 
 def video_paths(given: Sequence[Path], sources: Sequence[Source]) -> dict[Source, Path]:

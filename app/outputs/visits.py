@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from app.errors import FamiliarError
 from app.outputs.spreadsheet import write_csv
-from app.runtime.results import Result
+from app.visits.results import Result
 
 SUMMARY_ROWS = 1000  # More would tell a fuller story at the end of a long run, in a table that nobody could read.
 

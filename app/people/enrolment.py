@@ -15,8 +15,8 @@ from app.faces.network import Network
 from app.faces.photo_search import Found, search_photo
 from app.faces.reader import FaceReader
 from app.faces.view import View
+from app.media.files.photos import has_missing_part
 from app.media.frame import Box, Frame, Pixels
-from app.media.photos import has_missing_part
 from app.naming.belief import USABLE, clarity
 from app.people.review import review
 from app.store.store import Store

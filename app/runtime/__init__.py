@@ -1,1 +1,1 @@
-"""The loop and the engine that it owns, with visits, events and saving."""
+"""The loop and the engine that it owns, with saving."""

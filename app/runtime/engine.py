@@ -14,20 +14,20 @@ from app.naming.likeness import Likeness
 from app.naming.namer import NamedFace, Namer
 from app.people.grouping import Filing
 from app.people.roster import Roster
-from app.runtime.alerts import AlertRules, Alerts
-from app.runtime.announcing import STRANGER_WAIT, Happening
-from app.runtime.events import EventQueue
-from app.runtime.open_visit import OpenVisit
-from app.runtime.replays import Replays
-from app.runtime.reports import Report, ReportedVisits
-from app.runtime.results import Result, Sighting
 from app.runtime.saver import Saver
-from app.runtime.visits import Visits
 from app.store.database import CannotWriteError
 from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
 from app.tracking.track import CERTAIN
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
+from app.visits.alerts import AlertRules, Alerts
+from app.visits.announcing import STRANGER_WAIT, Happening
+from app.visits.events import EventQueue
+from app.visits.open_visit import OpenVisit
+from app.visits.replays import Replays
+from app.visits.reports import Report, ReportedVisits
+from app.visits.results import Result, Sighting
+from app.visits.visits import Visits
 
 SYNC_EVERY = 0.5  # seconds between looks for what other processes have changed
 SAVE_EVERY = 5  # seconds. Longer loses more at a power cut, and wears a memory card less.

@@ -10,13 +10,13 @@ from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from app.errors import FamiliarError
-from app.media.feed import Feed, SourceState
 from app.media.frame import Frame, SourceEnded
+from app.media.sources.feed import Feed, SourceState
 from app.naming.summary import GraphSummary, graph_summary
 from app.people.roster import Roster
 from app.runtime.engine import Engine
 from app.runtime.pauses import Pauses
-from app.runtime.results import Result, Sighting, Status
+from app.visits.results import Result, Sighting, Status
 
 T = TypeVar("T")
 

@@ -10,10 +10,10 @@ from filelock import BaseFileLock, Timeout
 from app.naming.gallery import Gallery
 from app.people import erasure
 from app.people.grouping import Filing, SeenVisit
-from app.runtime.open_visit import OpenVisit
 from app.store.damage import drop_damaged
 from app.store.database import CannotWriteError
 from app.store.store import Store
+from app.visits.open_visit import OpenVisit
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 from app.faces.detector import Detector
 from app.faces.geometry import Rect, resize
-from app.media.correction import rotated
 from app.media.frame import Frame, Pixels
+from app.media.sources.correction import rotated
 
 LONG_SIDE = 480  # pixels of the copy that is searched. Larger notices smaller faces, and costs more.
 LIKELY = 0.85  # the detector's score that counts as a face

@@ -10,8 +10,8 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from app.faces.reader import FaceReader
+from app.media.files.photos import read_photo
 from app.media.frame import Pixels
-from app.media.photos import read_photo
 from app.people.roster import Roster
 from app.runtime.engine import Engine
 from app.runtime.loop import Loop

@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncIterator, Iterable
 
 from app.outputs.records import event_record
-from app.runtime.results import Event
+from app.visits.results import Event
 
 BACKLOG = 256  # batches for which a listener may stall. Its stream then ends, so that it knows of the gap.
 HEARTBEAT = 15  # seconds. Proxies drop a connection that is silent for long.

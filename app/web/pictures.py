@@ -13,10 +13,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from app.media.files.photos import encode_jpeg
 from app.media.frame import Frame
-from app.media.photos import encode_jpeg
 from app.outputs.records import face_record
-from app.runtime.results import Result, Sighting
+from app.visits.results import Result, Sighting
 
 MOST_RATE = 12  # pictures a second from each source
 CORE_SHARE = 0.1  # the most that encoding may take. Many or large pictures come less often instead.

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from app.runtime.results import Reason
+from app.visits.results import Reason
 
 
 class Problem(BaseModel):

@@ -11,7 +11,7 @@ import uvicorn
 
 from app.errors import FamiliarError, UsageError
 from app.runtime.loop import Loop
-from app.runtime.results import Result
+from app.visits.results import Result
 from app.web.backend import Backend
 from app.web.site import make_site
 

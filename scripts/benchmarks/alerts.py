@@ -30,11 +30,11 @@ from app.media.frame import ArrayPicture, Frame
 from app.naming.gallery import Gallery
 from app.naming.namer import NamedFace, Namer
 from app.people.enrolment import Enroller
-from app.runtime.alerts import AlertRules, Alerts
-from app.runtime.announcing import STRANGER_WAIT
-from app.runtime.visits import Visits
 from app.store.store import Store
 from app.tracking.scene import Scene
+from app.visits.alerts import AlertRules, Alerts
+from app.visits.announcing import STRANGER_WAIT
+from app.visits.visits import Visits
 
 HEADER = "Light", "Family visits", "with `stranger`", "with a good look", "Strangers' visits", "with a good look"
 HEADER_OF_ALERTS = "Strangers", "Their alerts", "Strangers with none"

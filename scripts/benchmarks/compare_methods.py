@@ -14,8 +14,8 @@ from app.errors import FamiliarError
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.learn.arrays import Floats, Integers
-from app.media.folders import find_files
-from app.media.photos import read_photo
+from app.media.files.folders import find_files
+from app.media.files.photos import read_photo
 
 DRAWS = 10  # Of the labelled photos and the order of the rest. One draw says more about its luck than about a method.
 

@@ -27,8 +27,8 @@ from app.faces.network import Network
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
 from app.learn.arrays import Floats
+from app.media.files.photos import read_photo
 from app.media.frame import Pixels
-from app.media.photos import read_photo
 
 CENTRES = 128
 FEWEST_PEOPLE = 5  # in a centre, so that none of them is anybody's face

@@ -21,18 +21,18 @@ import cv2
 import av
 import numpy as np
 
+from app.blur.sparing import AllExcept, Only
+from app.blur.survey import survey_video
+from app.blur.sweep import FAINT
 from app.faces.model_files import YUNET, ModelFinder
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.faces.yunet import YuNet
-from app.library.blur.sparing import AllExcept, Only
-from app.library.blur.survey import survey_video
-from app.library.blur.sweep import FAINT
+from app.media.files.photos import read_photo
 from app.media.frame import Pixels
-from app.media.photos import read_photo
 from app.media.playback import Playback
 from app.media.source import SourceOptions
-from app.media.video_file import VideoFile
+from app.media.sources.video_file import VideoFile
 from app.outputs.covered import write_video
 from app.people.enrolment import choose_face
 from app.people.roster import Roster

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from app.errors import FamiliarError
 from app.evaluation.footage import Clip
+from app.media.files.photos import read_photo
 from app.media.frame import Frame, Pixels
-from app.media.photos import read_photo
 
 Shot = Callable[[], Pixels]  # read when it is wanted, as all of them together would fill the memory
 

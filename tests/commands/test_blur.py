@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
+from app.blur.covers import COLOUR
+from app.blur.sweep import FAINT, PLAIN, sweep
 from app.faces.model_files import ModelFinder
 from app.faces.yunet import YuNet
-from app.library.blur.covers import COLOUR
-from app.library.blur.sweep import FAINT, PLAIN, sweep
 from tests.clips import read_clip
 from tests.material import COLLINS
 from tests.media.footage import beep_time, encode, times_in

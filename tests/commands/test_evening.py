@@ -11,13 +11,13 @@ import pytest
 
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 from tests.broker import Broker
 from tests.clips import read_clip, write_clip
 from tests.commands.household import start
+from tests.home.mqtt.home import events
 from tests.material import shared
 from tests.media.servers import web_camera
-from tests.outputs.mqtt.home import events
 from tests.outputs.waiting import wait_for
 from tests.stage import at_night
 

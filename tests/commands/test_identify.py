@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 from tests.commands.household import frames, on_disk
 from tests.material import COLLINS, HOPPER
 

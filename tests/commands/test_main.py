@@ -144,7 +144,7 @@ def test_the_doctor_gives_a_cure_for_each_problem(familiar, enrolled, no_cameras
 @pytest.mark.parametrize(
     ("broken", "error", "step"),
     [
-        ("app.media.video_file.open_file", TypeError("unexpected keyword"), "decode a video"),
+        ("app.media.sources.video_file.open_file", TypeError("unexpected keyword"), "decode a video"),
         ("app.people.enrolment.Enroller.enrol", sqlite3.OperationalError("syntax error"), "enrol a photo"),
     ],
 )

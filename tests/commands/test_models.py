@@ -11,7 +11,7 @@ import pytest
 from app.faces.model_files import YUNET, ModelFinder
 from app.faces.networks import DLIB, SFACE
 from app.faces.reader import FaceReader
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 from app.people.reembedding import move
 from app.store.file import StoreReplacedError
 from app.store.store import Store

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from app.faces.networks import SFACE
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 from app.naming.belief import USABLE
 from tests.material import COLLINS, HOPPER, ROOT
 

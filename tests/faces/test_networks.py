@@ -14,7 +14,7 @@ from app.faces.embedder import Embedder
 from app.faces.model_files import LANDMARKS, RESNET, ModelFinder
 from app.faces.networks import DLIB, SFACE
 from app.faces.yunet import MIN_SCORE, SAME_FACE
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 from tests.faces.conftest import loaded
 from tests.material import COLLINS, HOPPER, ROOT
 
@@ -105,7 +105,7 @@ from pathlib import Path
 from app.faces.model_files import ModelFinder
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 
 folder, cache, photo = map(Path, sys.argv[1:])
 models = ModelFinder(folder, cache=cache)

@@ -10,7 +10,7 @@ from PIL import Image
 from app.faces.detector import MAX_FACES, Detection
 from app.faces.geometry import Rect
 from app.faces.photo_search import Found, search_photo
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 from tests.material import COLLINS, HOPPER, shared
 
 PORTRAIT = read_photo(HOPPER)

@@ -11,7 +11,7 @@ from app.library.catalogue import Probe, Stamp
 from app.library.library import Library
 from app.library.moments import Query
 from app.library.track import Track
-from app.media.photos import encode_jpeg
+from app.media.files.photos import encode_jpeg
 from app.people.roster import Roster
 from app.store.store import Store
 from tests.cast import EVEN, face

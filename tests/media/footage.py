@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from app.media.frame import Frame
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 from tests.material import COLLINS
 
 SIZE = 160, 120

@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import av
 
-from app.media.photos import encode_jpeg
+from app.media.files.photos import encode_jpeg
 from tests.material import program
 from tests.media.footage import numbered
 

@@ -10,9 +10,9 @@ import cv2
 import pytest
 
 from app.errors import FamiliarError
-from app.media import cameras
-from app.media.cameras import CameraInfo, list_cameras
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources import cameras
+from app.media.sources.cameras import CameraInfo, list_cameras
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 from tests.media.footage import frames_of, numbered, play
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from app.errors import FamiliarError
 from app.media.frame import ArrayPicture, Frame, SourceEnded
-from app.media.sources import Feed, Source, SourceOptions, open_sources
+from app.media.sources.opening import Feed, Source, SourceOptions, open_sources
 from tests.media.footage import encode, events, frames_of, number_of, numbered, play
 
 
@@ -164,9 +164,9 @@ def test_a_source_that_blocks_for_ever_hangs_neither_reading_nor_closing():
 
 def test_a_realtime_file_too_heavy_to_decode_skips_to_keyframes(tmp_path, monkeypatch):
     path = encode(tmp_path / "a.mp4", 150, fps=100)
-    monkeypatch.setattr("app.media.packets._MOST_BEHIND", 0.1)
+    monkeypatch.setattr("app.media.files.packets._MOST_BEHIND", 0.1)
     monkeypatch.setattr(
-        "app.media.packets.Backlog.__exit__", lambda self, *_: setattr(self, "_seconds", self._seconds + 0.03)
+        "app.media.files.packets.Backlog.__exit__", lambda self, *_: setattr(self, "_seconds", self._seconds + 0.03)
     )
     with feed_of(path, realtime=True) as feed:
         frames = list(frames_of(feed))

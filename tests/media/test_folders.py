@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from app.media.folders import find_files
+from app.media.files.folders import find_files
 
 
 def test_a_folder_gives_its_files_and_explains_the_rest(tmp_path):

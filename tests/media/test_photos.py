@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from app.errors import FamiliarError
-from app.media.photos import decode_jpeg, encode_jpeg, has_missing_part, is_photo, read_photo
+from app.media.files.photos import decode_jpeg, encode_jpeg, has_missing_part, is_photo, read_photo
 from tests.material import HOPPER, ROOT
 from tests.media.footage import difference
 
@@ -125,7 +125,7 @@ def test_a_huge_photo_is_refused_within_little_memory(side):
     data = small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:]
     script = """
 import resource, sys, PIL.Image
-from app.media.photos import read_photo
+from app.media.files.photos import read_photo
 PIL.Image.init()
 cap = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + 100_000_000
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))

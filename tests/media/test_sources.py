@@ -8,8 +8,8 @@ import cv2
 import pytest
 
 from app.errors import FamiliarError, UsageError
-from app.media.sources import SourceOptions, open_sources, parse_time, redact
-from app.media.urls import has_two_hosts, readings
+from app.media.sources.opening import SourceOptions, open_sources, parse_time, redact
+from app.media.sources.urls import has_two_hosts, readings
 from tests.material import HOPPER, ROOT
 from tests.media.footage import difference, encode, play, sound_packets
 
@@ -215,7 +215,7 @@ def test_heavy_libraries_are_loaded_only_when_needed(here):
     script = f"""
 import sys
 import app.outputs.video
-from app.media.sources import SourceOptions, open_sources
+from app.media.sources.opening import SourceOptions, open_sources
 open_sources(["0"], SourceOptions())
 assert not {{"av", "PIL"}} & set(sys.modules)
 open_sources([{str(here / "a.mp4")!r}], SourceOptions())

@@ -14,7 +14,7 @@ import pytest
 
 from app.errors import FamiliarError
 from app.media.frame import SourceEnded
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 from app.outputs.video import VideoWriter
 from tests.clips import read_clip
 from tests.material import ROOT
@@ -84,7 +84,7 @@ def test_rtsp_reconnects_and_never_shows_its_password(rtsp, recording, caplog, c
 
 
 def test_an_rtsp_camera_that_is_off_at_first_comes_drops_and_returns(recording, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr("app.media.feed._LONGEST_RETRY", 0.5)
+    monkeypatch.setattr("app.media.sources.feed._LONGEST_RETRY", 0.5)
     port, frames = free_port(), []
     with feed_of(f"door=rtsp://ann:{PASSWORD}@127.0.0.1:{port}/door", wait=True) as feed:
         assert "Connection refused" in str(state_when(feed, "down").error)
@@ -144,8 +144,8 @@ def test_mjpeg_that_drops_or_stalls_is_rejoined(stall, words, caplog):
 
 def test_the_wait_between_attempts_doubles(caplog, monkeypatch):
     caplog.set_level("WARNING", "app")
-    monkeypatch.setattr("app.media.feed._FIRST_RETRY", 0.01)
-    monkeypatch.setattr("app.media.feed._LONGEST_RETRY", 0.04)
+    monkeypatch.setattr("app.media.sources.feed._FIRST_RETRY", 0.01)
+    monkeypatch.setattr("app.media.sources.feed._LONGEST_RETRY", 0.04)
     with web_camera(frames_each_time=5) as address, feed_of(f"http://{address}/video") as feed:
         for _ in frames_of(feed):
             if len(caplog.messages) >= 4:

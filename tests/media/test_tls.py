@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from app.errors import FamiliarError
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 from tests.media.footage import encode, frames_of, number_of, play
 from tests.media.servers import self_signed, web_camera
 

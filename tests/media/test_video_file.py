@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from app.errors import FamiliarError
-from app.media.decoder import Decoder
-from app.media.sources import SourceOptions, open_sources
+from app.media.files.decoder import Decoder
+from app.media.sources.opening import SourceOptions, open_sources
 from tests.media.footage import SIZE, difference, encode, number_of, numbered, numbers, play
 
 KINDS = {

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.media.frame import ArrayPicture, Frame
 from app.naming.summary import graph_summary
-from app.runtime.results import Event, Result, Visit
+from app.visits.results import Event, Result, Visit
 from tests.cast import Household, turning
 
 GREY = 120

@@ -12,7 +12,7 @@ from app.outputs import fonts, right_to_left
 from app.outputs.canvas import AMBER, BACKGROUND, PEOPLE, WHITE, colour_of
 from app.outputs.drawing import annotate, colours_in_view
 from app.outputs.text import render
-from app.runtime.results import Sighting
+from app.visits.results import Sighting
 from tests.material import font
 from tests.outputs.examples import GREY, count_of, grey_frame
 

@@ -9,13 +9,13 @@ import pytest
 
 from app.errors import FamiliarError
 from app.outputs.jsonl import JsonLines
-from app.runtime.results import Result, Sighting
+from app.visits.results import Result, Sighting
 from tests.material import ROOT
 from tests.outputs.examples import grey_frame
 
 ENDLESS = """
 from app.outputs.jsonl import JsonLines
-from app.runtime.results import Result
+from app.visits.results import Result
 from tests.outputs.examples import grey_frame
 lines, result = JsonLines(None), Result(grey_frame(source="\\u5c71"))
 try:

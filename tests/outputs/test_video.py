@@ -10,7 +10,7 @@ import pytest
 
 from app.errors import FamiliarError, UsageError
 from app.media.frame import ArrayPicture, Frame
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 from app.outputs.encoder import Encoder
 from app.outputs.video import VideoWriter
 from tests.clips import read_clip
@@ -185,7 +185,7 @@ def run_writer(tmp_path, name, before="", each_frame=""):
     script = f"""
 import os, resource, signal
 from pathlib import Path
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 from app.outputs.video import VideoWriter
 from tests.media.footage import frames_of
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell turns it off for a job in the background.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 from app.runtime.loop import Loop
 from tests.commands.household import clip_of
 from tests.material import COLLINS

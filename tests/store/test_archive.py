@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from app.errors import FamiliarError
-from app.media.photos import encode_jpeg
+from app.media.files.photos import encode_jpeg
 from app.people import erasure
 from app.store.archive import export_store, import_store, reading
 from app.store.archive.tables import MANIFEST, TABLES

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import pytest
 
-from app.media.photos import decode_jpeg
+from app.media.files.photos import decode_jpeg
 from app.people.roster import Roster
 from app.store.store import Store
 from tests.material import COLLINS, HOPPER

@@ -14,15 +14,15 @@ import httpx
 import numpy as np
 
 from app.errors import FamiliarError
-from app.media.feed import Feed
+from app.media.files.photos import encode_jpeg, read_photo
 from app.media.frame import ArrayPicture, Frame
-from app.media.photos import encode_jpeg, read_photo
 from app.media.source import Source, SourceOptions
+from app.media.sources.feed import Feed
 from app.people.grouping import Filing, SeenVisit
 from app.runtime.engine import Engine, Options
 from app.runtime.loop import Loop
-from app.runtime.visits import GAP
 from app.store.store import Store
+from app.visits.visits import GAP
 from app.web.server import WebServer
 from tests import material
 

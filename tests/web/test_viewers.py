@@ -9,9 +9,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from app.media.files.photos import decode_jpeg
 from app.media.frame import ArrayPicture, Frame
-from app.media.photos import decode_jpeg
-from app.runtime.results import Event, Result, Visit
+from app.visits.results import Event, Result, Visit
 from app.web import pictures
 from app.web.events import BACKLOG
 

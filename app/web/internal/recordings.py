@@ -14,7 +14,7 @@ from app.faces.geometry import resize
 from app.library.catalogue import Recording, storable
 from app.library.library import Library
 from app.library.moments import Query
-from app.media.photos import encode_jpeg, read_photo
+from app.media.files.photos import encode_jpeg, read_photo
 from app.outputs.playable import Conversion, native_type
 from app.web.backend import Id, Served
 from app.web.internal.library import shown_moments

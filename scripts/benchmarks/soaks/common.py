@@ -14,8 +14,8 @@ import cv2
 import numpy as np
 from speed import children
 
+from app.media.files.photos import read_photo
 from app.media.frame import Pixels
-from app.media.photos import read_photo
 
 Outcome: TypeAlias = tuple[dict[str, Any], bool]
 

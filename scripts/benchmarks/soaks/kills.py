@@ -13,8 +13,8 @@ import numpy as np
 
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
+from app.media.files.photos import read_photo
 from app.media.frame import ArrayPicture, Frame
-from app.media.photos import read_photo
 from app.naming.belief import Belief
 from app.people import corrections
 from app.people.enrolment import Enroller, choose_face

@@ -34,7 +34,7 @@ class Bench:
 
     def __init__(self, scratch: Path, clips: Path) -> None:
         self.scratch, self.store, self._clips = scratch, scratch / "store", clips
-        self.has_display = run("-c", "import app.outputs.window as w; print(w.display_available())").strip() == b"True"
+        self.has_display = run("-c", "import app.window as w; print(w.display_available())").strip() == b"True"
         enrol(self.store, "Eileen Collins", ENROLLED)
 
     def clip(self, width: int, height: int, faces: int, seconds: int = LIVE_SECONDS) -> Path:

@@ -10,8 +10,8 @@ import av
 import cv2
 import numpy as np
 
+from app.media.files.photos import read_photo
 from app.media.frame import Pixels
-from app.media.photos import read_photo
 from speed.children import ENROLLED, STRANGER
 
 FPS = 30

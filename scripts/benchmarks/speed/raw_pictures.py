@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
+from app.media.files.photos import read_photo
 from app.media.frame import Frame, Pixels
-from app.media.photos import read_photo
-from app.media.sources import Feed, SourceOptions, open_sources
+from app.media.sources.opening import Feed, SourceOptions, open_sources
 
 
 def send(bgr: Pixels) -> None:

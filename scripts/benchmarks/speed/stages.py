@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 STAGES = {
-    "decoding": "app.media.decoder:Decoder._send",
-    "converting to colour": "app.media.video_picture:Converter.to_bgr",
+    "decoding": "app.media.files.decoder:Decoder._send",
+    "converting to colour": "app.media.files.video_picture:Converter.to_bgr",
     "noticing motion": "app.tracking.motion:Motion.area_to_scan",
     "following faces": "app.tracking.tracker:Tracker.update",
     "detecting": "app.faces.detector:Detector.scan",

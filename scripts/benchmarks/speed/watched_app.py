@@ -13,7 +13,7 @@ from speed.usage import Stopwatch
 if TYPE_CHECKING:
     from app.outputs.output import Output
     from app.runtime.loop import Loop
-    from app.runtime.results import Result
+    from app.visits.results import Result
 
 
 class Tally:

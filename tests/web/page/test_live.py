@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from app.media.frame import ArrayPicture, Frame
-from app.runtime.results import Result, Sighting
+from app.visits.results import Result, Sighting
 from tests.web.household import COLLINS, HOPPER, Camera, household, picture
 from tests.web.page.steps import PHONE, go, hurry, name_card, notice, press, show, tab_to
 

@@ -1,0 +1,1 @@
+"""What Familiar tells a smart home, and takes from it: MQTT, Home Assistant and Frigate."""

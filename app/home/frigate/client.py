@@ -1,0 +1,139 @@
+"""Frigate's HTTP API. No message here repeats the address as it was given, since that may hold a password."""
+
+import json
+import os
+import ssl
+import urllib.error
+import urllib.request
+from contextlib import suppress
+from dataclasses import dataclass
+from email.message import Message as Headers
+from http import HTTPStatus
+from http.client import HTTPException
+from http.cookies import SimpleCookie
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from app.errors import FamiliarError, NotFoundError, UsageError
+from app.faces.geometry import Rect
+from app.home.frigate.messages import is_camera_name
+
+TIMEOUT = 10  # seconds of silence
+LONGEST_LABEL = 100
+_LARGEST_ANSWER = 32 << 20  # bytes
+_FORM = (
+    "Write Frigate's address as http://HOST:5000, or as https://USER@HOST:8971 "
+    "with the password in FAMILIAR_FRIGATE_PASSWORD."
+)
+
+
+class NoAccessError(FamiliarError):
+    """Frigate cannot be reached, or will not let us in."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    jpeg: bytes
+    time: float | None  # of its frame, if Frigate says
+
+
+class Client:
+    """Each call may wait for long. Any thread may make one."""
+
+    def __init__(self, url: str, ca_file: Path | None = None) -> None:
+        try:
+            parts = urlsplit(url.strip())
+            is_address = parts.scheme in ("http", "https") and parts.port != 0 and (parts.hostname or "").encode("idna")
+        except ValueError:
+            raise UsageError(_FORM) from None
+        if not is_address or parts.query or parts.fragment or "@" in parts.path:
+            raise UsageError(_FORM)
+        self.address = (
+            f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/').removesuffix('/api')}"
+        )
+        self._user = unquote(parts.username or "")
+        self._password = unquote(parts.password or "") or os.environ.get("FAMILIAR_FRIGATE_PASSWORD", "")
+        self._token = os.environ.get("FAMILIAR_FRIGATE_TOKEN", "").strip()
+        if bool(self._user) != bool(self._password):
+            raise UsageError(f"A login needs both a user and a password. {_FORM}")
+        if not (self._token.isascii() and self._token.isprintable()):
+            raise UsageError("FAMILIAR_FRIGATE_TOKEN holds more than a token. Set it to the token alone.")
+        if ca_file and parts.scheme != "https":
+            raise UsageError("A certificate file is for TLS: start Frigate's address with https://.")
+        # Neither proxies nor redirects: names and the token go to this address alone.
+        self._opener = urllib.request.OpenerDirector()
+        self._opener.add_handler(urllib.request.HTTPHandler())
+        self._opener.add_handler(urllib.request.HTTPSHandler(context=_trusting(ca_file)))
+
+    def cameras(self) -> dict[str, Rect]:
+        """Each with the frame in which Frigate measures its boxes."""
+        try:
+            cameras = json.loads(self._ask("config")[0])["cameras"]
+            return {
+                name: Rect(0, 0, int(camera["detect"]["width"]), int(camera["detect"]["height"]))
+                for name, camera in cameras.items()
+                if is_camera_name(name)
+            }
+        except (NotFoundError, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise FamiliarError(f"{self.address} does not list Frigate's cameras. Check the address.") from error
+
+    def snapshot(self, event: str) -> Snapshot:
+        jpeg, headers = self._ask(f"events/{event}/snapshot.jpg?crop=1&bbox=0&timestamp=0&quality=95")
+        with suppress(ValueError):
+            return Snapshot(jpeg, float(headers.get("X-Frame-Time", "")))
+        return Snapshot(jpeg, None)
+
+    def label(self, event: str, name: str, confidence: float) -> None:
+        """An empty name takes the label away."""
+        score = {"subLabelScore": round(min(1, max(0.01, float(confidence))), 2)} if name else {}
+        self._ask(f"events/{event}/sub_label", {"subLabel": name[:LONGEST_LABEL], **score})
+
+    def _ask(self, path: str, body: object = None) -> tuple[bytes, Headers]:
+        status, content, headers = self._send(path, body)
+        if status == HTTPStatus.UNAUTHORIZED and self._user:  # A token lasts a day.
+            self._log_in()
+            status, content, headers = self._send(path, body)
+        if status == HTTPStatus.OK:
+            return content, headers
+        if status == HTTPStatus.NOT_FOUND:
+            raise NotFoundError(f"Frigate has no {path}.")
+        if status == HTTPStatus.UNAUTHORIZED:
+            raise NoAccessError(f"Frigate at {self.address} wants a login, or the token has expired. {_FORM}")
+        if status == HTTPStatus.FORBIDDEN:
+            raise FamiliarError(f"Frigate at {self.address} refuses this user. Writing names takes the admin role.")
+        raise NoAccessError(
+            f"Frigate at {self.address} answers with status {status}. Check whether it takes http:// or https://, "
+            "and look in its log."
+        )
+
+    def _log_in(self) -> None:
+        status, _, headers = self._send("login", {"user": self._user, "password": self._password})
+        cookies = SimpleCookie(headers.get("Set-Cookie", ""))
+        if status != HTTPStatus.OK or not cookies:
+            raise NoAccessError(f"Frigate at {self.address} refused the login. Check the user and the password.")
+        self._token = next(iter(cookies.values())).value
+
+    def _send(self, path: str, body: object) -> tuple[int, bytes, Headers]:
+        headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(
+            f"{self.address}/api/{path}", data, headers | {"Content-Type": "application/json"}
+        )
+        try:
+            with self._opener.open(request, timeout=TIMEOUT) as answer:
+                return answer.status, answer.read(_LARGEST_ANSWER), answer.headers
+        except (OSError, HTTPException, ValueError) as error:
+            cause = error.reason if isinstance(error, urllib.error.URLError) else error
+            if isinstance(cause, ssl.SSLCertVerificationError):
+                untrusted = f"Frigate at {self.address} has a certificate that is not trusted ({cause.verify_message})."
+                raise NoAccessError(untrusted, "Give its file.", code="frigate-certificate") from error
+            raise NoAccessError(f"Frigate at {self.address} cannot be reached ({cause}). Check the address.") from error
+
+
+def _trusting(ca_file: Path | None) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=ca_file)
+    except OSError as error:
+        raise FamiliarError(f"Cannot read {ca_file}: {error.strerror}. Give a certificate in PEM form.") from error
+    context.check_hostname = not ca_file  # The certificate that Frigate makes for itself names no host.
+    return context

@@ -1,0 +1,1 @@
+"""Reading photos, folders and video containers."""

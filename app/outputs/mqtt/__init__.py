@@ -1,5 +1,0 @@
-"""Events and presence over MQTT, with Home Assistant's discovery."""
-
-from app.outputs.mqtt.output import Mqtt
-
-__all__ = ["Mqtt"]

@@ -1,0 +1,1 @@
+"""From named faces to visits, events and alerts."""
