@@ -27,6 +27,7 @@ class Network:
     model: ModelFile
     convert: Callable[[Path, bool], bytes]  # the model's file to ONNX, for the CPU or else for any provider
     cost: float  # of an embedding, where SFace's is 1. Tracking asks a cheaper network more often.
+    dimensions: int  # of an embedding
     chip: int  # pixels across the aligned face that it takes
     batch: int  # faces that a CPU takes at once. More share the reading of the weights, until they overflow its cache.
     templates: Mapping[str, Floats]  # by detector: (5, 2) where its landmarks belong in the chip
