@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from app.errors import FamiliarError
+from app.faces.networks import NETWORKS
 from app.library.library import Library
 from app.library.stored_tracks import unpack
 from app.store.database import Database
@@ -88,7 +89,7 @@ def _import_recording(database: Database, given: Any) -> None:
     for each in row["tracks"]:
         track, face = _checked(each, _TRACK), _checked(each, _FACE)
         if not known:
-            _check_track(track, face)
+            _check_track(track, face, row["network"])
             marks[track["mark"]] = insert("tracks", track, recording=recording)
             insert("faces", face, track=marks[track["mark"]])
         for follower in _checked(each, {"followers": list})["followers"] if track["mark"] in marks else []:
@@ -107,8 +108,9 @@ def _checked(given: Any, columns: _Columns) -> dict[str, Any]:
     return row
 
 
-def _check_track(track: dict[str, Any], face: dict[str, Any]) -> None:
-    unpack([track["mean"]]), unpack([face["clearest"]])
+def _check_track(track: dict[str, Any], face: dict[str, Any], network: str) -> None:
+    if network in NETWORKS:  # No other network's embeddings are ever read.
+        unpack([track["mean"]], NETWORKS[network]), unpack([face["clearest"]], NETWORKS[network])
     box = (track[side] for side in ("x", "y", "width", "height"))
     if not (0 <= track["start"] <= track["end"] < 10**7 and 0 < track["mark"] < 2**53 and max(map(abs, box)) < 2**31):
         raise ValueError("a track has a bad time or box")

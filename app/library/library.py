@@ -31,7 +31,7 @@ LIBRARY = Layout(
     application_id=int.from_bytes(b"FamL"),
     format=1,
     schema=Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"),
-    find_damage=lambda rows: None,  # It is too large to check at each opening. Tracks are checked as they are read.
+    find_damage=lambda _: None,  # It is too large to check at each opening. Tracks are checked as they are read.
     cure="Restore a backup, or move it away and add your files again.",
 )
 NAMING = 1  # Raise it when the same tracks and examples would get other verdicts, so that stored ones are dropped.

@@ -25,7 +25,7 @@ CREATE TABLE scanned_parts (
     PRIMARY KEY (recording, part)
 ) WITHOUT ROWID;
 
--- A view is 130 little-endian float16: an embedding as the network gives it, its turn and its quality.
+-- A view is little-endian float16: an embedding as the recording's network gives it, its turn and its quality.
 CREATE TABLE tracks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,

@@ -10,15 +10,13 @@ import numpy as np
 
 from app.faces.landmarks import Landmarks
 from app.faces.network import Network
-from app.faces.view import DIMENSIONS, View
+from app.faces.view import View
 from app.learn.arrays import Floats, Integers
 from app.library.evidence import Followers
 from app.library.footage import TRACK, Footage
 from app.library.graph import NEIGHBOURS, NONE, find_neighbours
 from app.library.track import Track
 from app.store.database import CannotWriteError, Database
-
-_VIEW = np.dtype([("embedding", "<f2", DIMENSIONS), ("turn", "<f2"), ("quality", "<f2")])
 
 
 class StoredTracks:
@@ -51,7 +49,7 @@ class StoredTracks:
         )
         try:
             tracks = np.array([(*row[:4], row[4:8], *row[8:10]) for row in rows], TRACK)
-            return Footage(tracks, self._network.points_of(*_columns([row[10] for row in rows])))
+            return Footage(tracks, self._network.points_of(*_columns([row[10] for row in rows], self._network)))
         except (ValueError, TypeError, OverflowError) as error:
             raise self._database.damaged("a track is garbled") from error
 
@@ -82,7 +80,7 @@ class StoredTracks:
         return {
             track: replace(view, track=mark, flaw=flaw, landmarks=Landmarks.from_bytes(landmarks), crop=crop)
             for (track, _, mark, flaw, landmarks, crop), view in zip(
-                rows, unpack([row[1] for row in rows]), strict=True
+                rows, unpack([row[1] for row in rows], self._network), strict=True
             )
         }
 
@@ -106,19 +104,18 @@ class StoredTracks:
 
 
 def pack(view: View) -> bytes:
-    return np.array((view.embedding, view.turn, view.quality), _VIEW).tobytes()
+    return np.append(view.embedding, (view.turn, view.quality)).astype("<f2").tobytes()
 
 
-def unpack(packed: Sequence[bytes]) -> list[View]:
+def unpack(packed: Sequence[bytes], network: Network) -> list[View]:
     """With no crops. Raises ValueError if any is garbled."""
-    embeddings, turns, qualities = _columns(packed)
+    embeddings, turns, qualities = _columns(packed, network)
     return [View(embeddings[n], float(turns[n]), float(qualities[n]), b"") for n in range(len(packed))]
 
 
-def _columns(packed: Sequence[bytes]) -> tuple[Floats, Floats, Floats]:
-    views = np.frombuffer(b"".join(packed), _VIEW)
-    embeddings, turns, qualities = (views[field].astype(np.float32) for field in ("embedding", "turn", "quality"))
-    shares = np.r_[turns, qualities]
-    if len(views) != len(packed) or not (np.isfinite(embeddings).all() and ((shares >= 0) & (shares <= 1)).all()):
+def _columns(packed: Sequence[bytes], network: Network) -> tuple[Floats, Floats, Floats]:
+    views = np.frombuffer(b"".join(packed), "<f2").reshape(len(packed), network.dimensions + 2)
+    embeddings, shares = views[:, :-2].astype(np.float32), views[:, -2:].astype(np.float32)
+    if not (np.isfinite(embeddings).all() and ((shares >= 0) & (shares <= 1)).all()):
         raise ValueError("a face is garbled")
-    return embeddings, turns, qualities
+    return embeddings, shares[:, 0], shares[:, 1]

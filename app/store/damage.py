@@ -1,13 +1,12 @@
 """Finding damage that SQLite does not notice, as it has no checksums."""
 
 import sqlite3
-from collections.abc import Callable
 from contextlib import closing
-from typing import Any
 
+from app.faces.networks import NETWORKS
 from app.store.database import Database
 from app.store.migrations import STEPS, schema
-from app.store.rows import BARE_VIEW, VIEW, is_sound, is_whole_jpeg
+from app.store.rows import BARE_VIEW, VIEW, is_whole_jpeg, sound_rows
 
 _COLUMNS = (
     "SELECT each.name, field.name FROM sqlite_master AS each, pragma_table_info(each.name) AS field "
@@ -15,23 +14,26 @@ _COLUMNS = (
 )
 
 
-def fatal_damage(rows: Callable[[str], list[Any]]) -> str | None:
+def fatal_damage(database: Database) -> str | None:
     """To the tables, or to what the user said. Damage to anything else costs only that item."""
     with closing(sqlite3.connect(":memory:")) as sound:
         sound.executescript(schema(max(STEPS)))
-        if not set(sound.execute(_COLUMNS)) <= set(rows(_COLUMNS)):
+        if not set(sound.execute(_COLUMNS)) <= set(database.rows(_COLUMNS)):
             return "part of a table is missing"
-    if not all(isinstance(name, str) for (name,) in rows("SELECT name FROM people")):
+    if not all(isinstance(name, str) for (name,) in database.rows("SELECT name FROM people")):
         return "a name is garbled"
-    if not all(map(is_sound, rows(f"SELECT {BARE_VIEW} FROM examples"))):
+    if database.setting("embedder", None) not in NETWORKS:
+        return None  # The store refuses it for that.
+    if len(sound_rows(database, f"SELECT {BARE_VIEW} FROM examples")) < database.value("SELECT count(*) FROM examples"):
         return "a face is garbled"
     return None
 
 
 def damaged_faces(database: Database, table: str, *, decode: bool = False) -> list[int]:
     """Their ids. `decode` is slower, and also finds a picture that was bad when it was stored."""
-    rows = database.rows(f"SELECT id, {VIEW} FROM {table}")
-    return [face for face, *row in rows if not is_sound(row) or (decode and row[3] and not is_whole_jpeg(row[3]))]
+    rows = sound_rows(database, f"SELECT id, crop, {VIEW} FROM {table}")
+    sound = {face for face, crop, *_ in rows if not (decode and crop) or is_whole_jpeg(crop)}
+    return [face for (face,) in database.rows(f"SELECT id FROM {table}") if face not in sound]
 
 
 def drop_damaged(database: Database) -> int:

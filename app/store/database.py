@@ -35,7 +35,7 @@ class Layout:
     application_id: int
     format: int
     schema: str
-    find_damage: Callable[[Callable[[str], list[Any]]], str | None]  # is given `Database.rows` at each opening
+    find_damage: Callable[["Database"], str | None]  # at each opening
     cure: str  # for a damaged file
     checks_pages: bool = False  # at each opening, which reads the whole file
     steps: Mapping[int, Callable[[sqlite3.Connection], None]] = field(default_factory=dict)  # to each later format
@@ -148,7 +148,7 @@ class Database:
         self.rows("PRAGMA ignore_check_constraints = OFF")
 
     def _refuse_damage(self) -> None:
-        if damage := self._layout.find_damage(self.rows):
+        if damage := self._layout.find_damage(self):
             raise self.damaged(damage)
 
     def _upgrade(self, path: Path) -> None:

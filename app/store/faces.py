@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 import numpy as np
 
 from app.faces.landmarks import Landmarks
-from app.faces.view import DIMENSIONS, View
+from app.faces.view import View
 from app.store.database import Database
 from app.store.rows import is_intact, to_row
 
@@ -36,7 +36,7 @@ class StoredFaces:
         query = f"SELECT turn, crop, checksum, track, landmarks FROM {place.table} WHERE id = ?"
         for turn, crop, checksum, track, landmarks in self._database.rows(query, place.id):
             if is_intact(crop, checksum) and isinstance(turn, float) and 0 <= turn <= 1:
-                return View(np.zeros(DIMENSIONS), turn, 0, crop, track=track, landmarks=Landmarks.from_bytes(landmarks))
+                return View(np.zeros(0), turn, 0, crop, track=track, landmarks=Landmarks.from_bytes(landmarks))
         return None
 
     def change_network(self, version: str, views: Mapping[Place, View]) -> None:

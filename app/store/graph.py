@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from app.faces.view import View
 from app.learn.live.centroids import Link
 from app.store.database import Database
-from app.store.rows import VIEW, VIEW_MARKS, is_sound, to_row, to_view
+from app.store.rows import VIEW, VIEW_MARKS, sound_rows, to_row, to_view
 
 log = logging.getLogger(__name__)
 
@@ -47,12 +47,15 @@ class SavedGraph:
         return {node for (node,) in self._database.rows("SELECT id FROM nodes")}
 
     def nodes(self) -> list[Node]:
-        rows = self._database.rows(
-            f"SELECT id, multiplicity, used, rival, source, {VIEW} FROM nodes JOIN node_faces USING (id) ORDER BY id"
-        )
-        sound = [row for row in rows if is_sound(row[5:]) and isinstance(row[1], int) and row[1] > 0]
-        if len(sound) < len(rows) and not self._warned:
-            log.warning("Damaged learned views are left out: %d of %d.", len(rows) - len(sound), len(rows))
+        with self._database.transaction(write=False):
+            stored = self._database.value("SELECT count(*) FROM node_faces")
+            sound = sound_rows(
+                self._database,
+                f"SELECT id, multiplicity, used, rival, source, {VIEW} FROM nodes JOIN node_faces USING (id) "
+                "WHERE typeof(multiplicity) = 'integer' AND multiplicity > 0 ORDER BY id",
+            )
+        if len(sound) < stored and not self._warned:
+            log.warning("Damaged learned views are left out: %d of %d.", stored - len(sound), stored)
             self._warned = True
         return [
             Node(node, count, used, rival, source, to_view(view)) for node, count, used, rival, source, *view in sound
@@ -90,8 +93,8 @@ class SavedGraph:
 
     def unlearned(self) -> list[View]:
         """The learned views that the user removed. They have no crop."""
-        rows = self._database.rows("SELECT vector, turn, quality, x'', 0.0, NULL, NULL, 0 FROM unlearned")
-        return [to_view(row) for row in rows if is_sound(row)]
+        query = "SELECT vector, turn, quality, x'', 0.0, NULL, NULL, 0 FROM unlearned"
+        return list(map(to_view, sound_rows(self._database, query)))
 
     def unlearn(self, person: int, view: View) -> None:
         database = self._database

@@ -2,22 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 from app.errors import NotFoundError
 from app.faces.view import View
 from app.store.database import Database
-from app.store.rows import (
-    BARE_VIEW,
-    VIEW,
-    VIEW_MARKS,
-    WELL_FORMED,
-    are_plausible,
-    intact_crop,
-    is_sound,
-    to_row,
-    to_view,
-)
+from app.store.rows import BARE_VIEW, VIEW, VIEW_MARKS, intact_crop, sound_rows, to_row, to_view
 
 MOST_GROUPS = 500  # More remembers rarer callers on a busy street, and slows the filing of each visit.
 MOST_FACES = 8  # in a group; the newest stay
@@ -125,17 +114,16 @@ class Groups:
         return group
 
     def views(self, group: int) -> list[View]:
-        rows = self._database.rows(f"SELECT {VIEW} FROM stranger_faces WHERE stranger = ? ORDER BY id DESC", group)
-        return [to_view(row) for row in rows if is_sound(row)]
+        query = f"SELECT {VIEW} FROM stranger_faces WHERE stranger = ? ORDER BY id DESC"
+        return list(map(to_view, sound_rows(self._database, query, group)))
 
     def crop(self, face: int) -> bytes | None:
         return intact_crop(self._database.rows("SELECT crop, checksum FROM stranger_faces WHERE id = ?", face))
 
     def all_views(self) -> list[tuple[int, View]]:
         """Each face with its group, and without its crop."""
-        rows = self._database.rows(f"SELECT stranger, {BARE_VIEW} FROM stranger_faces WHERE {WELL_FORMED}")
-        plausible = are_plausible([row[1] for row in rows])
-        return [(row[0], to_view(row[1:])) for row in compress(rows, plausible)]
+        rows = sound_rows(self._database, f"SELECT stranger, {BARE_VIEW} FROM stranger_faces")
+        return [(row[0], to_view(row[1:])) for row in rows]
 
     def add(self, first_seen: float, named_by: int | None = None) -> int:
         """Named groups make room first, and then callers who never came back."""

@@ -5,20 +5,22 @@ import warnings
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from app.faces.landmarks import Landmarks
-from app.faces.view import DIMENSIONS, View
-from app.learn.arrays import Mask
+from app.faces.networks import NETWORKS
+from app.faces.view import View
+from app.store.database import Database
 
 VIEW = "vector, turn, quality, crop, date, track, landmarks, checksum"
 BARE_VIEW = "vector, turn, quality, x'', date, track, NULL, 0"  # without the crop, which is most of the bytes
 VIEW_MARKS = "?, ?, ?, ?, ?, ?, ?, ?"
-WELL_FORMED = f"typeof(vector) = 'blob' AND length(vector) = {4 * DIMENSIONS} AND turn + quality BETWEEN 0 AND 2"
+_COLUMNS = VIEW_MARKS.count("?")
 
-LARGEST_COMPONENT = 10  # of a vector; the networks' are under 1
+LARGEST_COMPONENT = 10  # of a vector
 WIDEST_CROP = 1024  # pixels
 
 
@@ -33,23 +35,25 @@ def to_view(row: Sequence[Any]) -> View:
     return View(np.frombuffer(vector, "<f4"), turn, quality, crop, date, track, None, Landmarks.from_bytes(landmarks))
 
 
-def is_sound(row: Sequence[Any]) -> bool:
-    """One garbled vector would spoil every score."""
-    vector, turn, quality, crop, date, *_, checksum = row
+def sound_rows(database: Database, query: str, *parameters: object) -> list[Any]:
+    """The undamaged rows of a query that ends in a view's columns. One garbled vector would spoil every score."""
+    dimensions = NETWORKS[database.setting("embedder", None)].dimensions
+    rows = [row for row in database.rows(query, *parameters) if _is_well_formed(row[-_COLUMNS:], dimensions)]
+    vectors = np.frombuffer(b"".join(row[-_COLUMNS] for row in rows), "<f4").reshape(-1, dimensions)
+    return list(compress(rows, (np.abs(vectors) <= LARGEST_COMPONENT).all(axis=1)))
+
+
+def _is_well_formed(row: Sequence[Any], dimensions: int) -> bool:
+    vector, turn, quality, crop, date, _, _, checksum = row
     return (
-        isinstance(vector, bytes)
-        and len(vector) == 4 * DIMENSIONS
-        and bool(are_plausible([vector])[0])
-        and all(isinstance(share, float) and 0 <= share <= 1 for share in (turn, quality))
-        and isinstance(date, float)
+        type(vector) is bytes
+        and len(vector) == 4 * dimensions
+        and type(turn) is type(quality) is type(date) is float
+        and 0 <= turn <= 1
+        and 0 <= quality <= 1
         and 0 <= date <= 1e11
         and is_intact(crop, checksum)
     )
-
-
-def are_plausible(vectors: Sequence[bytes]) -> Mask:
-    components = np.frombuffer(b"".join(vectors), "<f4").reshape(-1, DIMENSIONS)
-    return np.asarray((np.abs(components) <= LARGEST_COMPONENT).all(axis=1))
 
 
 def is_intact(crop: object, checksum: object) -> bool:

@@ -167,7 +167,7 @@ class _Import:
         kind = kind.rstrip("?")
         if kind in TABLES and isinstance(value, int) and value in self._ids[kind]:
             return self._ids[kind][value]
-        if kind in TABLES or not is_valid(kind, value):
+        if kind in TABLES or not is_valid(kind, value, None if self._convert else self._store.network.dimensions):
             raise ValueError(f"it has a bad value for {where}")
         if kind == "vector":
             return np.array(value, "<f4").tobytes()

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from app.faces.view import DIMENSIONS
 from app.store.rows import LARGEST_COMPONENT
 
 FORMAT = 2
@@ -33,12 +32,12 @@ _WHOLE_NUMBERS = {"whole": (0, 2**53), "serial": (0, 2**53), "count": (1, 2**53)
 _NUMBERS = {"share": (0, 1), "date": (0, 10**11), "weight": (0, 10**6), "days": (0, 10**308)}
 
 
-def is_valid(kind: str, value: Any) -> bool:
-    """For any kind but a reference to a row."""
+def is_valid(kind: str, value: Any, dimensions: int | None) -> bool:
+    """For any kind but a reference to a row. With no `dimensions`, a vector may have any length."""
     if limits := _NUMBERS.get(kind) or _WHOLE_NUMBERS.get(kind):
         return isinstance(value, int | float if kind in _NUMBERS else int) and limits[0] <= value <= limits[1]
     if kind == "vector":
-        numbers = value if isinstance(value, list) and len(value) == DIMENSIONS else [None]
+        numbers = value if isinstance(value, list) and dimensions in (None, len(value)) else [None]
         return all(isinstance(number, int | float) and abs(number) <= LARGEST_COMPONENT for number in numbers)
     if kind == "kind":
         return value in ("confirm", "reject", "ignore")

@@ -15,7 +15,6 @@ import numpy as np
 from app.errors import FamiliarError
 from app.store.archive.reading import import_store
 from app.store.archive.tables import FORMAT, MANIFEST, SETTINGS, TABLES, is_valid
-from app.store.database import Database
 from app.store.rows import is_intact, is_whole_jpeg
 from app.store.store import Store
 
@@ -44,7 +43,7 @@ def export_store(store: Store, path: Path, also: Callable[[zipfile.ZipFile], Non
             draft.touch(mode=0o600)
             with draft.open("wb") as file:
                 with zipfile.ZipFile(file, "w") as archive, store.database.transaction(write=False):
-                    _Export(store.database, archive).run()
+                    _Export(store, archive).run()
                     if also:
                         also(archive)
                 file.flush()
@@ -67,8 +66,8 @@ def _try_importing(store: Store, draft: Path) -> None:
 
 
 class _Export:
-    def __init__(self, database: Database, archive: zipfile.ZipFile) -> None:
-        self._database, self._archive = database, archive
+    def __init__(self, store: Store, archive: zipfile.ZipFile) -> None:
+        self._database, self._dimensions, self._archive = store.database, store.network.dimensions, archive
         self._written: dict[str, set[object]] = defaultdict(set)  # ids, by table
         self._damaged: Counter[str] = Counter()
 
@@ -105,7 +104,9 @@ class _Export:
                 if not optional:
                     return None
                 row[column] = None
-            elif not (kind in TABLES or (optional and row[column] is None) or is_valid(kind, row[column])):
+            elif not (
+                kind in TABLES or (optional and row[column] is None) or is_valid(kind, row[column], self._dimensions)
+            ):
                 self._damaged[table] += 1
                 return None
         if crop and row["crop"]:

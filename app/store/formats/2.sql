@@ -1,5 +1,5 @@
 -- Format 2. Dates are seconds since 1970. The checks refuse a value of the wrong type.
--- A face is: a vector of 128 little-endian float32, raw from the network that `settings` names; its turn and quality;
+-- A face is: a vector of little-endian float32, raw from the network that `settings` names; its turn and quality;
 -- its track and date; an unaligned JPEG with the face in its middle half; that JPEG's CRC-32; and its landmarks.
 
 CREATE TABLE settings (key TEXT PRIMARY KEY, value NOT NULL);
