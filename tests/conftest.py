@@ -10,10 +10,10 @@ import pytest
 from hypothesis import settings
 
 from app.faces.model_files import SFACE_FILE, YUNET
-from tests.material import SHARED, found
+from tests.material import MODEL_FOLDERS, found
 
 os.environ["FAMILIAR_OFFLINE"] = "1"
-os.environ.setdefault("FAMILIAR_MODELS", str(SHARED / "models"))
+os.environ["FAMILIAR_MODELS"] = os.pathsep.join([os.environ.get("FAMILIAR_MODELS", ""), *map(str, MODEL_FOLDERS)])
 logging.getLogger("app").setLevel(logging.INFO)  # A command sets this, for whichever tests come after it.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -1,6 +1,7 @@
 """Where the tests' pictures, data and programs are."""
 
 import shutil
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ from app.faces.model_files import ModelFinder, ModelMissingError
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
+DLIB_FILES = Path(sysconfig.get_path("purelib"), "face_recognition_models", "models")  # a package of the test group
+MODEL_FOLDERS = SHARED / "models", ROOT / "models", DLIB_FILES
 COLLINS = ROOT / "app" / "portraits" / "eileen-collins.jpg"
 HOPPER = ROOT / "app" / "portraits" / "grace-hopper.jpg"
 # Where a program comes from, unless it is Debian's package of the same name. A skip's reason ends with this.

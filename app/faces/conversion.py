@@ -1,17 +1,15 @@
 """Turning the makers' model files into the ONNX graphs that run here. Imported only on a first start."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from numpy.typing import ArrayLike
-from onnx import TensorProto, helper, numpy_helper
+from onnx import helper, numpy_helper
 
 from app.faces import dlib_file, sface_file
-from app.learn.arrays import Floats
-
-BLOCK = 64  # weights that share a scale, as in SFace's own file
+from app.faces.onnx_graph import Graph
 
 
 def any_size_yunet(path: Path) -> bytes:
@@ -29,13 +27,17 @@ def resnet_as_onnx(path: Path) -> bytes:
     """(batch, 3, 150, 150) RGB from 0 to 255 in, (batch, 128) out. dlib's file holds the weights but not the wiring."""
     weights = dlib_file.read_weights(path)
     stem, *rest = weights.convolutions
-    graph = _Graph()
+    graph = Graph()
+
+    def convolve(x: str, layer: dlib_file.Convolution) -> str:
+        return graph.convolve(x, layer.filters, layer.biases, strides=[layer.stride] * 2, pads=[layer.padding] * 4)
+
     x = graph.add("Sub", "chips", graph.constant(weights.mean_rgb.reshape(1, 3, 1, 1)))
     x = graph.add("Div", x, graph.constant(np.float32(256)))
-    x = graph.add("MaxPool", graph.add("Relu", graph.convolve(x, stem)), kernel_shape=[3, 3], strides=[2, 2])
+    x = graph.add("MaxPool", graph.add("Relu", convolve(x, stem)), kernel_shape=[3, 3], strides=[2, 2])
     side = 35
     for first, second in zip(rest[::2], rest[1::2], strict=True):
-        branch = graph.convolve(graph.add("Relu", graph.convolve(x, first)), second)
+        branch = convolve(graph.add("Relu", convolve(x, first)), second)
         if first.stride == 2:
             # Where the two paths differ in size, dlib pads the smaller with zeros at its end.
             channels_out, channels_in = first.filters.shape[:2]
@@ -45,69 +47,34 @@ def resnet_as_onnx(path: Path) -> bytes:
             side //= 2
         x = graph.add("Relu", graph.add("Add", x, branch))
     x = graph.add("Flatten", graph.add("GlobalAveragePool", x))
-    return graph.finish("dlib face ResNet", 150, graph.add("MatMul", x, graph.constant(weights.projection)))
+    return graph.finish("dlib face ResNet", 150, graph.add("MatMul", x, graph.constant(weights.projection)), 128)
 
 
 def fast_sface(path: Path, for_cpu: bool) -> bytes:
-    """(batch, 3, 112, 112) RGB from 0 to 255 in, (batch, 128) out, in half the time of the published graph.
-
-    onnxruntime changes the memory layout before and after each PReLU. Written as (1 - a)(Relu(x) + x a / (1 - a)), it
-    is a Relu and a depthwise convolution, which keep the layout, and a factor that goes into the next layer's weights.
-    """
+    """(batch, 3, 112, 112) RGB from 0 to 255 in, (batch, 128) out, in half the time of the published graph."""
     weights = sface_file.read_weights(path)
-    graph = _Graph()
-    x = graph.add("Sub", "chips", graph.constant(np.float32(127.5)))
-    owed = np.full(3, 1 / 128, np.float32)  # the factor that each channel of x still lacks
+    graph = Graph()
+    x = graph.centre("chips", 127.5, 128)
     for layer in weights.layers:
-        filters = layer.filters * owed.reshape(-1, layer.filters.shape[1], 1, 1)
-        x = graph.add("Conv", x, graph.constant(filters), graph.constant(layer.biases), **layer.attributes)
-        owed = 1 - layer.slopes
-        leak = graph.constant((layer.slopes / owed).reshape(-1, 1, 1, 1))
-        x = graph.add("Add", graph.add("Relu", x), graph.add("Conv", x, leak, group=len(owed)))
-    x, matrix = graph.add("Flatten", x), np.multiply(weights.projection, owed[:, None], out=weights.projection)
-    matrix = matrix.reshape(len(matrix), -1)
-    x = graph.project_in_8_bits(x, matrix) if for_cpu else graph.add("MatMul", x, graph.constant(matrix.T))
-    return graph.finish("SFace", 112, graph.add("Add", x, graph.constant(weights.offset)))
+        x = graph.prelu(graph.convolve(x, layer.filters, layer.biases, **layer.attributes), layer.slopes)
+    return graph.finish("SFace", 112, graph.project(x, weights.projection, weights.offset, in_8_bits=for_cpu), 128)
 
 
-class _Graph:
-    """Each method adds to the graph and returns the name of the value that it made."""
-
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        name = f"value{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [name], **attributes))
-        return name
-
-    def constant(self, values: ArrayLike) -> str:
-        name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(values), name))
-        return name
-
-    def convolve(self, x: str, layer: dlib_file.Convolution) -> str:
-        filters, biases = self.constant(layer.filters), self.constant(layer.biases)
-        return self.add("Conv", x, filters, biases, strides=[layer.stride] * 2, pads=[layer.padding] * 4)
-
-    def pad(self, x: str, channels: int = 0, pixels: int = 0) -> str:
-        ends = np.array([0, 0, 0, 0, 0, channels, pixels, pixels], np.int64)
-        return self.add("Pad", x, self.constant(ends)) if ends.any() else x
-
-    def project_in_8_bits(self, x: str, matrix: Floats) -> str:
-        """`matrix` is (outputs, inputs). One so large is as slow as its bytes are many. Not standard ONNX."""
-        blocks = matrix.reshape(len(matrix), -1, BLOCK)
-        scales = np.maximum(blocks.max(axis=2), -blocks.min(axis=2)) / 127
-        rows = zip(blocks, scales, strict=True)
-        packed = self.constant([(np.round(row / scale[:, None]) + 128).astype(np.uint8) for row, scale in rows])
-        form = {"N": len(matrix), "K": matrix.shape[1], "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-        return self.add("MatMulNBits", x, packed, self.constant(scales), domain="com.microsoft", **form)
-
-    def finish(self, title: str, chip: int, embeddings: str) -> bytes:
-        """The model's file."""
-        given = helper.make_tensor_value_info("chips", TensorProto.FLOAT, ["batch", 3, chip, chip])
-        made = helper.make_tensor_value_info(embeddings, TensorProto.FLOAT, ["batch", 128])
-        graph = helper.make_graph(self.nodes, title, [given], [made], self.constants)
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString())
+def fast_buffalo(path: Path, for_cpu: bool) -> bytes:
+    """(batch, 3, 112, 112) RGB from 0 to 255 in, (batch, 512) out. The same graph serves every provider."""
+    published = onnx.load(path).graph
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in published.initializer}
+    *body, flatten, dense, normalisation = published.node
+    graph = Graph()
+    made = {published.input[0].name: graph.centre("chips", 127.5, 127.5)}  # by the published name of each value
+    for node in body:
+        inputs = [made.get(name) or stored[name] for name in node.input]
+        attributes = {each.name: helper.get_attribute_value(each) for each in node.attribute}
+        rewrite: Any = {"Conv": graph.convolve, "PRelu": graph.prelu, "Add": partial(graph.add, "Add")}[node.op_type]
+        made[node.output[0]] = rewrite(*inputs, **attributes)
+    matrix, offset = (stored[name] for name in dense.input[1:])
+    gamma, beta, mean, variance = (stored[name] for name in normalisation.input[1:])
+    gain = gamma / np.sqrt(variance + 1e-5)
+    matrix = (matrix * gain[:, None]).reshape(512, -1, 7 * 7)
+    x = graph.project(made[flatten.input[0]], matrix, (offset - mean) * gain + beta)
+    return graph.finish("buffalo_s", 112, x, 512)

@@ -42,6 +42,11 @@ SFACE_FILE = ModelFile(
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
     "https://huggingface.co/opencv/face_recognition_sface/resolve/main/face_recognition_sface_2021dec_int8bq.onnx",
 )
+BUFFALO_S_FILE = ModelFile(  # for non-commercial research only, so fetched only for those who choose it
+    "w600k_mbf.onnx",
+    "9cc6e4a75f0e2bf0b1aed94578f144d15175f357bdc05e815e5c4a02b319eb4f",
+    "https://huggingface.co/immich-app/buffalo_s/resolve/main/recognition/model.onnx",
+)
 RESNET = ModelFile(
     "dlib_face_recognition_resnet_model_v1.dat",
     "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
@@ -87,7 +92,7 @@ class ModelFinder:
             unpack = ", unpack it" if file.url.endswith(".bz2") else ""
             raise ModelMissingError(
                 f"The model file {file.name} is missing and could not be downloaded. "
-                f"Fetch {file.url}{unpack} and put it in {self.folder or self.cache}."
+                f"Fetch {file.url}{unpack} and save it as {(self.folder or self.cache) / file.name}."
             )
         return path
 
@@ -107,7 +112,7 @@ class ModelFinder:
         return model
 
     def _folders(self) -> list[Path]:
-        chosen = [self.folder, os.environ.get("FAMILIAR_MODELS")]
+        chosen = [self.folder, *os.environ.get("FAMILIAR_MODELS", "").split(os.pathsep)]
         return [*(Path(folder) for folder in chosen if folder), PROJECT_MODELS, self.cache]
 
     def _failure_mark(self, file: ModelFile) -> Path:

@@ -183,7 +183,7 @@ def test_offline_nothing_is_asked_and_the_message_says_what_to_put_where(finder,
     for each, folder in (finder, finder.folder), (replace(finder, folder=None), finder.cache):
         with pytest.raises(ModelMissingError) as raised:
             each.find(model)
-        assert f"Fetch {model.url}, unpack it and put it in {folder}." in str(raised.value)
+        assert f"Fetch {model.url}, unpack it and save it as {folder / model.name}." in str(raised.value)
     assert makers.requests == 0
 
 
