@@ -96,6 +96,12 @@ class ModelFinder:
             )
         return path
 
+    def can_find(self, file: ModelFile) -> bool:
+        """For a file that a run can do without."""
+        with suppress(ModelMissingError):
+            return bool(self.find(file, insist=False))
+        return False
+
     def converted(self, source: Path, convert: Callable[[Path], bytes], version: str) -> Path | bytes:
         """`convert(source)`, or the file in which that was cached: a network loads sooner from a file, in less memory.
 
