@@ -9,6 +9,7 @@ from app.blur.survey import survey_photo, survey_video
 from app.blur.sweep import FAINT
 from app.commands import options
 from app.commands.console import counted, say
+from app.commands.destinations import Destinations, add_overwrite
 from app.commands.playing import frames_with_progress
 from app.errors import FamiliarError
 from app.faces.reader import FaceReader
@@ -17,7 +18,6 @@ from app.media.playback import Playback
 from app.media.sources.opening import Source, SourceOptions, open_sources
 from app.media.sources.still import Still
 from app.outputs.covered import PHOTO_ENDINGS, write_photo, write_video
-from app.outputs.drafts import draft_of
 from app.outputs.video import FORMATS
 from app.people.roster import Roster
 
@@ -25,6 +25,7 @@ from app.people.roster import Roster
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", type=options.path, metavar="IN", help="a video or a photo, which is not changed")
     parser.add_argument("--output", type=options.path, required=True, metavar="OUT", help="the covered copy")
+    add_overwrite(parser)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--except", dest="spare", action="append", default=[], metavar="NAME", help="leave this person clear")
     add("--only", action="append", default=[], metavar="NAME", help="cover this person, and any face that may be them")
@@ -35,7 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     source = _open(given.input)
     endings = PHOTO_ENDINGS if isinstance(source, Still) else FORMATS
-    with options.existing_store(given) as store, draft_of(given.output, endings, [given.input]) as draft:
+    with (
+        Destinations(given, [given.input]).draft(given.output, endings) as draft,
+        options.existing_store(given) as store,
+    ):
         rule = (Only if given.only else AllExcept)(frozenset(map(Roster(store).named, given.only or given.spare)))
         models = options.model_finder(given)
         detector = YuNet(models, min_score=FAINT)  # dlib's detector misses too many faces.

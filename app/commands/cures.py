@@ -30,8 +30,6 @@ CURES = {
     "no-sface": "Once you are online, `python -m app models use sface` gets it and moves the store.",
     "dlib-cannot-run": "Use the YuNet detector: `python -m app models fetch` gets its file.",
     "frigate-certificate": "Give its file with --frigate-ca.",
-    "cannot-write-visits": "Give --visits a file in a folder that exists, is writable and has room.",
-    "cannot-write-jsonl": "Give --jsonl a file in a folder that exists, is writable and has room.",
 }
 
 

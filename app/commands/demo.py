@@ -44,8 +44,9 @@ def prepare_demo(given: argparse.Namespace, windowed: bool) -> Iterator[list[Sou
         say("Eileen Collins is enrolled from one photo. Grace Hopper is not, so she should stay unknown.")
         given.detector = reader.detector.name
         if not (windowed or given.output or given.jsonl or given.web):
-            given.output = [OUTPUT]
-            say(f"The result goes to {OUTPUT.resolve()}")
+            given.output = [OUTPUT.resolve()]
+            if given.overwrite or not OUTPUT.exists():  # Otherwise the name that it gets instead is announced.
+                say(f"The result goes to {OUTPUT.resolve()}")
         if given.web and playing == SourceOptions():
             say("It repeats until Ctrl-C.")
             yield with_own_options(given, [_Doorway("demo", playing)])

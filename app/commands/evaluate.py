@@ -8,6 +8,7 @@ from pathlib import Path
 
 from app.commands import options
 from app.commands.console import progress, say, table
+from app.commands.destinations import Destinations, add_overwrite
 from app.commands.parser import Parser
 from app.errors import UsageError
 from app.evaluation.footage import PHOTO_FPS, find_footage
@@ -23,6 +24,7 @@ def add_arguments(parser: Parser) -> None:
     add("folder", type=options.path, metavar="FOLDER", help="holds a folder of clips or photos for each person")
     add("--sweep", choices=SWEEPS, help="try a range of this setting")
     add("--output", type=options.path, default=Path(), metavar="DIR", help=f"for {STEM}.json and .png (default: here)")
+    add_overwrite(parser)
     add("--photo-fps", type=options.amount, default=PHOTO_FPS, metavar="FPS", help=f"default: {PHOTO_FPS}")
     options.add_strictness(parser)
     options.add_reader(parser)
@@ -36,6 +38,7 @@ def run(given: argparse.Namespace) -> None:
     planned = trials(given.sweep, options.learner_settings(given).strictness)
     footage = find_footage(given.folder, given.photo_fps)
     given.output.mkdir(parents=True, exist_ok=True)
+    figures, plot = (Destinations(given).check(given.output / f"{STEM}.{kind}") for kind in ("json", "png"))
     reader = options.face_reader(given, options.new_network(given))
     with progress("Tracking", len(footage)) as done:
         subjects = track_everybody(footage, reader, done)
@@ -45,8 +48,8 @@ def run(given: argparse.Namespace) -> None:
             scores[trial] = score(reader.network, subjects, trial.settings)
             done(len(scores))
     print(_table(scores, given.sweep))
-    _write(_record(subjects, scores, given.sweep, reader.detector.name), given.output / f"{STEM}.json")
-    _plot(scores, given.sweep, given.output / f"{STEM}.png")
+    _write(_record(subjects, scores, given.sweep, reader.detector.name), figures)
+    _plot(scores, given.sweep, plot)
 
 
 def _table(scores: dict[Trial, Score], sweep: str | None) -> str:

@@ -58,7 +58,7 @@ def add_store(parser: argparse.ArgumentParser) -> None:
 
 
 def store_folder(given: argparse.Namespace) -> Path:
-    return Path(given.store or default_folder())
+    return Path(getattr(given, "store", None) or default_folder())
 
 
 def new_network(given: argparse.Namespace) -> Network:

@@ -3,13 +3,14 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from app.commands import home, options, serving
 from app.commands.console import say
 from app.commands.cures import worded
-from app.commands.destinations import check_destinations
+from app.commands.destinations import Destinations, add_overwrite
 from app.commands.parser import Parser
 from app.commands.report import Report
 from app.commands.sources import RotationAdvice, add_source_options, open_given
@@ -45,13 +46,15 @@ def add_arguments(parser: Parser) -> None:
     add("--region", type=_region, metavar="X,Y,W,H", help="only faces whose centre is in this box, in pixels")
     add("--min-face", type=options.amount, metavar="PIXELS", help="only faces at least this large")
 
-    add = parser.add_argument_group("outputs").add_argument
+    outputs = parser.add_argument_group("outputs")
+    add = outputs.add_argument
     add("--headless", action="store_true", help="no window")
     add("--show-graph", action="store_true", help="open the window's graph panel")
     add("--jsonl", type=options.path, metavar="FILE|-", help="a line of JSON for each frame")
     add("--output", type=options.path, action="append", metavar="VIDEO", help="the video with names, as H.264")
     add("--record", type=options.path, action="append", metavar="VIDEO", help="the video as it came")
     add("--visits", type=options.path, metavar="CSV", help="who appears when")
+    add_overwrite(outputs)
     add("--web", type=serving.web_address, metavar="[HOST:]PORT", help="serve the page and the HTTP API")
     add(
         "--stranger-wait", type=options.amount, default=STRANGER_WAIT, metavar="SECONDS", help="before a stranger event"
@@ -63,6 +66,7 @@ def add_arguments(parser: Parser) -> None:
 def run(given: argparse.Namespace) -> None:
     settings = options.learner_settings(given)
     windowed = _can_show_window(given)
+    destinations = Destinations(given)  # with the user's store, before the demo brings its own
     with ExitStack() as stack:
         if given.demo:
             from app.commands.demo import prepare_demo
@@ -71,7 +75,7 @@ def run(given: argparse.Namespace) -> None:
         else:
             sources = open_given(given, given.source or ([] if given.frigate else ["0"]))
         home.check_options(given, [source.name for source in sources])
-        videos = check_destinations(given, sources)
+        videos = _choose_files(given, sources, destinations)
         save = _saves(given, sources, settings)
         takes_corrections = windowed or given.web or given.mqtt_commands
         store = stack.enter_context(_open_store(given, may_write=bool(save or takes_corrections)))
@@ -89,6 +93,27 @@ def run(given: argparse.Namespace) -> None:
         serving.drive(loop, chain([advice], home.open_outputs(given, loop, reader), outputs))
 
 
+def _choose_files(
+    given: argparse.Namespace, sources: list[Source], destinations: Destinations
+) -> dict[str, dict[Source, Path]]:
+    """Settles --jsonl and --visits, and returns each source's file for --output and --record."""
+    piped = Path("/dev/stdin") if "-" in (given.source or ()) else None  # The shell may have opened it from a file.
+    destinations.reserve([piped, *(source.path for source in sources)], "being read")
+    unattended = given.demo or given.frigate or not all(source.is_file for source in sources)
+    check = partial(destinations.check, renumber=bool(unattended))
+    videos = {}
+    for option in "output", "record":
+        if wanted := getattr(given, option):
+            from app.outputs.video import FORMATS
+            from app.outputs.videos import video_paths
+
+            videos[option] = {source: check(path, FORMATS) for source, path in video_paths(wanted, sources).items()}
+    if given.jsonl not in (None, Path("-")):
+        given.jsonl = check(given.jsonl)
+    given.visits = given.visits and check(given.visits)
+    return videos
+
+
 def _engine_options(given: argparse.Namespace, settings: Settings, save: bool) -> Options:
     face_filter = FaceFilter(given.region, given.min_face)
     return Options(settings, not given.no_learn, save, face_filter, given.stranger_wait, home.alert_rules(given))
@@ -102,7 +127,6 @@ def _open_outputs(
     videos: dict[str, dict[Source, Path]],
     windowed: bool,
 ) -> Iterator[Output]:
-    """Those that replace a file come last, once the others have had their chance to refuse."""
     if given.web:
         yield serving.open_web(loop, *given.web)
     for option, paths in videos.items():

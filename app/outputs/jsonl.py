@@ -5,6 +5,7 @@ import json
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from app.errors import FamiliarError
 from app.outputs.records import face_record
@@ -16,11 +17,7 @@ class JsonLines:
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
-        try:
-            # Not sys.stdout's own buffer, which Python would flush into a closed pipe at exit, and complain.
-            self._file = path.open("wb") if path else open(1, "wb", closefd=False)  # noqa: SIM115
-        except OSError as error:
-            raise self._refusal(error) from error
+        self._file: BinaryIO | None = None  # opened at the first frame, so a run that fails to start replaces nothing
 
     def write(self, result: Result) -> None:
         frame = result.frame
@@ -33,6 +30,8 @@ class JsonLines:
             "faces": [face_record(sighting) for sighting in result.sightings],
         }
         try:
+            # Not sys.stdout's own buffer, which Python would flush into a closed pipe at exit, and complain.
+            self._file = self._file or open(self._path or 1, "wb", closefd=bool(self._path))  # noqa: SIM115
             # Bytes of a file name that are not UTF-8 become JSON escapes.
             self._file.write(json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
             self._file.flush()
@@ -41,15 +40,10 @@ class JsonLines:
         except OSError as error:
             if sys.platform == "win32" and error.errno == errno.EINVAL:  # how Windows reports a closed pipe
                 raise BrokenPipeError from error
-            raise self._refusal(error) from error
+            cause = f"Cannot write JSON lines to {self._path or 'standard output'}: {error.strerror}."
+            raise FamiliarError(cause, "Free some space, or choose another file.") from error
 
     def close(self) -> None:
         with suppress(OSError):  # Every line was flushed, so this could only repeat what `write` has raised.
-            self._file.close()
-
-    def _refusal(self, error: OSError) -> FamiliarError:
-        return FamiliarError(
-            f"Cannot write JSON lines to {self._path or 'standard output'}: {error.strerror}.",
-            "Choose another file.",
-            code="cannot-write-jsonl",
-        )
+            if self._file:
+                self._file.close()

@@ -1,14 +1,10 @@
 """Writes a source's frames to a video file, on a thread of its own."""
 
 import logging
-import os
 import queue
-import stat
 import threading
-from contextlib import suppress
 from pathlib import Path
 
-from app.errors import FamiliarError, UsageError
 from app.media.frame import Frame, Pixels
 from app.media.source import Source
 
@@ -23,7 +19,6 @@ class VideoWriter:
 
     def __init__(self, path: Path, source: Source, *, keepsake: bool = False) -> None:
         """A `keepsake` takes more CPU, for a better picture in a smaller file."""
-        _check_destination(path, source)
         from app.outputs.encoder import Encoder  # It loads PyAV, which only a run that writes should pay for.
 
         self._path = path
@@ -74,27 +69,3 @@ class VideoWriter:
         if self._error and not self._error_raised:
             self._error_raised = True
             raise self._error
-
-
-def _check_destination(path: Path, source: Source) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise UsageError(f"Cannot write H.264 video to {path}. End the name with one of: {', '.join(FORMATS)}.")
-    try:
-        if not path.parent.is_dir():
-            raise FamiliarError(f"Cannot write {path}: there is no folder {path.parent}. Make it, or choose another.")
-        with suppress(FileNotFoundError):
-            if stat.S_ISDIR(path.stat().st_mode):  # From Python 3.14, `is_dir` would hide that a name is too long.
-                raise FamiliarError(f"Cannot write {path}: it is a folder. Name a file.")
-            if _is_read_by(source, path):
-                raise UsageError(f"{path} is the video being read, and writing would destroy it. Choose another name.")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise FamiliarError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
-    except OSError as error:
-        raise FamiliarError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-
-
-def _is_read_by(source: Source, path: Path) -> bool:
-    if source.path:
-        return path.samefile(source.path)
-    # Of the sources with no path, only standard input does not reconnect. The shell may have opened it from a file.
-    return not source.reconnects and os.path.samestat(path.stat(), os.fstat(0))

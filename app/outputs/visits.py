@@ -30,11 +30,7 @@ class VisitTable:
         self.total = 0  # which may be more than `rows` holds
         self._path, self._names = path, names
         self._latest: deque[tuple[VisitRow, int | None]] = deque(maxlen=SUMMARY_ROWS)
-        if path:
-            try:
-                path.open("a").close()  # An earlier table stays until there is a new one.
-            except OSError as error:
-                raise self._refusal(error.strerror) from error
+        self._has_begun = False  # A run that fails to start replaces nothing.
         # A nameless database spills into a private temporary file, so weeks of visits are sorted in little memory.
         self._all = sqlite3.connect("", isolation_level=None)
         self._all.execute("CREATE TABLE visits (source, name, start, end, person)")
@@ -45,6 +41,7 @@ class VisitTable:
         return sorted(starmap(self._renamed, self._latest), key=lambda row: (row.source, row.start))
 
     def write(self, result: Result) -> None:
+        self._has_begun |= bool(result.frame or result.events)
         for event in result.events:
             if event.kind == "left" and not event.visit.void:
                 visit = event.visit
@@ -54,14 +51,15 @@ class VisitTable:
 
     def close(self) -> None:
         with closing(self._all):
-            if self._path:
+            if self._path and self._has_begun:
                 kept = self._all.execute("SELECT * FROM visits ORDER BY source, start, rowid")
                 rows = (self._renamed(VisitRow(*row), person) for *row, person in kept)
                 try:
                     with self._path.open("w", encoding="utf-8", newline="") as file:
                         write_csv(file, VisitRow._fields, rows)
                 except OSError as error:
-                    raise self._refusal(error.strerror) from error
+                    cause = f"Cannot write the visits to {self._path}: {error.strerror}."
+                    raise FamiliarError(cause, "Free some space, or choose another file.") from error
 
     def _renamed(self, row: VisitRow, person: int | None) -> VisitRow:
         return row._replace(name=self._names().get(person or 0, row.name))
@@ -74,8 +72,3 @@ class VisitTable:
                 self._all.execute("INSERT INTO visits VALUES (?, ?, ?, ?, ?)", (*row, person))
             except sqlite3.OperationalError as error:
                 raise FamiliarError(f"Cannot keep the visits: {error}. Make room in the temporary folder.") from error
-
-    def _refusal(self, cause: str | None) -> FamiliarError:
-        return FamiliarError(
-            f"Cannot write the visits to {self._path}: {cause}.", "Choose another file.", code="cannot-write-visits"
-        )

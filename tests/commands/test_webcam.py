@@ -1,9 +1,6 @@
 """Replays, and the options of the loop."""
 
 import csv
-import os
-import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -123,23 +120,6 @@ def test_live_sources_run_together_into_one_graph_and_outlast_one_that_fails(fam
     with Store(enrolled) as store:
         assert {visit.source for visit in store.history.visits()} == {"door", "hall"}
         assert store.graph.ids()
-
-
-@pytest.mark.parametrize("option", ["--output", "--record", "--jsonl", "--visits"])
-def test_an_output_that_names_an_input_is_refused_before_anything_is_written(familiar, enrolled, clip, option):
-    shutil.copy(clip, "clip.mp4")
-    os.link("clip.mp4", "hard.mp4")
-    Path("soft.mp4").symlink_to("clip.mp4")
-    before = on_disk(enrolled.parent), on_disk(enrolled)
-    for name in "clip.mp4", "store/../clip.mp4", "hard.mp4", "soft.mp4", "store/familiar.db":
-        assert familiar("--source", "clip.mp4", "--headless", option, name).refused(2, "would destroy")
-    assert familiar("--source", clip, "--headless", "--output", "a.mp4", "--jsonl", "a.mp4").refused(2, "--output")
-    assert (on_disk(enrolled.parent), on_disk(enrolled)) == before
-
-
-@pytest.mark.parametrize("option", ["--output", "--record", "--jsonl", "--visits"])
-def test_an_output_that_cannot_be_written_gets_one_message(familiar, enrolled, clip, option):
-    assert familiar("--source", clip, "--headless", option, "missing/out.mp4").refused(1, "missing/out.mp4")
 
 
 @pytest.mark.parametrize(

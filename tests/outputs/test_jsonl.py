@@ -47,11 +47,6 @@ def test_a_pipe_gets_utf8_in_any_locale_and_may_be_closed():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_a_missing_folder_is_refused(tmp_path):
-    with pytest.raises(FamiliarError, match="No such file"):
-        JsonLines(tmp_path / "missing" / "out")
-
-
 def test_a_full_disk_gives_one_message():
     lines = JsonLines(Path("/dev/full"))
     with pytest.raises(FamiliarError, match="No space"):

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 import threading
@@ -8,7 +7,7 @@ import av
 import numpy as np
 import pytest
 
-from app.errors import FamiliarError, UsageError
+from app.errors import FamiliarError
 from app.media.frame import ArrayPicture, Frame
 from app.media.sources.opening import Feed, SourceOptions, open_sources
 from app.outputs.encoder import Encoder
@@ -123,42 +122,6 @@ def test_an_odd_size_is_padded_and_a_new_size_is_fitted(tmp_path):
 def test_frames_at_one_instant_and_an_outage_of_a_day_still_play(tmp_path):
     target = write(tmp_path / "out.mp4", map(numbered, range(4)), times=[5, 5, 86400, 86401])
     assert times_in(target) == pytest.approx([0, 0, 3600, 3601], abs=0.01)
-
-
-@pytest.mark.parametrize(
-    ("name", "error", "words"),
-    [
-        ("out.webm", UsageError, r"\.mp4"),
-        ("out", UsageError, r"\.mp4"),
-        ("missing/out.mp4", FamiliarError, "no folder"),
-        ("folder.mp4", FamiliarError, "is a folder"),
-        ("x" * 300 + ".mp4", FamiliarError, "too long"),
-        ("in.mp4", UsageError, "being read"),
-        ("folder.mp4/../in.mp4", UsageError, "being read"),
-        ("link.mp4", UsageError, "being read"),
-    ],
-    ids=lambda value: str(value)[:20],
-)
-def test_a_bad_destination_is_refused_before_anything_is_written(tmp_path, name, error, words):
-    path = encode(tmp_path / "in.mp4", 3)
-    (tmp_path / "folder.mp4").mkdir()
-    os.link(path, tmp_path / "link.mp4")
-    before = path.read_bytes(), sorted(tmp_path.iterdir())
-    with pytest.raises(error, match=words):
-        VideoWriter(tmp_path / name, source_of(path))
-    assert (path.read_bytes(), sorted(tmp_path.iterdir())) == before
-
-
-def test_a_file_that_comes_through_standard_input_is_not_written_over(tmp_path):
-    path, usual = encode(tmp_path / "in.mkv", 3), os.dup(0)
-    with path.open("rb") as file:
-        os.dup2(file.fileno(), 0)
-    try:
-        with pytest.raises(UsageError, match="being read"):
-            VideoWriter(path, source_of("-"))
-    finally:
-        os.dup2(usual, 0)
-        os.close(usual)
 
 
 def test_a_run_without_frames_leaves_an_earlier_video_alone(tmp_path):

@@ -3,7 +3,6 @@ import io
 
 import pytest
 
-from app.errors import FamiliarError
 from app.outputs.spreadsheet import write_csv
 from app.outputs.visits import SUMMARY_ROWS, VisitTable
 from tests.outputs.examples import happening
@@ -54,15 +53,10 @@ def test_the_summary_is_capped_and_the_file_is_not(tmp_path):
 def test_an_earlier_table_stays_until_the_end(tmp_path):
     (tmp_path / "visits.csv").write_text("old\n")
     table = VisitTable(tmp_path / "visits.csv")
+    table.write(happening("recognized", "Bob"))
     assert read(tmp_path / "visits.csv") == [["old"]]
     table.close()
     assert read(tmp_path / "visits.csv") == [["source", "name", "start", "end"]]
-
-
-@pytest.mark.parametrize("name", ["missing/visits.csv", "."])
-def test_an_unwritable_path_is_refused_at_the_start(tmp_path, name):
-    with pytest.raises(FamiliarError, match="Cannot write the visits"):
-        VisitTable(tmp_path / name)
 
 
 @pytest.mark.parametrize(
