@@ -3,16 +3,14 @@
 import json
 import os
 import ssl
-import urllib.error
-import urllib.request
-from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message as Headers
 from http import HTTPStatus
-from http.client import HTTPException
 from http.cookies import SimpleCookie
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, urlsplit
+
+import urllib3
 
 from app.errors import FamiliarError, NotFoundError, UsageError
 from app.faces.geometry import Rect
@@ -32,9 +30,9 @@ class NoAccessError(FamiliarError):
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    jpeg: bytes
-    time: float | None  # of its frame, if Frigate says
+class Camera:
+    frame: Rect  # in which Frigate measures its boxes
+    keeps_crops: bool  # `snapshots.crop` in Frigate's settings
 
 
 class Client:
@@ -60,41 +58,31 @@ class Client:
             raise UsageError("FAMILIAR_FRIGATE_TOKEN holds more than a token. Set it to the token alone.")
         if ca_file and parts.scheme != "https":
             raise UsageError("A certificate file is for TLS: start Frigate's address with https://.")
-        # Neither proxies nor redirects: names and the token go to this address alone.
-        self._opener = urllib.request.OpenerDirector()
-        self._opener.add_handler(urllib.request.HTTPHandler())
-        self._opener.add_handler(urllib.request.HTTPSHandler(context=_trusting(ca_file)))
+        self._tls = _trusting(ca_file)
 
-    def cameras(self) -> dict[str, Rect]:
-        """Each with the frame in which Frigate measures its boxes."""
+    def cameras(self) -> dict[str, Camera]:
         try:
-            cameras = json.loads(self._ask("config")[0])["cameras"]
-            return {
-                name: Rect(0, 0, int(camera["detect"]["width"]), int(camera["detect"]["height"]))
-                for name, camera in cameras.items()
-                if is_camera_name(name)
-            }
+            cameras = json.loads(self._ask("config"))["cameras"]
+            return {name: _camera(settings) for name, settings in cameras.items() if is_camera_name(name)}
         except (NotFoundError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise FamiliarError(f"{self.address} does not list Frigate's cameras. Check the address.") from error
 
-    def snapshot(self, event: str) -> Snapshot:
-        jpeg, headers = self._ask(f"events/{event}/snapshot.jpg?crop=1&bbox=0&timestamp=0&quality=95")
-        with suppress(ValueError):
-            return Snapshot(jpeg, float(headers.get("X-Frame-Time", "")))
-        return Snapshot(jpeg, None)
+    def snapshot(self, event: str, crop: bool) -> bytes:
+        """A JPEG. Without `height=0`, Frigate 0.18 would shrink it to the height in its settings."""
+        return self._ask(f"events/{event}/snapshot.jpg?crop={crop:d}&height=0&bbox=0&timestamp=0&quality=95")
 
     def label(self, event: str, name: str, confidence: float) -> None:
         """An empty name takes the label away."""
         score = {"subLabelScore": round(min(1, max(0.01, float(confidence))), 2)} if name else {}
         self._ask(f"events/{event}/sub_label", {"subLabel": name[:LONGEST_LABEL], **score})
 
-    def _ask(self, path: str, body: object = None) -> tuple[bytes, Headers]:
-        status, content, headers = self._send(path, body)
+    def _ask(self, path: str, body: object = None) -> bytes:
+        status, content, _ = self._send(path, body)
         if status == HTTPStatus.UNAUTHORIZED and self._user:  # A token lasts a day.
             self._log_in()
-            status, content, headers = self._send(path, body)
+            status, content, _ = self._send(path, body)
         if status == HTTPStatus.OK:
-            return content, headers
+            return content
         if status == HTTPStatus.NOT_FOUND:
             raise NotFoundError(f"Frigate has no {path}.")
         if status == HTTPStatus.UNAUTHORIZED:
@@ -113,27 +101,34 @@ class Client:
             raise NoAccessError(f"Frigate at {self.address} refused the login. Check the user and the password.")
         self._token = next(iter(cookies.values())).value
 
-    def _send(self, path: str, body: object) -> tuple[int, bytes, Headers]:
+    def _send(self, path: str, body: object) -> tuple[int, bytes, urllib3.HTTPHeaderDict]:
+        """Through no proxy, and with no redirect: names and the token go to this address alone."""
+        method, url = "GET" if body is None else "POST", f"{self.address}/api/{path}"
         headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(
-            f"{self.address}/api/{path}", data, headers | {"Content-Type": "application/json"}
-        )
         try:
-            with self._opener.open(request, timeout=TIMEOUT) as answer:
+            with (
+                urllib3.PoolManager(retries=False, timeout=TIMEOUT, **self._tls) as pool,
+                pool.request(method, url, headers=headers, json=body, preload_content=False) as answer,
+            ):
                 return answer.status, answer.read(_LARGEST_ANSWER), answer.headers
-        except (OSError, HTTPException, ValueError) as error:
-            cause = error.reason if isinstance(error, urllib.error.URLError) else error
-            if isinstance(cause, ssl.SSLCertVerificationError):
+        except urllib3.exceptions.HTTPError as error:
+            if isinstance(cause := error.args[0], ssl.SSLCertVerificationError):
                 untrusted = f"Frigate at {self.address} has a certificate that is not trusted ({cause.verify_message})."
                 raise NoAccessError(untrusted, "Give its file.", code="frigate-certificate") from error
-            raise NoAccessError(f"Frigate at {self.address} cannot be reached ({cause}). Check the address.") from error
+            raise NoAccessError(
+                f"Frigate at {self.address} cannot be reached ({error.__cause__ or error}). Check the address."
+            ) from error
 
 
-def _trusting(ca_file: Path | None) -> ssl.SSLContext:
+def _camera(settings: dict[str, Any]) -> Camera:
+    frame = Rect(0, 0, int(settings["detect"]["width"]), int(settings["detect"]["height"]))
+    return Camera(frame, bool(settings["snapshots"]["crop"]))
+
+
+def _trusting(ca_file: Path | None) -> dict[str, Any]:
     try:
         context = ssl.create_default_context(cafile=ca_file)
     except OSError as error:
         raise FamiliarError(f"Cannot read {ca_file}: {error.strerror}. Give a certificate in PEM form.") from error
     context.check_hostname = not ca_file  # The certificate that Frigate makes for itself names no host.
-    return context
+    return {"ssl_context": context, "assert_hostname": False if ca_file else None}

@@ -9,13 +9,12 @@ from dataclasses import replace
 from functools import partial
 
 from app.errors import FamiliarError, NotFoundError
-from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
-from app.home.frigate.client import Client, NoAccessError
-from app.home.frigate.crop import own_face
+from app.home.frigate.client import Camera, Client, NoAccessError
 from app.home.frigate.errand import Errand
 from app.home.frigate.followed import FollowedEvent
 from app.home.frigate.messages import Message, read_message
+from app.home.frigate.snapshot import of_ended_event, of_open_event
 from app.home.mqtt.link import Link
 from app.media.files.photos import read_photo
 from app.media.frame import ArrayPicture
@@ -39,7 +38,7 @@ class Follower:
         self._client, self._loop, self._reader = client, loop, reader
         self._began = time.monotonic()
         self._events: dict[str, FollowedEvent] = {}  # It is replaced and never changed, as many threads go through it.
-        self._frames: dict[str, Rect | None] = {}  # by camera
+        self._cameras: dict[str, Camera | None] = {}  # None until Frigate has listed it
         self._state = SourceState("connecting")
         self._stopped = self._closing = False  # Frigate, and we
         self._said: set[str] = set()
@@ -54,7 +53,7 @@ class Follower:
 
     def cameras(self) -> dict[str, SourceState]:
         """Those known so far. Each is up while Frigate is."""
-        return dict.fromkeys(self._frames.copy(), SourceState("down") if self._stopped else self._state)
+        return dict.fromkeys(self._cameras.copy(), SourceState("down") if self._stopped else self._state)
 
     def write(self, result: Result) -> None:
         pass
@@ -88,7 +87,7 @@ class Follower:
         if followed := self._events.get(message.event):
             followed.hear(message)
         elif self._places.acquire(blocking=False):
-            self._frames.setdefault(message.camera)
+            self._cameras.setdefault(message.camera)
             self._events = self._events | {message.event: (followed := FollowedEvent(message))}
             threading.Thread(target=self._follow, args=[followed], name="frigate event", daemon=True).start()
 
@@ -106,7 +105,7 @@ class Follower:
 
     def _check(self) -> SourceState:
         try:
-            self._frames.update(self._client.cameras())
+            self._cameras.update(self._client.cameras())
         except NoAccessError as error:
             return SourceState("down", error)
         except FamiliarError as error:
@@ -128,14 +127,14 @@ class Follower:
             followed.news.clear()
             message, has_failed = followed.message, False
             report = followed.report(message, self._began)
-            if message.has_snapshot and snapshot.is_due(message.snapshot_time or message):
+            if message.has_snapshot and snapshot.is_due(message.snapshot_time or message, message):
                 with self._trying(snapshot):
                     report = self._with_face(report, message)
                 has_failed = snapshot.pending
             if self._is_paused(followed):
                 return
             name, confidence = self._loop.call(partial(Engine.follow, report=report)) or ("", 0)
-            if followed.message.sub_label in ours and label.is_due(name):
+            if followed.message.sub_label in ours and label.is_due(name, message):
                 ours.add(name)
                 with self._trying(label):
                     self._client.label(message.event, name, confidence)
@@ -148,16 +147,21 @@ class Follower:
         return followed.message.camera in self._loop.pauses.sources
 
     def _with_face(self, report: Report, message: Message) -> Report:
-        snapshot = self._client.snapshot(message.event)
+        camera = self._cameras[message.camera] or self._client.cameras().get(message.camera)
+        if not camera:
+            raise FamiliarError(f"Frigate does not list the camera {message.camera}. Check the topic's prefix.")
+        whole = self._client.snapshot(message.event, crop=False)
+        crop = None if message.over else self._client.snapshot(message.event, crop=True)
         with self._reading:
             if self._closing:
                 return report
-            bgr = read_photo(snapshot.jpeg)
-            faces = read_faces(self._reader, bgr)
+            if crop is None:
+                cutout = of_ended_event(read_photo(whole), message.snapshot_box, camera)
+            else:
+                cutout = of_open_event(read_photo(whole), read_photo(crop), message.snapshot_box, camera)
+            faces = read_faces(self._reader, cutout.pixels)
         others = [box for followed in self._events.values() if (box := followed.box_beside(message))]
-        frame, is_current = self._frames[message.camera], message.describes(snapshot.time)
-        face = own_face(faces, Rect.of(bgr), message.snapshot_box, others, frame, is_current)
-        return replace(report, face=face, picture=ArrayPicture(bgr))
+        return replace(report, face=cutout.own_face(faces, others), picture=ArrayPicture(cutout.pixels))
 
     @contextmanager
     def _trying(self, errand: Errand) -> Iterator[None]:

@@ -24,10 +24,6 @@ class Message:
     snapshot_box: Rect  # The snapshot is the best frame so far, which may be long ago.
     snapshot_time: float | None
 
-    def describes(self, snapshot_time: float | None) -> bool:
-        """False if the snapshot of that time is known to be another: Frigate may have found a better frame since."""
-        return snapshot_time is None or self.snapshot_time is None or abs(snapshot_time - self.snapshot_time) < 0.01
-
 
 def read_message(payload: bytes) -> Message | None:
     """None if it is not about a person. Raises ValueError if it is not Frigate's."""

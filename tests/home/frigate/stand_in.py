@@ -1,4 +1,4 @@
-"""A stand-in for Frigate on loopback. Its messages, routes, crops and refusals follow Frigate's source."""
+"""A stand-in for Frigate on loopback. Its messages, routes, crops and refusals follow the source of each version."""
 
 import json
 import re
@@ -7,9 +7,13 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
+
+import cv2
 
 from app.media.files.photos import encode_jpeg
 
+VERSIONS = "0.14", "0.15", "0.16", "0.17", "0.18"
 WIDTH, HEIGHT = 960, 480
 LOGINS = {"admin": "s3cret/#", "viewer": "s3cret/#"}  # Each one's token is its name, and a number.
 
@@ -22,21 +26,27 @@ def crop(frame, box):
     return frame[y : y + side, x : x + side]
 
 
+def rendered(frame, box, cropped, height):
+    pixels = crop(frame, box) if cropped else frame
+    return cv2.resize(pixels, (int(height * pixels.shape[1] / len(pixels)), height)) if height else pixels
+
+
 class _Routes(BaseHTTPRequestHandler):
     def do_GET(self):
         frigate = self.server.frigate
-        snapshot = re.fullmatch(r"/api/events/(.+)/snapshot.jpg\?crop=1&bbox=0&timestamp=0&quality=95", self.path)
+        snapshot = re.fullmatch(r"/api/events/(.+)/snapshot.jpg\?(.*)", self.path)
         if not self.role():
             self.answer(401)
         elif self.path == "/api/config":
-            cameras = {name: {"detect": {"width": WIDTH, "height": HEIGHT}} for name in ("porch", "yard")}
+            size = {"width": WIDTH, "height": HEIGHT}
+            cameras = {name: {"detect": size, "snapshots": each} for name, each in frigate.cameras.copy().items()}
             self.answer(200, json.dumps({"cameras": cameras}).encode())
         elif snapshot and snapshot[1] in frigate.snapshots:
-            frigate.fetched.append(event := snapshot[1])
-            if event.startswith("slow"):
+            if snapshot[1].startswith("slow"):
                 frigate.released.wait(60)
-            pixels, taken_at = frigate.snapshots[event]
-            self.answer(200, encode_jpeg(pixels, 95), {"X-Frame-Time": taken_at})
+            answer = frigate.snapshot(snapshot[1], {name: int(value) for name, value in parse_qsl(snapshot[2])})
+            frigate.fetched.append(snapshot[1])
+            self.answer(200, *answer)
         else:
             self.answer(404)
 
@@ -45,9 +55,12 @@ class _Routes(BaseHTTPRequestHandler):
         event = re.fullmatch("/api/events/(.+)/sub_label", self.path)
         if self.path == "/api/login" and LOGINS.get(body["user"]) == body["password"]:
             self.answer(200, b"", {"Set-Cookie": f"frigate_token={body['user']}.{frigate.session}; HttpOnly; Path=/"})
-        elif self.role() != "admin":
-            self.answer(403 if self.role() else 401)
-        elif not event or event[1] not in frigate.snapshots:
+        elif not self.role():
+            self.answer(401)
+        elif self.role() != "admin" and frigate.version >= "0.16":  # Roles came then.
+            self.answer(403)
+        elif not event or not frigate.takes_label(event[1]):
+            frigate.refused.append(event and event[1])
             self.answer(404)
         elif len(body["subLabel"]) > 100 or not 0 < body.get("subLabelScore", 1) <= 1:
             self.answer(422)
@@ -75,33 +88,50 @@ class _Routes(BaseHTTPRequestHandler):
 class Frigate:
     """With a `session` it wants a login. The snapshot of an event whose id starts with "slow" waits for `released`."""
 
-    def __init__(self, session):
-        self.session, self.snapshots, self.fetched, self.labels = session, {}, [], []
+    def __init__(self, session=None, version=VERSIONS[-1]):
+        self.session, self.version = session, version
+        self.cameras = {name: {"crop": False, "height": None} for name in ("porch", "yard")}  # their `snapshots`
+        self.snapshots, self.fetched, self.labels, self.refused = {}, [], [], []
         self.released = threading.Event()
         self._latest = {}
 
     def message(self, kind, event, frame=None, box=None, **fields):
-        """A frame becomes the event's snapshot."""
+        """A frame becomes the event's snapshot. With `has_snapshot=False` the event is not in the database yet."""
         now = time.time() - 3600  # Its clock is wrong.
         new = {"id": event, "camera": "porch", "label": "person", "sub_label": None, "start_time": now}
         before = self._latest.get(event, new | {"false_positive": False, "stationary": False, "has_snapshot": False})
         after = before | {"frame_time": now, "end_time": now if kind == "end" else None} | fields
         after["box"] = box or after["box"]
         if frame is not None:
-            self.snapshots[event] = crop(frame, box), now
-            after |= {"snapshot": {"frame_time": now, "box": box}, "has_snapshot": True}
+            self.snapshots[event] = frame, box, now
+            after |= {"snapshot": {"frame_time": now, "box": box}, "has_snapshot": fields.get("has_snapshot", True)}
+        self.cameras.setdefault(after["camera"], {"crop": False, "height": None})
         self._latest[event] = after
         return json.dumps({"type": kind, "before": before, "after": after})
 
+    def snapshot(self, event, query):
+        """The JPEG and the headers."""
+        (frame, box, taken_at), latest = self.snapshots[event], self._latest[event]
+        settings = self.cameras[latest["camera"]]
+        if self.version >= "0.18":
+            settings = settings | query
+        elif not latest["end_time"]:  # An ended event's picture is the file as it was saved.
+            settings = {"crop": query.get("crop"), "height": query.get("h" if self.version == "0.14" else "height")}
+        jpeg = encode_jpeg(rendered(frame, box, settings["crop"], settings["height"]), 95)
+        return jpeg, {"X-Frame-Time": taken_at} if self.version >= "0.18" else {}
+
+    def takes_label(self, event):
+        return event in self._latest and (self._latest[event]["has_snapshot"] or self.version >= "0.16")
+
 
 @contextmanager
-def frigate(session=None, certificate=None, port=0):
+def frigate(session=None, certificate=None, port=0, version=VERSIONS[-1]):
     with ThreadingHTTPServer(("127.0.0.1", port), _Routes) as server:
         if certificate:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(certificate, certificate.with_suffix(".key"))
             server.socket = context.wrap_socket(server.socket, server_side=True)
-        server.frigate = stand_in = Frigate(session)
+        server.frigate = stand_in = Frigate(session, version)
         stand_in.url = f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:

@@ -9,14 +9,25 @@ import pytest
 from app.errors import FamiliarError, NotFoundError, UsageError
 from app.home.frigate.client import Client, NoAccessError
 from app.home.frigate.messages import read_message
-from tests.home.frigate.stand_in import LOGINS, Frigate, frigate
+from app.media.files.photos import read_photo
+from tests.home.frigate.stand_in import LOGINS, VERSIONS, Frigate, frigate
 from tests.media.servers import self_signed
 
 FRAME, BOX = np.zeros((480, 960, 3), np.uint8), [100, 50, 200, 300]
 
 
-def test_a_label_fits_what_frigate_takes_and_an_unknown_event_is_not_found():
-    with frigate() as stand_in:
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_snapshot_of_an_open_event_has_its_full_size_whatever_the_settings(version):
+    with frigate(version=version) as stand_in:
+        stand_in.cameras["porch"] = {"crop": True, "height": 120}
+        stand_in.message("new", "1.0-a", FRAME, BOX)
+        sizes = [read_photo(Client(stand_in.url).snapshot("1.0-a", crop)).shape[:2] for crop in (False, True)]
+    assert sizes == [(480, 960), (300, 300)]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_label_fits_what_frigate_takes_and_an_unknown_event_is_not_found(version):
+    with frigate(version=version) as stand_in:
         stand_in.message("new", "1.0-a", FRAME, BOX)
         client = Client(f" {stand_in.url}/api/ ")
         for name, confidence in ("山" * 120, 0), ("Ann", np.float32(1.001)), ("", 0):
@@ -73,7 +84,7 @@ def test_a_bad_address_is_refused_without_being_repeated(form):
 
 
 def changed(**fields):
-    message = json.loads(Frigate(None).message("new", "1.0-a", FRAME, BOX))
+    message = json.loads(Frigate().message("new", "1.0-a", FRAME, BOX))
     return json.dumps(message | {"after": message["after"] | fields}).encode()
 
 

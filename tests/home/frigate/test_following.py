@@ -8,9 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from app.commands.main import main
+from app.home.frigate.errand import TRIES
 from tests.broker import Broker
 from tests.commands.household import start
-from tests.home.frigate.stand_in import HEIGHT, WIDTH, frigate
+from tests.home.frigate.stand_in import HEIGHT, VERSIONS, WIDTH, frigate
 from tests.material import COLLINS
 from tests.media.servers import free_port, web_camera
 from tests.outputs.waiting import wait_for
@@ -73,6 +74,13 @@ def running(tmp_path_factory):
         yield SimpleNamespace(app=app, frigate=stand_in, say=stand_in.message)
 
 
+@pytest.fixture(params=VERSIONS)
+def version(request, running, default_models):
+    running.frigate.version = request.param
+    yield request.param.replace(".", "")  # for the names of cameras and events
+    running.frigate.version = VERSIONS[-1]
+
+
 def labels(running, event):
     return [label for each, label in running.frigate.labels if each == event]
 
@@ -85,18 +93,48 @@ def test_side_by_side_the_enrolled_person_gets_her_name_and_the_stranger_none_bu
     app.tell(say("update", "hers", sub_label=["Eileen", 0.9]), say("end", "hers"), say("end", "theirs"))
     assert {event["name"] for event in app.events("porch", "left", 2)} == {"Eileen", None}
     assert (labels(running, "hers"), labels(running, "theirs")) == (["Eileen"], [])
-    assert (len(app.events("porch", "arrived")), running.frigate.fetched.count("hers")) == (2, 1)
+    assert (len(app.events("porch", "arrived")), running.frigate.fetched.count("hers")) == (2, 2)
     (alert,) = app.events("porch", "stranger", 1, leaf="alert")
     assert (alert["reason"], alert["group"], bool(alert["picture"])) == ("no match", 1, True)
 
 
-def test_somebody_who_looks_away_does_not_get_the_name_of_the_face_beside_them(running):
+def test_somebody_who_looks_away_does_not_get_the_name_of_a_face_beside_them_or_far_off(running, version):
     app, say = running.app, running.say
-    app.tell(say("new", "back", frame(EILEEN), RIGHT, camera="side"))
-    wait_for(lambda: "back" in running.frigate.fetched)
-    app.tell(say("end", "back", frame(EILEEN, GRACE), RIGHT))
-    assert [event["name"] for event in app.events("side", "left", 1)] == [None]
-    assert labels(running, "back") == []
+    for place, box in ("beside", RIGHT), ("far", [820, 130, 960, 470]):
+        app.tell(say("end", place + version, frame(EILEEN), box, camera=f"side{version}"))
+    app.tell(say("end", f"hers{version}", frame(EILEEN), LEFT, camera=f"front{version}"))
+    app.tell(say("end", f"own{version}", frame(EILEEN, GRACE), RIGHT, camera=f"back{version}"))
+    left = [app.events(camera + version, "left", 1)[0]["name"] for camera in ("front", "back")]
+    assert (left, app.events(f"side{version}", "arrived")) == (["Eileen", None], [])
+    assert [labels(running, event + version) for event in ("beside", "far", "own", "hers")] == [[], [], [], ["Eileen"]]
+
+
+def test_a_snapshot_that_is_newer_than_its_box_names_nobody(running, version):
+    app, say, event = running.app, running.say, f"moved{version}"
+    told = say("new", event, frame(GRACE), LEFT, camera=f"path{version}")
+    say("update", event, frame(EILEEN, GRACE), RIGHT)  # Frigate holds this back. Eileen stands where Grace stood.
+    app.tell(told)
+    wait_for(lambda: running.frigate.fetched.count(event) > 2 or labels(running, event), seconds=60)
+    app.tell(say("end", event))
+    assert ([each["name"] for each in app.events(f"path{version}", "left", 1)], labels(running, event)) == ([None], [])
+
+
+def test_a_kept_snapshot_is_read_however_frigate_is_set_to_crop_and_scale_it(running, version):
+    cameras = {f"small{version}": {"crop": False, "height": 360}, f"cut{version}": {"crop": True, "height": 300}}
+    running.frigate.cameras.update(cameras)
+    for camera in cameras:
+        running.app.tell(running.say("end", camera, frame(GRACE, EILEEN), RIGHT, camera=camera))
+    assert [running.app.events(camera, "left", 1)[0]["name"] for camera in cameras] == ["Eileen", "Eileen"]
+
+
+def test_a_label_that_frigate_does_not_take_yet_is_written_at_a_later_message(running, version):
+    app, say, refused = running.app, running.say, running.frigate.refused
+    later = {f"update{version}": "update", f"end{version}": "end"}
+    app.tell(*(say("new", event, frame(EILEEN), LEFT, camera=event, has_snapshot=False) for event in later))
+    wait_for(lambda: all(refused.count(event) == TRIES or labels(running, event) for event in later), seconds=60)
+    app.tell(*(say(kind, event, has_snapshot=True) for event, kind in later.items()))  # in the required zone
+    wait_for(lambda: all(labels(running, event) == ["Eileen"] for event in later))
+    app.tell(say("end", f"update{version}"))
 
 
 @pytest.mark.usefixtures("default_models")
