@@ -13,8 +13,6 @@ CURES = {
     "not-a-source": _CAMERAS,
     "no-videos": "For photos, use `python -m app identify`.",
     "no-srt": "Use the camera's RTSP address, or: ffmpeg -i srt://... -c copy -f mpegts - | familiar --source -",
-    "certificate-unchecked": "To check it, add --verify-tls, or --source-ca FILE if it is self-signed.",
-    "certificate-refused": "Give --source-ca the camera's own certificate, and use the host name that it holds.",
     "silent-source": "Check it, or raise --timeout.",
     "silent-pipe": "Check that the program before it writes there, as `rpicam-vid -t 0 --inline -o -` does.",
     "cannot-write": "Free some space, or choose another folder with --store.",

@@ -44,8 +44,13 @@ def add_camera_options(group: "argparse._ActionsContainer") -> None:
     own = partial(group.add_argument, action="append")
     own("--rotate", type=_named(_degrees), metavar="[NAME=]DEGREES", help="turn the picture clockwise: 90, 180 or 270")
     own("--aspect", type=_named(_ratio), metavar="[NAME=]W:H", help="stretch a squeezed picture, as to 4:3 or 16:9")
-    own("--source-ca", type=_named(options.path), metavar="[NAME=]FILE", help="trust only this certificate for TLS")
-    group.add_argument("--verify-tls", action="store_true", help="refuse a stream whose certificate is not trusted")
+    own("--source-ca", type=_named(options.path), metavar="[NAME=]FILE", help="your own authority's certificate")
+    group.add_argument(
+        "--verify-tls",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="check a stream's certificate before its password is sent (default: yes)",
+    )
     group.add_argument("--timeout", type=float, metavar="SECONDS", help="how long it may be silent (default: 10)")
 
 

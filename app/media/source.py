@@ -30,8 +30,8 @@ class SourceOptions:
     timeout: float | None = None  # seconds that a camera, stream or pipe may stay silent
     rotate: int = 0  # degrees clockwise: 0, 90, 180 or 270
     aspect: float | None = None  # the picture's true width over its height, before it is rotated
-    verify_tls: bool = False  # refuse a stream whose certificate no authority of this system has signed
-    source_ca: Path | None = None  # the same, with the certificates in this file in place of the system's
+    verify_tls: bool = True  # refuse a stream whose certificate is neither signed by an authority nor trusted
+    source_ca: Path | None = None  # the authorities to take in place of the system's
 
     def __post_init__(self) -> None:
         for name in ("end", "sample_fps", "rate", "timeout"):

@@ -34,6 +34,7 @@ def self_signed(path, name="IP:127.0.0.1"):
 class _WebCamera(BaseHTTPRequestHandler):
     def do_GET(self):
         login, files = self.server.login, self.server.files
+        self.server.heard.append(self.headers)
         if login and self.headers["Authorization"] != "Basic " + base64.b64encode(login.encode()).decode():
             self.begin(401, {"WWW-Authenticate": 'Basic realm="camera"'})
         elif self.path in files:
@@ -66,14 +67,15 @@ class _WebCamera(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False, tls=None):
-    """Serves MJPEG at /video, and the given files by path. Yields its host and port."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _WebCamera) as server:
+def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False, tls=None, port=0, heard=None):
+    """Serves MJPEG at /video, and the given files by path. Yields its host and port. `heard` gets each request."""
+    with ThreadingHTTPServer(("127.0.0.1", port), _WebCamera) as server:
         if tls:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(tls, tls.with_suffix(".key"))
             server.socket = context.wrap_socket(server.socket, server_side=True)
         vars(server).update(files=files, login=login, frames_each_time=frames_each_time, then_stall=then_stall)
+        server.heard = [] if heard is None else heard
         server.numbers, server.closed = itertools.count(), threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
@@ -84,7 +86,7 @@ def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False, tl
 
 
 @contextmanager
-def rtsp_server(folder, user, password, port=None):
+def rtsp_server(folder, user, password, port=None, tls=None):
     """mediamtx with RTSP over TCP alone. Anyone may publish, and the user may read. Yields its host and port."""
     port = port or free_port()
     settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt", "api", "metrics", "pprof", "playback"], False) | {
@@ -96,6 +98,9 @@ def rtsp_server(folder, user, password, port=None):
         ],
         "paths": {"all_others": {}},
     }
+    if tls:
+        secure = {"rtspServerCert": str(tls), "rtspServerKey": str(tls.with_suffix(".key"))}
+        settings |= secure | {"rtspEncryption": "strict", "rtspsAddress": f"127.0.0.1:{port}"}
     (folder / "mediamtx.yml").write_text(json.dumps(settings))
     with subprocess.Popen(
         [program("mediamtx"), "mediamtx.yml"], cwd=folder, stdout=subprocess.PIPE, text=True
@@ -111,7 +116,10 @@ def rtsp_server(folder, user, password, port=None):
 def publishing(path, url):
     """Sends the file at its own pace, until it or the block ends."""
     stop = threading.Event()
-    with av.open(path) as source, av.open(url, "w", "rtsp", options={"rtsp_transport": "tcp"}) as output:
+    with (
+        av.open(path) as source,
+        av.open(url, "w", "rtsp", options={"rtsp_transport": "tcp", "tls_verify": "0"}) as output,
+    ):
         streams = [output.add_stream_from_template(stream) for stream in source.streams]
         output.start_encoding()
 

@@ -23,8 +23,6 @@ from app.media.times import parse_time
 
 DECODER_LIMITS = {"max_pixels": str(MAX_FRAME_PIXELS)}  # FFmpeg refuses a larger frame before it takes any memory.
 _TEXT_CODECS = {"ansi", "bintext", "xbin", "idf"}  # FFmpeg will play a text file as a video.
-# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise. PyAV 19 reads it, and has no such argument.
-_LENIENT_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 def open_container(
@@ -32,7 +30,9 @@ def open_container(
 ) -> InputContainer:
     """Whatever the content refers to, as a playlist does, FFmpeg uses no protocol but those listed."""
     options = options | DECODER_LIMITS | {"protocol_whitelist": protocols}
-    container: InputContainer = av.open(address, "r", options=options, timeout=timeout, **_LENIENT_METADATA, **more)
+    container: InputContainer = av.open(
+        address, "r", options=options, timeout=timeout, metadata_errors="replace", **more
+    )
     return container
 
 

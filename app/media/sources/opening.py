@@ -44,7 +44,6 @@ _APPLIES_TO = {
     "size": "cameras",
     "rate": "cameras",
     "timeout": "cameras, streams and pipes",
-    "verify_tls": "streams",
     "source_ca": "streams",
 }
 
