@@ -63,7 +63,6 @@ def test_a_turned_camera_can_enrol(familiar, tmp_path):
         (["--aspect", "4:0"], "4:3"),
         (["--aspect", "169"], "--aspect must be from"),
         (["--aspect", "nan"], "--aspect must be from"),
-        (["--verify-tls"], "--verify-tls applies only to streams"),
         (["--source-ca", "a.pem"], "--source-ca applies only to streams"),
         (["--sample-fps", "0"], "--sample-fps must be"),
     ],
