@@ -15,6 +15,7 @@ from app.media.sources.feed import Feed, SourceState
 from app.naming.summary import GraphSummary, graph_summary
 from app.people.roster import Roster
 from app.runtime.engine import Engine
+from app.runtime.outages import Outages
 from app.runtime.pauses import Pauses
 from app.visits.results import Result, Sighting, Status
 
@@ -48,6 +49,7 @@ class Loop:
         self.pauses = pauses or Pauses()
         self.live = live
         self._feed, self._endless = feed, endless or not feed
+        self._outages = Outages(engine.store)
         self._paused = self._stopping = self._over = False
         self._commands: queue.SimpleQueue[tuple[Callable[[Engine], Any], Future[Any]]] = queue.SimpleQueue()
         self._door = threading.Lock()  # so that no command slips in after the last were refused
@@ -67,6 +69,8 @@ class Loop:
                 return
             self._serve(wait=0 if feed else TICK)
             item = feed.next(TICK) if feed else None
+            if feed and self.engine.saving:
+                self._outages.note(feed.states())
             if isinstance(item, Frame) and item.source not in self.pauses.sources:
                 result = self.engine.process(item)
                 self._received, self._heard[item.source] = item.received, time.monotonic()
@@ -114,7 +118,7 @@ class Loop:
 
     def sources(self) -> dict[str, SourceState]:
         """How each is doing, by its name. Any thread may ask."""
-        return self._feed.states() if self._feed else {}
+        return self._outages.dated(self._feed.states()) if self._feed else {}
 
     def status(self) -> Status:
         now, gallery = time.monotonic(), self.engine.gallery

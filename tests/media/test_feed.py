@@ -48,7 +48,7 @@ def test_files_replay_whole_and_in_order_for_a_slow_reader(tmp_path):
         seen = labels(events(feed))
         assert feed.next(60) is None
     assert seen == [*(("b.mp4", index) for index in [*range(20), None]), ("a.mkv", 0), ("a.mkv", 1), ("a.mkv", None)]
-    assert (feed.delivered, feed.dropped) == (22, 0)
+    assert feed.dropped == 0
 
 
 def test_a_file_is_read_only_a_little_ahead_and_its_thread_ends_with_the_feed(tmp_path):
@@ -75,7 +75,7 @@ def test_live_sources_give_their_newest_frame_in_turn():
         busy.end()
         quiet.end()
         assert [label for label in labels(events(feed)) if label[0] == "busy"] == [("busy", 4), ("busy", None)]
-    assert (feed.delivered, feed.dropped) == (4, 2)
+    assert feed.dropped == 2
 
 
 def test_a_file_does_not_starve_a_camera(tmp_path):
@@ -94,7 +94,7 @@ def test_realtime_files_play_together_and_no_frame_is_early(tmp_path):
         for frame in frames_of(feed):
             assert frame.received <= time.monotonic()
             frames.append(frame)
-    assert feed.delivered + feed.dropped == 36
+    assert len(frames) + feed.dropped == 36
     assert {frame.source for frame in frames[:-2]} == {"a.mp4", "b.mp4"}
     first, *_, last = (frame for frame in frames if frame.source == "a.mp4")
     assert last.received - first.received == pytest.approx(last.time - first.time)
@@ -170,7 +170,7 @@ def test_a_realtime_file_too_heavy_to_decode_skips_to_keyframes(tmp_path, monkey
     )
     with feed_of(path, realtime=True) as feed:
         frames = list(frames_of(feed))
-    assert feed.delivered + feed.dropped < 75
+    assert len(frames) + feed.dropped < 75
     assert frames[-1].index >= 120
     whole = play(path)
     assert all((frame.picture.luma == whole[frame.index].picture.luma).all() for frame in frames)

@@ -55,7 +55,6 @@ class Feed:
 
     def __init__(self, sources: Sequence[Source], wait: bool = False) -> None:
         """With `wait`, a camera or stream that is down from the start is tried for ever, and the run goes on."""
-        self.delivered = 0
         self.dropped = 0  # live frames that a newer one replaced; those of a pause do not count
         self._sources = list(sources)
         self._wait = wait
@@ -132,7 +131,6 @@ class Feed:
             self._turns.append(lane)
         if not lane.live and len(lane.ready) <= lane.capacity * 3 // 4:  # Waking the reader for each frame costs more.
             self._room.notify()
-        self.delivered += isinstance(item, Frame)
         return item
 
     def _exhausted(self) -> bool:
