@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType
 
+from app import __version__
 from app.commands.console import Messages, abandon, say
 from app.commands.cures import worded
 from app.commands.parser import Parser
@@ -30,8 +31,10 @@ COMMANDS = {
     "clip": "join a person's moments in the library into one film",
     "blur": "cover the faces in a video or a photo",
     "web": "serve the page and the HTTP API with no camera",
+    "token": "print the token that the page and the HTTP API ask for",
     "evaluate": "measure the learners on clips of your own",
     "cameras": "list the cameras",
+    "trust": "trust a camera's or Frigate's own certificate",
     "models": "fetch the model files, or move the store to another network",
     "doctor": "check this machine",
 }
@@ -63,8 +66,13 @@ def command_in(arguments: Sequence[str]) -> str:
 def _run(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         print(
-            "usage: familiar COMMAND [--help]\n", *(f"  {name:10}{what}" for name, what in COMMANDS.items()), sep="\n"
+            "usage: familiar COMMAND [--help] | --version\n",
+            *(f"  {name:10}{what}" for name, what in COMMANDS.items()),
+            sep="\n",
         )
+        return 0
+    if "--version" in arguments[:2]:
+        print(f"familiar {__version__}")
         return 0
     name = command_in(arguments)
     if name not in COMMANDS:

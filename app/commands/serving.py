@@ -5,6 +5,7 @@ import importlib.util
 import os
 import re
 import signal
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -13,6 +14,7 @@ from app.commands.console import say
 from app.errors import FamiliarError
 from app.outputs.output import Output
 from app.runtime.loop import Loop
+from app.web.token import VARIABLE, token_of
 
 
 def web_address(text: str) -> tuple[str, int]:
@@ -27,9 +29,19 @@ def open_web(loop: Loop, host: str, port: int) -> Output:
         raise FamiliarError('The page needs the extra "web". In the project\'s folder, run: pip install ".[web]"')
     from app.web.server import WebServer
 
-    server = WebServer(loop, host, port, os.environ.get("FAMILIAR_TOKEN") or None)
-    say(f"The page is at {server.url}")
+    server = WebServer(loop, host, port, token_of(loop.engine.store.folder))
+    if os.environ.get(VARIABLE):
+        say(f"The page is at {server.url} and asks for {VARIABLE}.")
+    elif _others_can_read_messages():
+        say(f"The page is at {server.url} and asks for the token that `familiar token` prints for this store.")
+    else:
+        say(f"The page is at {server.link}")
     return server
+
+
+def _others_can_read_messages() -> bool:
+    """As in a shared log file or the system's journal, and unlike a terminal or a pipe."""
+    return bool(os.fstat(2).st_mode & stat.S_IROTH)
 
 
 def drive(loop: Loop, opening: Iterator[Output]) -> None:

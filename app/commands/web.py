@@ -18,7 +18,7 @@ from app.visits.results import Result
 
 def add_arguments(parser: Parser) -> None:
     parser.add_argument("--port", type=int, default=8000, help="default: 8000")
-    parser.add_argument("--host", default="127.0.0.1", help="any but loopback needs FAMILIAR_TOKEN to be set")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets in other devices that have the token")
     parser.add_config()
     options.add_store(parser)
     options.add_reader(parser)

@@ -5,14 +5,16 @@ import secrets
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.requests import cookie_parser
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.web.session import cookie_for
 
 MEGABYTE = 1_000_000
 LARGEST_UPLOAD = 32 * MEGABYTE  # room for a phone's largest JPEG
 LARGEST_JSON = MEGABYTE // 10  # Unlike an upload, it is held in memory.
 
-_LOOPBACK = re.compile(r"(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?", re.IGNORECASE)
 _PAGE = re.compile(r"/|/static/[\w-]+\.\w+")  # It is the same for everybody, and is what asks for the token.
 _SAFETY_HEADERS = [
     (b"cache-control", b"no-store"),
@@ -28,8 +30,8 @@ _SAFETY_HEADERS = [
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token, self._cookie = app, token, cookie_for(token)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_safely(message: Message) -> None:
@@ -44,19 +46,22 @@ class Guard:
             await self._app(scope, _limited(receive, headers), send_safely)
 
     def _refusal(self, headers: Headers, for_page: bool) -> JSONResponse | None:
-        # Another site can point its own name at this machine. That brings it no token, so with one any name will do.
-        if not (self._token or _LOOPBACK.fullmatch(headers.get("host", ""))):
-            return _refuse(403, "With no token, only localhost is served. Open that, or set FAMILIAR_TOKEN.")
         if for_page:
             return None
         if _is_from_another_site(headers):
             return _refuse(403, "Other web sites may not use Familiar. Behind a proxy, pass the Host header on.")
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if self._token and not (
-            scheme.lower() == "bearer" and secrets.compare_digest(token.strip().encode(), self._token.encode())
-        ):
-            return _refuse(401, "The token is missing or wrong. Send the header Authorization: Bearer TOKEN.")
+        if not self._is_signed_in(headers):
+            cure = "Send the header Authorization: Bearer TOKEN, with what `familiar token` prints."
+            return _refuse(401, f"The token is missing or wrong. {cure}")
         return None
+
+    def _is_signed_in(self, headers: Headers) -> bool:
+        """Any host name will do: a site that points its own at this machine gets neither token nor cookie by that."""
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return secrets.compare_digest(token.strip().encode(), self._token.encode())
+        name, value = self._cookie
+        return secrets.compare_digest(cookie_parser(headers.get("cookie", "")).get(name, "").encode(), value.encode())
 
 
 def _is_from_another_site(headers: Headers) -> bool:

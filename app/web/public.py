@@ -24,7 +24,7 @@ _CHOOSE = "Crop it, or add the field face, with largest or central."
 router = APIRouter(
     prefix="/api",
     # This only describes the token. The guard checks it.
-    dependencies=[Depends(HTTPBearer(description="FAMILIAR_TOKEN, where that is set.", auto_error=False))],
+    dependencies=[Depends(HTTPBearer(description="What `familiar token` prints.", auto_error=False))],
     responses={
         "4XX": {"model": Problem, "description": "The request cannot be met as it is."},
         503: {"model": Problem, "description": "The store cannot be written, or Familiar is shutting down."},

@@ -3,9 +3,9 @@
 import asyncio
 import ipaddress
 import os
-import re
 import socket
 import threading
+from urllib.parse import quote
 
 import uvicorn
 
@@ -22,11 +22,13 @@ GRACE = 0.5  # seconds for which the last answers may delay the end of a run
 class WebServer:
     """An output that serves the page and the HTTP API on a thread of its own."""
 
-    def __init__(self, loop: Loop, host: str, port: int, token: str | None) -> None:
-        if token and not re.fullmatch(r"[!-~]+", token):
-            raise UsageError("FAMILIAR_TOKEN travels in a header. Use only ASCII letters, digits and punctuation.")
-        listener = _listen(host, port, bool(token))
-        self.url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    def __init__(self, loop: Loop, host: str, port: int, token: str) -> None:
+        listener = _listen(host, port)
+        address, port = listener.getsockname()[:2]
+        if ipaddress.ip_address(address).is_unspecified:  # as 0.0.0.0 is, which browsers will not open
+            host = "::1" if ":" in address else "127.0.0.1"
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        self.link = f"{self.url}/#?token={quote(token, safe='')}"  # What follows # reaches no server's log.
         self._backend = Backend(loop)
         config = uvicorn.Config(
             make_site(self._backend, token),
@@ -71,17 +73,12 @@ class WebServer:
         await serving
 
 
-def _listen(host: str, port: int, guarded: bool) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     try:
         choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         raise UsageError(f"There is no host {host!r}. Give an address of this machine, such as 127.0.0.1.") from None
     family, _, _, _, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
-    if not (guarded or ipaddress.ip_address(address[0]).is_loopback):
-        raise UsageError(
-            f"Other machines can reach {host}, so it needs a token. Set FAMILIAR_TOKEN to a long random secret, "
-            "or leave the host out."
-        )
     try:
         listener = socket.create_server(address, family=family)
     except OSError as error:

@@ -12,7 +12,7 @@ from app.errors import FamiliarError, NotFoundError
 from app.runtime.loop import StoppedError
 from app.store.database import CannotWriteError
 from app.store.people import NameTakenError
-from app.web import internal, public
+from app.web import internal, public, session
 from app.web.backend import Backend
 from app.web.guard import Guard
 from app.web.invalid import wording
@@ -23,12 +23,14 @@ _STATUS = {NotFoundError: 404, NameTakenError: 409, CannotWriteError: 503, Stopp
 mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which browsers will not run.
 
 
-def make_site(backend: Backend, token: str | None) -> Guard:
+def make_site(backend: Backend, token: str) -> Guard:
     # FastAPI's own pages of documentation load their scripts from elsewhere.
     site = FastAPI(title="Familiar", version="1", docs_url=None, redoc_url=None, redirect_slashes=False)
-    site.state.backend = backend
+    site.state.backend, site.state.cookie = backend, session.cookie_for(token)
     site.include_router(public.router)
     site.include_router(internal.router, include_in_schema=False)
+    for router in session.router, public.router:  # The page's cookie goes only to /internal.
+        site.include_router(router, prefix=internal.router.prefix, include_in_schema=False)
     site.mount("/static", StaticFiles(directory=STATIC))
     site.get("/", include_in_schema=False)(_page)
     site.exception_handler(FamiliarError)(_explain)

@@ -8,6 +8,7 @@ import argparse
 import http.client
 import json
 import re
+import secrets
 import statistics
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from contextlib import closing, suppress
 from os import environ
 
 VIEWERS = 10
+TOKEN = secrets.token_hex()
 OVERVIEW_EVERY = 2  # seconds, as the page does
 WARM_UP = 1  # seconds that are not counted, in which the viewers connect
 
@@ -28,7 +30,7 @@ def view(port: int) -> float:
     with closing(http.client.HTTPConnection("127.0.0.1", port)) as server:
 
         def get(path: str) -> bytes:
-            server.request("GET", f"/internal/{path}")
+            server.request("GET", f"/internal/{path}", headers={"Authorization": f"Bearer {TOKEN}"})
             return server.getresponse().read()
 
         with suppress(OSError, http.client.HTTPException):
@@ -44,10 +46,11 @@ def view(port: int) -> float:
 def play(options: list[str], viewers: int) -> tuple[float, float]:
     """Frames a second, and the pictures a second that the least served viewer got."""
     command = [sys.executable, "-m", "app.webcam", "--headless", "--web", "0", "--jsonl", "-", *options]
+    environment = environ | {"FAMILIAR_TOKEN": TOKEN}
     with (
         tempfile.TemporaryFile("a+") as messages,
         ThreadPoolExecutor(VIEWERS) as pool,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages, env=environ | {"FAMILIAR_TOKEN": ""}) as app,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages, env=environment) as app,
     ):
         assert app.stdout
         started = app.stdout.readline()

@@ -12,6 +12,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from app import __version__
 from app.commands.main import COMMANDS
 from app.errors import FamiliarError
 from app.faces.networks import DLIB
@@ -36,6 +37,12 @@ def test_the_manual_has_every_option(familiar, capfd, command):
     options = set(re.findall(r"--[a-z-]+", capfd.readouterr().out.split("\n\n")[0]))
     assert "--store" in options
     assert options <= set(re.findall(r"--[a-z-]+", (ROOT / "docs" / "commands.md").read_text()))
+
+
+@pytest.mark.parametrize("module", ["app", "app.webcam", "app.enroll"])
+def test_the_version_is_shown(module):
+    shown = subprocess.check_output([sys.executable, "-m", module, "--version"], cwd=ROOT, text=True)
+    assert shown == f"familiar {__version__}\n"
 
 
 def test_an_unknown_command_is_wrong_usage(familiar):

@@ -80,8 +80,9 @@ def test_the_demo_goes_on_for_the_page(tmp_path):
     with start("--demo", "--headless", "--web", "0", cwd=tmp_path, text=True) as process:
         try:
             assert any("until Ctrl-C" in line for line in process.stderr)
-            page = re.search(r"http://127.0.0.1:\d+", process.stderr.readline())[0]
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{page}/api/people") as answer:
+            page, token = re.search(r"(http://\S+)/#\?token=(\w+)", process.stderr.readline()).groups()
+            request = urllib.request.Request(f"{page}/api/people", headers={"Authorization": f"Bearer {token}"})
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
                 assert b"Eileen Collins" in answer.read()
         finally:
             process.terminate()

@@ -27,6 +27,7 @@ from app.web.server import WebServer
 from tests import material
 
 COLLINS, HOPPER = read_photo(material.COLLINS)[:340, 60:400], read_photo(material.HOPPER)[:512]
+TOKEN = "open-sesame"
 _THUMBNAIL = encode_jpeg(cv2.resize(HOPPER, (96, 96), interpolation=cv2.INTER_AREA), 80)
 _visit_numbers = itertools.count()
 
@@ -118,7 +119,7 @@ class Household:
 
 
 @contextmanager
-def household(folder, reader, cameras=(), token=None, port=0):
+def household(folder, reader, cameras=(), token=TOKEN, port=0):
     started = Future()
 
     def own():
@@ -134,7 +135,7 @@ def household(folder, reader, cameras=(), token=None, port=0):
         running = owner.submit(own)
         running.add_done_callback(lambda _: started.done() or started.set_exception(running.exception()))
         loop, server = started.result()
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        headers = {"Authorization": f"Bearer {token}"}
         try:
             with httpx.Client(base_url=server.url, headers=headers, timeout=30, trust_env=False) as client:
                 yield Household(loop, server, client)

@@ -165,9 +165,11 @@ def test_the_manual_lists_exactly_the_public_routes(home):
 def test_the_command_serves_a_store_and_ends_in_good_order_with_a_listener_connected(tmp_path):
     command = [sys.executable, "-m", "app", "web", "--port", "0", "--store", tmp_path]
     with running(command, stderr=subprocess.PIPE, text=True) as process:
-        url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+        link = next(found for line in process.stderr if (found := re.search(r"(http://\S+)/#\?token=(\w+)", line)))
         with (
-            httpx.Client(base_url=url, timeout=30, trust_env=False) as client,
+            httpx.Client(
+                base_url=link[1], headers={"Authorization": f"Bearer {link[2]}"}, timeout=30, trust_env=False
+            ) as client,
             client.stream("GET", "/api/events") as sent,
         ):
             client.post("/api/recognize", data={"camera": "bell"}, files={"photo": photo(HOPPER)}).raise_for_status()

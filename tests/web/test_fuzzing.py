@@ -7,7 +7,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from app.web import internal
-from tests.web.household import COLLINS, HOPPER
+from tests.web.household import COLLINS, HOPPER, TOKEN
 
 
 def public_schema(home):
@@ -40,7 +40,8 @@ def test_schemathesis_finds_no_server_error(home, describe, examples, checks):
         @settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(strategies.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode]))
         def attempt(case):
-            statuses.add(case.call_and_validate(base_url=home.server.url, checks=checks).status_code)
+            signed = {"Authorization": f"Bearer {TOKEN}"}
+            statuses.add(case.call_and_validate(base_url=home.server.url, headers=signed, checks=checks).status_code)
 
         attempt()
     assert statuses >= {200, 404, 422}

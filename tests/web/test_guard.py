@@ -3,13 +3,11 @@ import re
 import pytest
 from fastapi import FastAPI
 
-from app.errors import FamiliarError, UsageError
+from app.errors import FamiliarError
 from app.web import internal, public
 from app.web.guard import LARGEST_JSON, LARGEST_UPLOAD
 from app.web.server import WebServer
-from tests.web.household import HOPPER, household, photo
-
-TOKEN = "open-sesame"
+from tests.web.household import HOPPER, TOKEN, household, photo
 
 
 def every_route():
@@ -17,7 +15,8 @@ def every_route():
     site.include_router(public.router)
     site.include_router(internal.router)
     paths = site.openapi()["paths"]
-    return [("GET", "/openapi.json")] + [(verb, re.sub("{.*?}", "1", path)) for path in paths for verb in paths[path]]
+    undescribed = [("GET", "/openapi.json"), ("PUT", "/internal/session"), ("GET", "/internal/api/people")]
+    return undescribed + [(verb, re.sub("{.*?}", "1", path)) for path in paths for verb in paths[path]]
 
 
 def statuses(home, headers):
@@ -28,31 +27,22 @@ def statuses(home, headers):
     return found
 
 
-@pytest.fixture
-def locked(tmp_path, reader):
-    with household(tmp_path, reader, token=TOKEN) as home:
-        yield home
-
-
-def test_every_route_needs_the_token_where_one_is_set(locked):
-    locked.enrol("Grace", HOPPER)
-    assert locked.client.get("/internal/references/1").headers["content-type"] == "image/jpeg"
+def test_every_route_needs_the_token(home):
+    home.enrol("Grace", HOPPER)
+    assert home.client.get("/internal/references/1").headers["content-type"] == "image/jpeg"
     for wrong in "", "Bearer", f"Bearer {TOKEN[:-1]}", f"Basic {TOKEN}", "Bearer é".encode():
-        assert statuses(locked, {"Authorization": wrong}) == {401}
-    assert locked.names() == ["Grace"]
+        assert statuses(home, {"Authorization": wrong}) == {401}
+    assert home.names() == ["Grace"]
 
 
-def test_with_the_token_the_machine_may_go_by_any_name(locked):
+def test_with_the_token_the_machine_may_go_by_any_name(home):
     headers = {"Host": "familiar.example", "Origin": "https://familiar.example"}
-    assert locked.client.get("/api/people", headers=headers).status_code == 200
+    assert home.client.get("/api/people", headers=headers).status_code == 200
 
 
 @pytest.mark.parametrize(
     "headers",
     [
-        {"Host": "other.example"},
-        {"Host": "localhost.other.example"},
-        {"Host": "127.0.0.1.other.example"},
         {"Origin": "http://other.example"},
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
@@ -65,9 +55,14 @@ def test_no_route_answers_another_site(home, headers):
     assert statuses(home, headers) == {403}
 
 
-def test_loopback_goes_by_its_usual_names(home):
-    for host in "localhost", "localhost:8000", "127.0.0.1:8000", "[::1]:8000":
-        assert home.client.get("/api/people", headers={"Host": host, "Origin": f"http://{host}"}).status_code == 200
+def test_a_cookie_opens_only_the_server_whose_token_it_was_given_for(home, tmp_path, reader):
+    cookie = home.client.put("/internal/session").headers["set-cookie"].partition(";")[0]
+    assert TOKEN not in cookie
+    assert home.client.get("/internal/people", headers={"Authorization": "", "Cookie": cookie}).status_code == 200
+    for wrong in cookie[:-1], cookie.partition("=")[0] + "=", "é".encode():
+        assert statuses(home, {"Authorization": "", "Cookie": wrong}) == {401}
+    with household(tmp_path / "other", reader, token="another") as other:
+        assert statuses(other, {"Authorization": "", "Cookie": cookie}) == {401}
 
 
 def test_only_the_pages_own_files_are_served(home):
@@ -94,15 +89,6 @@ def test_json_has_a_smaller_limit(home):
     assert home.client.patch("/api/people/1", json={"name": "a" * LARGEST_JSON}).status_code == 413
 
 
-@pytest.mark.parametrize("host", ["0.0.0.0", "::"])
-def test_no_address_but_loopback_is_opened_without_a_token(home, monkeypatch, host):
-    monkeypatch.setattr("socket.create_server", lambda *_, **__: pytest.fail("it was about to listen"))
-    with pytest.raises(UsageError, match="FAMILIAR_TOKEN"):
-        WebServer(home.loop, host, 0, None)
-
-
-def test_a_port_in_use_and_an_unsendable_token_are_explained(home):
+def test_a_port_in_use_is_explained(home):
     with pytest.raises(FamiliarError, match="Choose another port"):
-        WebServer(home.loop, "127.0.0.1", home.client.base_url.port, None)
-    with pytest.raises(UsageError, match="ASCII"):
-        WebServer(home.loop, "127.0.0.1", 0, "sésame")
+        WebServer(home.loop, "127.0.0.1", home.client.base_url.port, TOKEN)

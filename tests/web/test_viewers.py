@@ -14,6 +14,7 @@ from app.media.frame import ArrayPicture, Frame
 from app.visits.results import Event, Result, Visit
 from app.web import pictures
 from app.web.events import BACKLOG
+from tests.web.household import TOKEN
 
 
 @contextmanager
@@ -23,7 +24,9 @@ def stalled(home, path, times=1):
         viewer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         viewer.settimeout(30)
         viewer.connect(("127.0.0.1", home.client.base_url.port))
-        viewer.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() * times)
+        viewer.sendall(
+            f"GET {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n\r\n".encode() * times
+        )
         viewer.recv(1)
         yield viewer
 

@@ -4,7 +4,7 @@
 // its `content`, and `refresh(overview)`, which is called at once, every few seconds and after each action.
 
 import { actions } from "./actions.js";
-import { holdPlace, path } from "./address.js";
+import { holdPlace, param, path } from "./address.js";
 import { closeDialog, hush, tell } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { history } from "./history.js";
@@ -14,7 +14,7 @@ import { people } from "./people.js";
 import { person } from "./person.js";
 import { review } from "./review.js";
 import { get, promptly } from "./server.js";
-import { signIn } from "./session.js";
+import { resumeSession, signIn } from "./session.js";
 import { settings } from "./settings.js";
 import { showLost, showOverview, showState } from "./status.js";
 import { why } from "./why.js";
@@ -49,6 +49,12 @@ function route() {
   refreshNow();
 }
 
+/** Nothing is asked meanwhile, as a refusal would bring up the form for signing in. */
+async function enter() {
+  view = null;
+  await resumeSession();
+}
+
 function lock() {
   show(() => ({ content: signIn(route) }));
   showState("Locked");
@@ -65,7 +71,7 @@ function inTurn(work) {
     running = true;
     while (wanted) {
       wanted = false;
-      if (view.refresh && !document.hidden) await work().catch(explain);
+      if (view?.refresh && !document.hidden) await work().catch(explain);
     }
     running = false;
   };
@@ -73,7 +79,7 @@ function inTurn(work) {
 
 function explain(error) {
   if (error.code === "silent") showLost("Not connected");
-  else if (error.status === 401) view.refresh && lock();
+  else if (error.status === 401) view?.refresh && lock();
   else if (error.status) tell(error.message);
   else reportError(error);
 }
@@ -112,17 +118,18 @@ function refreshNow() {
   refresh();
 }
 
-addEventListener("hashchange", () => {
+addEventListener("hashchange", async () => {
+  if (param("token")) await enter(); // The link was pasted into a tab that had the page open.
   route();
   main.focus({ preventScroll: true });
 });
 addEventListener("changed", refreshNow);
 document.addEventListener("visibilitychange", () => {
   // Nothing is asked while the tab is hidden, so on its return the last answer may be days old.
-  if (document.hidden && view.refresh) showState("Connecting…");
+  if (document.hidden && view?.refresh) showState("Connecting…");
   refreshNow();
 });
 // A photo that is dropped beside its target would replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
 setInterval(refresh, 1000 * REFRESH_SECONDS);
-route();
+enter().then(route);

@@ -1,6 +1,6 @@
 // Playing a file of the library: as it is if the browser can, and otherwise converted while it plays.
 
-import { request, token } from "./server.js";
+import { request } from "./server.js";
 
 const AHEAD_SECONDS = 20; // converted beyond what is playing. More rides out a busy machine, and is wasted at a jump.
 const LEAD_SECONDS = 0.5; // before a jump's target, so that the frame which is showing then is among those sent
@@ -13,12 +13,9 @@ export async function play(video, path, start, length, signal) {
     video.removeAttribute("src");
     video.load();
   });
-  // A video element cannot send the token.
-  if (!token()) {
-    video.src = `${path}/video#t=${start}`;
-    await next(video, "loadeddata", "error");
-    if (!video.error && video.videoWidth) await next(video, "error");
-  }
+  video.src = `${path}/video#t=${start}`;
+  await next(video, "loadeddata", "error");
+  if (!video.error && video.videoWidth) await next(video, "error");
   if (!signal.aborted) await playConverted(video, path, video.currentTime || start, length, signal);
 }
 
@@ -65,7 +62,7 @@ function pause(video, stop) {
 
 /** Replaces what the source holds with a conversion, and gives its buffer after each piece. */
 async function* convert(source, address, from, stop) {
-  const response = await request("GET", address, null, stop);
+  const response = await request("GET", address, { signal: stop });
   const buffer = source.sourceBuffers[0] ?? source.addSourceBuffer(response.headers.get("Content-Type"));
   const updated = async () => {
     if ((await next(buffer, "updateend", "error")).type === "error") throw new Error("This browser cannot play the file.");

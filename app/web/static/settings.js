@@ -3,7 +3,7 @@
 import { button, openDialog } from "./controls.js";
 import { h, heading, redraw } from "./dom.js";
 import { askRetention } from "./retention.js";
-import { get, token } from "./server.js";
+import { get } from "./server.js";
 import { signOut } from "./session.js";
 import { counted, ZONE } from "./words.js";
 
@@ -40,6 +40,6 @@ function aboutRetention({ keep_history, keep_strangers }) {
 }
 
 function aboutBrowser() {
-  const text = h("p", `Times are in this device’s time zone, ${ZONE.replaceAll("_", " ")}.`, token() && " It is signed in, and holds the token until you sign out.");
-  return section("This browser", text, token() && button("Sign out", signOut));
+  const text = h("p", `Times are in this device’s time zone, ${ZONE.replaceAll("_", " ")}.`, " It stays signed in until you sign out.");
+  return section("This browser", text, button("Sign out", signOut));
 }

@@ -32,6 +32,7 @@ def page(tab):
     tab.unroute_all(behavior="ignoreErrors")
     tab.evaluate("location.protocol === 'http:' && (localStorage.clear(), sessionStorage.clear())")
     tab.goto("about:blank")
+    tab.context.clear_cookies()
 
 
 @pytest.fixture

@@ -4,13 +4,14 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.web.household import photo
+from tests.web.household import TOKEN, photo
 
 LAPTOP, PHONE = {"width": 1000, "height": 700}, {"width": 360, "height": 640}
 
 
 def show(page, home, address=""):
-    page.goto(f"{home.server.url}/#{address}")
+    """Signed in, as by the link."""
+    page.goto(f"{home.server.url}/#{address}{'&' if '?' in address else '?'}token={TOKEN}")
 
 
 def go(page, view):

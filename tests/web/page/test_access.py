@@ -7,6 +7,7 @@ import socket
 import ssl
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -16,10 +17,8 @@ from playwright.sync_api import expect
 from tests import material
 from tests.media.servers import free_port
 from tests.outputs.waiting import running, wait_for
-from tests.web.household import COLLINS, HOPPER, household, photo
+from tests.web.household import COLLINS, HOPPER, TOKEN, household, photo
 from tests.web.page.steps import PHONE, download, go, notice, press, show
-
-TOKEN = "open-sesame"
 
 
 @contextmanager
@@ -49,7 +48,7 @@ def tls_proxy(folder, home):
 def test_behind_a_tls_proxy_the_page_signs_in_works_and_signs_out(tmp_path, reader, camera, device):
     page = device(ignore_https_errors=True)
     camera.showing = (HOPPER,)
-    with household(tmp_path / "store", reader, [camera], TOKEN) as home, tls_proxy(tmp_path, home) as (url, signed):
+    with household(tmp_path / "store", reader, [camera]) as home, tls_proxy(tmp_path, home) as (url, signed):
         page.goto(f"{url}#people")
         token = page.get_by_label("Token")
         expect(token).to_be_focused()
@@ -61,6 +60,8 @@ def test_behind_a_tls_proxy_the_page_signs_in_works_and_signs_out(tmp_path, read
         press(page, "Sign in")
         expect(page.get_by_text("Nobody is enrolled yet")).to_be_visible()
         expect(page.get_by_text("That is not the token.")).to_have_count(0)
+
+        assert [(each["path"], each["secure"]) for each in page.context.cookies()] == [("/familiar/internal", True)]
 
         # By default nginx would refuse it, as it would any phone's photo.
         large = photo(HOPPER) + bytes(2_000_000)
@@ -86,8 +87,33 @@ def test_behind_a_tls_proxy_the_page_signs_in_works_and_signs_out(tmp_path, read
         go(page, "Settings")
         press(page, "Sign out")
         expect(token).to_be_visible()
-        assert page.evaluate("localStorage.length") == 0
+        assert page.context.cookies() == []
         assert "Grace" not in page.content()
+
+
+def test_the_link_signs_in_for_months_whatever_becomes_of_what_scripts_stored(tmp_path, reader, page):
+    with household(tmp_path, reader, token="a+b&c=#%41") as home:
+        page.goto(home.server.url)
+        expect(page.get_by_label("Token")).to_be_visible()
+        page.goto(home.server.link)
+        expect(page.get_by_text("There is no camera")).to_be_visible()
+        assert "token" not in page.url
+        page.evaluate("localStorage.clear(), sessionStorage.clear()")  # as Safari does after seven days
+        with page.expect_response("**/session") as renewal:
+            page.reload()
+        expect(page.get_by_text("There is no camera")).to_be_visible()
+        assert renewal.value.status == 204
+        (cookie,) = page.context.cookies()
+        assert cookie["httpOnly"]
+        assert cookie["expires"] > time.time() + 365 * 24 * 3600
+
+
+def test_a_browser_that_an_earlier_version_signed_in_stays_so(home, page):
+    page.goto(home.server.url)
+    page.evaluate("token => localStorage.setItem('familiar-token', token)", TOKEN)
+    page.reload()
+    expect(page.get_by_text("There is no camera")).to_be_visible()
+    assert page.evaluate("localStorage.length") == 0
 
 
 def test_names_stay_text_and_every_view_fits_a_phone(watched, camera, page):
@@ -136,14 +162,16 @@ def test_another_site_in_the_same_browser_neither_sees_a_face_nor_changes_anythi
         body.append("name", "Intruder");
         body.append("photo", await (await fetch("eileen-collins.jpg")).blob());
         const worked = (promise) => promise.then(() => true, () => false);
-        await worked(fetch(`${site}/api/people`, { method: "POST", body, mode: "no-cors" }));
+        await worked(fetch(`${site}/people`, { method: "POST", body, mode: "no-cors" }));
         const picture = (src) => worked(Object.assign(new Image(), { src }).decode());
-        return [await picture("eileen-collins.jpg"), await picture(face), await worked(fetch(`${site}/api/people`))];
+        return [await picture("eileen-collins.jpg"), await picture(face), await worked(fetch(`${site}/people`))];
     }"""
+    show(page, home)
+    expect(page.get_by_text("There is no camera")).to_be_visible()
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
         threading.Thread(target=other.serve_forever, daemon=True).start()
-        page.goto(f"http://127.0.0.1:{other.server_port}/")
-        outcomes = page.evaluate(attempt, [home.server.url, face])
+        assert "cookie" not in page.goto(f"http://127.0.0.1:{other.server_port}/").request.all_headers()
+        outcomes = page.evaluate(attempt, [f"{home.server.url}/internal/api", face])
         other.shutdown()
     assert outcomes == [True, False, False]
     assert home.names() == ["Grace"]

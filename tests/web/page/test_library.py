@@ -49,16 +49,11 @@ def showing(page, first, last):
     )
 
 
-@pytest.mark.parametrize(
-    ("film", "token", "route"), [("plain", None, "video"), ("old", None, "converted"), ("plain", "secret", "converted")]
-)
-def test_a_moment_plays_from_its_start_and_the_timeline_jumps(tmp_path, reader, films, page, film, token, route):
+@pytest.mark.parametrize(("film", "route"), [("plain", "video"), ("old", "converted")])
+def test_a_moment_plays_from_its_start_and_the_timeline_jumps(tmp_path, reader, films, page, film, route):
     stock_film(tmp_path, films[film])
-    with household(tmp_path / "store", reader, token=token) as home:
+    with household(tmp_path / "store", reader) as home:
         show(page, home, "library/person/1")
-        if token:
-            page.get_by_label("Token").fill(token)
-            press(page, "Sign in")
         with page.expect_response(lambda answer: f"/{route}" in answer.url and answer.ok):
             page.get_by_role("button", name=films[film].name).click()
         showing(page, 40, 50)
@@ -67,6 +62,7 @@ def test_a_moment_plays_from_its_start_and_the_timeline_jumps(tmp_path, reader, 
         press(page, "Group 1, 0:50 to 0:55")
         showing(page, 50, 60)
         assert page.locator("video").evaluate("video => video.webkitAudioDecodedByteCount")
+        assert page.locator("video").evaluate("video => video.src").startswith("blob:") == (route == "converted")
         press(page, "Close")
 
 
@@ -109,7 +105,7 @@ def test_a_photo_is_shown_with_its_faces_and_a_file_that_has_gone_says_so(tmp_pa
 
 def test_the_api_finds_moments_and_gives_out_only_listed_files_behind_the_guard(tmp_path, reader, films):
     stock_film(tmp_path, films["plain"])
-    with household(tmp_path / "store", reader, token="secret") as home:
+    with household(tmp_path / "store", reader) as home:
         (moment,) = home.get("/api/moments", name="ann", since="2000")
         assert moment.items() >= {"file": str(films["plain"]), "start": 40, "end": 45, "name": "Ann"}.items()
         assert [each["group"] for each in home.get("/api/moments", unknown=True)] == [1, 1]
