@@ -51,6 +51,16 @@ def test_every_orientation_comes_upright(kind, orientation):
     assert difference(read_photo(data), BGR) < 5
 
 
+@pytest.mark.parametrize("orientation", STORED)
+def test_a_heic_with_an_exif_orientation_and_no_irot_box_comes_upright(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = 1
+    data = saved(Image.fromarray(STORED[orientation].copy()), "HEIF", exif=exif.tobytes())
+    upright, turned = (struct.pack(">HHIH", 0x0112, 3, 1, value) for value in (1, orientation))
+    assert (b"irot" in data, data.count(upright)) == (False, 1)
+    assert difference(read_photo(data.replace(upright, turned)), BGR) < 5
+
+
 @pytest.mark.parametrize("exif", [b"Exif\0\0garbage", b"Exif\0\0II*\0\xff\xff\xff\x7f"])
 def test_broken_exif_does_not_cost_the_photo(exif):
     for kind in ("JPEG", "PNG", "WEBP"):

@@ -17,7 +17,7 @@ from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError, UsageError
-from app.media.files.photos import unreadable
+from app.media.files.photos import LONGEST_SIDE, unreadable
 from app.media.source import MAX_FRAME_PIXELS
 from app.media.times import parse_time
 
@@ -66,7 +66,10 @@ def video_stream(container: InputContainer, label: str) -> VideoStream:
     ]
     if not streams:
         raise FamiliarError(f"{label} has no video that can be decoded. Use H.264, HEVC, VP9, AV1 or MJPEG.")
-    return max(streams, key=pixel_count)
+    largest = max(streams, key=pixel_count)
+    if max(largest.codec_context.width, largest.codec_context.height) > LONGEST_SIDE:
+        raise FamiliarError(f"{label} has a side of more than {LONGEST_SIDE} pixels. Crop it or scale it down.")
+    return largest
 
 
 def pixel_count(stream: VideoStream) -> int:

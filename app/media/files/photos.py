@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import struct
 import warnings
 from contextlib import suppress
@@ -19,13 +20,17 @@ from app.media.frame import Pixels
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+    from PIL.ImageCms import ImageCmsTransform
 
 log = logging.getLogger(__name__)
 
 MAX_PHOTO_PIXELS = 16384 * 12288  # what phones sell as 200 megapixels
+LONGEST_SIDE = 65535  # JPEG's own limit. Pillow takes time and memory for each row, however short.
 # Uploads come through here, and some of Pillow's other readers are little tested or start programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
 _END_OF_JPEG = b"\xff\xd9"
+_ORIENTATION = 0x0112  # EXIF's tag
+_HEIF_TURN = re.compile(rb"\0\0\0\x09(irot|imir)")  # the boxes that rotate and mirror, each after its length
 _MISSING = 127, 130, 133  # BGR: a grey that stands for the lost part of a photo, and that no whole row of a face has
 _LARGE_PREVIEW = 1000  # pixels along the long side
 _STRIP = 128  # rows converted at a time, as each whole copy of a phone photo takes 200 MB
@@ -43,8 +48,19 @@ def is_photo(path: Path) -> bool:
     return True
 
 
-def read_photo(photo: Path | bytes) -> Pixels:
-    """The upright, full-size picture in BGR. The format is told from the content."""
+def is_still(path: Path) -> bool:
+    """Whether it is a photo and nothing more. An animated GIF is a photo, and is better read as a video."""
+    with _open_bytes(path) as file, suppress(Exception):
+        if (image := _open_image(file)).format == "GIF":
+            return not getattr(image, "is_animated", False)
+    return is_photo(path)
+
+
+def read_photo(photo: Path | bytes, *, true_colours: bool = False) -> Pixels:
+    """The upright, full-size picture in BGR. The format is told from the content.
+
+    `true_colours` converts from its colour profile to sRGB, which people notice and recognition can do without.
+    """
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     label = "The photo" if isinstance(photo, bytes) else str(photo)
@@ -54,8 +70,9 @@ def read_photo(photo: Path | bytes) -> Pixels:
         try:
             image = _load_preview(file, label) if is_raw(file) else _load(file, label)
             with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Editors leave broken EXIF behind.
+                _restore_orientation(image, file)
                 ImageOps.exif_transpose(image, in_place=True)
-            return _to_bgr(image)
+            return _to_bgr(image, _to_srgb(image) if true_colours else None)
         except FamiliarError:
             raise
         except UnidentifiedImageError:
@@ -86,6 +103,9 @@ def _load(file: BinaryIO, label: str) -> "Image":
     image = _open_image(file)
     if image.width * image.height > MAX_PHOTO_PIXELS:
         raise Image.DecompressionBombError
+    if max(image.size) > LONGEST_SIDE:
+        size = f"{image.width} by {image.height} pixels"
+        raise FamiliarError(f"{label} is {size}, and a side may have {LONGEST_SIDE} at most. Crop it or scale it down.")
     try:
         image.load()
     except OSError:
@@ -161,7 +181,26 @@ def _register_heif() -> None:
     pillow_heif.register_heif_opener()
 
 
-def _to_bgr(image: "Image") -> Pixels:
+def _restore_orientation(image: "Image", file: BinaryIO) -> None:
+    """pillow-heif drops a HEIC's EXIF orientation, taking for granted that the file's own boxes say the same."""
+    if orientation := image.info.get("original_orientation"):
+        file.seek(0)
+        if not _HEIF_TURN.search(file.read()):
+            image.getexif()[_ORIENTATION] = orientation
+
+
+def _to_srgb(image: "Image") -> "ImageCmsTransform | None":
+    """None if the photo has no colour profile, or one that is broken or does not fit it."""
+    from PIL import ImageCms
+
+    with suppress(KeyError, TypeError, OSError, ImageCms.PyCMSError):
+        profile = ImageCms.ImageCmsProfile(io.BytesIO(image.info["icc_profile"]))
+        mode = {"CMYK": "CMYK", "L": "L"}.get(image.mode, "RGB")
+        return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), mode, "RGB")
+    return None
+
+
+def _to_bgr(image: "Image", colours: "ImageCmsTransform | None") -> Pixels:
     from PIL import Image
 
     if image.mode.startswith(("I", "F")):
@@ -171,6 +210,8 @@ def _to_bgr(image: "Image") -> Pixels:
         strip = image.crop((0, top, image.width, min(top + _STRIP, image.height)))
         if strip.has_transparency_data:
             strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
+        if colours:
+            strip = colours.apply(strip.convert(colours.input_mode))
         cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR, dst=pixels[top : top + _STRIP])
     return pixels
 

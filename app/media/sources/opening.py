@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from app.errors import FamiliarError, OptionError, UsageError
 from app.media.files.folders import find_files
-from app.media.files.photos import is_photo, unreadable
+from app.media.files.photos import is_still, unreadable
 from app.media.source import Source, SourceOptions
 from app.media.sources.cameras import Camera
 from app.media.sources.feed import Feed, SourceState
@@ -135,7 +135,7 @@ def _video(name: str, options: SourceOptions, path: Path) -> Source:
 
 
 def _may_be_video(path: Path) -> bool:
-    return path.suffix.lower() in _VIDEO_SUFFIXES or not is_photo(path)
+    return path.suffix.lower() in _VIDEO_SUFFIXES or not is_still(path)
 
 
 def _videos_in(folder: Path, options: SourceOptions) -> list[Source]:

@@ -17,7 +17,7 @@ class Still(Source):
 
     def __init__(self, name: str, options: SourceOptions, path: Path) -> None:
         super().__init__(name, options, path)
-        self._picture = ArrayPicture(read_photo(path))
+        self._picture = ArrayPicture(read_photo(path, true_colours=True))
 
     def frames(self, playback: Playback) -> Generator[Frame, None, None]:
         yield Frame(self.name, 0, 0.0, self._picture)
