@@ -5,7 +5,7 @@ import os
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -41,10 +41,12 @@ class Messages(logging.Handler):
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    """Plain columns, in which no cell is wrapped or cut."""
+    from rich.cells import cell_len, set_cell_size
+
     lines = [[_harmless(str(cell)) for cell in row] for row in (header, *rows)]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)] for line in lines)
-    return "\n".join("  ".join(cells).rstrip() for cells in padded)
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines)
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -73,32 +75,26 @@ def progress(title: str, total: float | None) -> Iterator[Callable[[float], None
 
 
 class DownloadBar:
-    """With the members that pooch drives."""
+    """A progress bar with the members that pooch drives."""
 
     def __init__(self, name: str) -> None:
-        self.total = 0
-        self._name, self._done, self._tenths = name, 0, -1
+        self.total = self._done = 0
+        self._title, self._bar = f"Downloading {name}", ExitStack()
 
     def update(self, more: int) -> None:
+        if not self._done:
+            say(self._title)
+            self._show = self._bar.enter_context(progress("", self.total or None))
         self._done += more
-        if (tenths := min(10, 10 * self._done // max(1, self.total or 10**9))) > self._tenths:
-            self._tenths = tenths
-            print(f"\rDownloading {self._name}: {10 * tenths}%", end="", file=sys.stderr, flush=True)
+        self._show(self._done)
 
     def reset(self) -> None:
-        self._done = 0
+        """pooch calls this just before it fills the bar once more, and closes it."""
 
     def close(self) -> None:
-        if self._tenths >= 0:  # A download that never began has no line to end.
-            print(file=sys.stderr)
+        self._bar.close()
 
 
 def _harmless(text: str) -> str:
     """A file's name may hold escape codes, which a terminal would obey."""
     return "".join("?" if letter != "\n" and unicodedata.category(letter) == "Cc" else letter for letter in text)
-
-
-def _width(text: str) -> int:
-    return sum(
-        1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text if not unicodedata.combining(letter)
-    )
