@@ -14,11 +14,12 @@ from app.commands.playing import frames_with_progress
 from app.errors import FamiliarError
 from app.faces.reader import FaceReader
 from app.faces.yunet import YuNet
+from app.library.hindsight import name_tracks
 from app.media.playback import Playback
 from app.media.sources.opening import Source, SourceOptions, open_sources
 from app.media.sources.still import Still
 from app.outputs.covered import PHOTO_ENDINGS, write_photo, write_video
-from app.outputs.video import FORMATS
+from app.outputs.encoder import FORMATS
 from app.people.roster import Roster
 
 
@@ -46,14 +47,18 @@ def run(given: argparse.Namespace) -> None:
         reader = FaceReader.load(store.network, YuNet.name, models) if rule.people else None
         if isinstance(source, Still):
             bgr = next(source.frames(Playback())).picture.bgr
-            covers = survey_photo(detector, reader, bgr).covers(store, rule)
+            covers = (survey := survey_photo(detector, reader, bgr)).covers(store, rule)
             write_photo(draft, bgr, covers[0])
         else:
-            covers = survey_video(detector, reader, frames_with_progress(source, "Finding faces")).covers(store, rule)
+            survey = survey_video(detector, reader, frames_with_progress(source, "Finding faces"))
+            covers = survey.covers(store, rule)
             write_video(draft, source, frames_with_progress(source, "Covering them"), covers)
-    say(f"Wrote {given.output}: {_outcome(covers)}. Look through it before you share it.")
-    if given.spare and not any(frame.spared for frame in covers):
-        say(f"No face was surely {' or '.join(given.spare)}. Enrol a picture from this file, and try again.")
+        found = name_tracks(store, survey.tracks) if survey.tracks else []
+        never_found = sorted(store.people.names()[person] for person in rule.people.difference(found))
+    say(f"Wrote {given.output}: {_outcome(covers)}. A face that was missed still shows, so look before you share it.")
+    for name in never_found:
+        harm = "may show" if given.only else "are covered"
+        say(f"No face was surely {name}. If they are in it, they {harm}: enrol them from this file, and try again.")
 
 
 def _open(path: Path) -> Source:
@@ -63,8 +68,9 @@ def _open(path: Path) -> Source:
 
 
 def _outcome(covers: list[Covers]) -> str:
+    """It tells only of the faces that were found, as nothing is known of the others."""
     if len(covers) == 1:
-        return f"{counted(len(covers[0].found), 'face')} covered, {len(covers[0].spared)} left clear"
-    covered = sum(bool(frame.found or frame.guessed) for frame in covers)
-    clear = sum(bool(frame.spared) for frame in covers)
-    return f"of {len(covers)} frames, {covered} have a face covered and {clear} a face left clear"
+        covered, spared = counted(len(covers[0].found), "face"), len(covers[0].spared)
+        return f"{covered} covered" + f", {spared} spared" * bool(spared)
+    frames, spared = sum(bool(each.found or each.guessed) for each in covers), sum(bool(each.spared) for each in covers)
+    return f"faces are covered in {frames} of {len(covers)} frames" + f", and spared in {spared}" * bool(spared)

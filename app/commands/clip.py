@@ -7,8 +7,8 @@ from app.commands.console import clock, counted, say
 from app.commands.destinations import Destinations, add_overwrite
 from app.commands.playing import frames_with_progress
 from app.errors import FamiliarError
+from app.outputs.encoder import FORMATS
 from app.outputs.film import reel_of, write_film
-from app.outputs.video import FORMATS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 import math
 import tempfile
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
@@ -62,21 +62,21 @@ class _Doorway(Source):
     honours = frozenset()
 
     def frames(self, playback: Playback) -> Generator[Frame, None, None]:
-        self.fps, pacer = FPS, Pacer(playback)
-        for index, pixels in enumerate(_frames()):
-            pacer.wait_for(index / FPS)
-            yield Frame(self.name, index, index / FPS, ArrayPicture(pixels))
+        pacer = Pacer(playback)
+        return (replace(frame, received=pacer.wait_for(frame.time)) for frame in self.at_once())
+
+    def at_once(self) -> Iterator[Frame]:
+        self.fps = FPS
+        return (Frame(self.name, index, index / FPS, ArrayPicture(pixels)) for index, pixels in enumerate(_frames()))
 
 
 def write_clip(path: Path, frames: int) -> None:
-    import av
+    from app.outputs.encoder import RECORDING, Encoder
 
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("libx264", rate=FPS, options={"crf": "18", "preset": "ultrafast"})
-        stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
-        for pixels in islice(_frames(), frames):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="bgr24")))
-        container.mux(stream.encode())
+    doorway = _Doorway("demo", SourceOptions())
+    with closing(Encoder(path, doorway, RECORDING)) as video:
+        for frame in islice(doorway.at_once(), frames):
+            video.write(frame)
 
 
 def _frames() -> Iterator[Pixels]:

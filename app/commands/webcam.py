@@ -104,7 +104,7 @@ def _choose_files(
     videos = {}
     for option in "output", "record":
         if wanted := getattr(given, option):
-            from app.outputs.video import FORMATS
+            from app.outputs.encoder import FORMATS
             from app.outputs.videos import video_paths
 
             videos[option] = {source: check(path, FORMATS) for source, path in video_paths(wanted, sources).items()}

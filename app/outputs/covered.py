@@ -9,8 +9,10 @@ import cv2
 
 from app.blur.covers import Covers
 from app.errors import FamiliarError
+from app.media.files.video_picture import true_colours
 from app.media.frame import Frame, Pixels
 from app.media.source import Source
+from app.outputs.encoder import KEEPSAKE
 from app.outputs.video import VideoWriter
 
 PHOTO_ENDINGS = ".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp"
@@ -24,8 +26,8 @@ def write_photo(path: Path, bgr: Pixels, covers: Covers) -> None:
 
 
 def write_video(path: Path, source: Source, frames: Iterable[Frame], covers: Sequence[Covers]) -> None:
-    with closing(VideoWriter(path, source, keepsake=True)) as writer:
+    with closing(VideoWriter(path, source, KEEPSAKE)) as writer:
         for frame, its in zip_longest(frames, covers):
             if frame is None or its is None:
                 raise FamiliarError(f"{source.path} changed while it was being read. Try again once it is complete.")
-            writer.write(frame, its.paint(frame.picture.bgr) if its.found or its.guessed else None)
+            writer.write(frame, its.paint(true_colours(frame.picture)) if its.found or its.guessed else None)

@@ -1,10 +1,13 @@
-"""Encodes pictures as H.264, each at its frame's time."""
+"""Encodes pictures as H.264, each at its frame's time, with the source's sound."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import cv2
 
@@ -14,40 +17,66 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from app.errors import FamiliarError
-from app.media.files.video_picture import BT601, LIMITED_RANGE, VideoPicture
+from app.media.files.video_picture import BT601, LIMITED_RANGE, VideoPicture, true_colours
 from app.media.frame import Frame, Pixels
 from app.media.source import MAX_FRAME_PIXELS, Source
+from app.media.sources.reel import Reel
 from app.outputs.soundtrack import soundtrack_of
 
+FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}  # those that hold H.264 at any timing
 _TICK = Fraction(1, 90000)
 _USUAL_FPS = 30.0  # only a hint to the encoder, as every frame has its own time
 _LONGEST_FREEZE = 3600.0  # MP4 cannot show one frame for many hours, so a longer outage is cut to this.
-_X264 = {"preset": "ultrafast", "crf": "23"}  # veryfast halves the file's size, for three times the CPU.
-# For a film that is to be shared. With B-frames and uneven times, an MP4 would end before its last frames.
-_X264_KEEPSAKE = {"preset": "veryfast", "crf": "19", "bf": "0"}
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """How a video is encoded and laid out. Each container takes the options that it knows."""
+
+    x264: dict[str, str]
+    container: dict[str, str]
+    longest_side: int = 8192
+    copies_sound: bool = True
+
+
 # Written a second at a time, so what is on disk plays even after a power cut. Closing makes it a plain MP4.
-_IN_FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "1000000", "flush_packets": "1"}
-_IN_CLUSTERS = {"cluster_time_limit": "1000", "flush_packets": "1"}
+RECORDING = Purpose(
+    {"preset": "ultrafast", "crf": "23"},  # veryfast halves the file's size, for three times the CPU.
+    {
+        "movflags": "hybrid_fragmented+delay_moov",
+        "frag_duration": "1000000",
+        "cluster_time_limit": "1000",
+        "flush_packets": "1",
+    },
+)
+# For a film that is to be shared. With B-frames and uneven times, an MP4 would end before its last frames.
+KEEPSAKE = Purpose({"preset": "veryfast", "crf": "19", "bf": "0"}, {"movflags": "faststart"})
+# Played while it is made. A larger picture would not keep up on a laptop that also recognises.
+BROWSER = Purpose(
+    {"preset": "ultrafast", "tune": "zerolatency", "crf": "23"},
+    {"movflags": "empty_moov+default_base_moof", "frag_duration": "500000", "flush_packets": "1"},
+    longest_side=1280,
+    copies_sound=False,
+)
 
 
 class Encoder:
-    """The first frame sets the size, and its time is the video's zero."""
+    """The first frame sets the size, and its time is the video's zero. A file is made only when that frame comes."""
 
-    def __init__(self, path: Path, container_format: str, source: Source, keepsake: bool) -> None:
-        self._path = path
-        self._x264 = _X264_KEEPSAKE if keepsake else _X264
-        self._source = source
-        self._sound = soundtrack_of(source)
-        options = _IN_CLUSTERS if container_format == "matroska" else _IN_FRAGMENTS
-        self._container = av.open(f"file:{path}", "w", format=container_format, container_options=options)
+    def __init__(self, target: Path | io.RawIOBase, source: Source, purpose: Purpose) -> None:
+        self._target, self._source, self._purpose = target, source, purpose
+        self._sound = soundtrack_of(source, purpose.copies_sound)
+        where = f"file:{target}" if isinstance(target, Path) else target
+        layout = FORMATS[target.suffix.lower()] if isinstance(target, Path) else "mp4"
+        self._container = av.open(where, "w", format=layout, container_options=dict(purpose.container))
         self._stream: VideoStream | None = None
         self._period = 1 / _USUAL_FPS
-        self._origin = 0.0
-        self._last_time = 0.0
+        self._origin = self._last_time = 0.0
         self._last_tick = -1
         self._failed = False
 
-    def write(self, frame: Frame, pixels: Pixels | None) -> None:
+    def write(self, frame: Frame, pixels: Pixels | None = None) -> None:
+        """`pixels`, in BGR, take the place of the frame's own picture."""
         with self._explained():
             if self._stream is None:
                 self._stream = self._begin(frame, frame.picture.luma if pixels is None else pixels)
@@ -69,13 +98,13 @@ class Encoder:
 
     def _begin(self, frame: Frame, pixels: Pixels) -> VideoStream:
         height, width = pixels.shape[:2]
-        scale = min(1.0, (MAX_FRAME_PIXELS / (width * height)) ** 0.5)  # A photo may be larger than any player takes.
-        width, height = round(width * scale), round(height * scale)
+        scale = min(1, self._purpose.longest_side / max(width, height), (MAX_FRAME_PIXELS / (width * height)) ** 0.5)
+        width, height = max(1, round(width * scale)), max(1, round(height * scale))
         fps = min(self._source.fps or _USUAL_FPS, self._source.options.sample_fps or np.inf)
         self._period = 1 / fps
         self._origin = self._last_time = frame.time
         rate = Fraction(fps).limit_denominator(1001) or 1
-        stream = self._container.add_stream("libx264", rate=rate, options=dict(self._x264), time_base=_TICK)
+        stream = self._container.add_stream("libx264", rate=rate, options=dict(self._purpose.x264), time_base=_TICK)
         assert isinstance(stream, VideoStream)
         codec = stream.codec_context
         codec.width, codec.height = width + width % 2, height + height % 2  # Players want 4:2:0, which is even.
@@ -84,7 +113,16 @@ class Encoder:
         codec.thread_type = "FRAME"
         codec.thread_count = min(os.cpu_count() or 1, 4) if width * height > 1280 * 720 else 1
         self._sound.begin(self._container, frame.time)
+        if isinstance(self._source, Reel):
+            self._add_chapters(self._source)
         return stream
+
+    def _add_chapters(self, reel: Reel) -> None:
+        chapters: list[Any] = []
+        for title, at, until in reel.chapters():
+            times = {"start": round(at / _TICK), "end": round(until / _TICK), "time_base": _TICK}
+            chapters.append({"id": len(chapters) + 1, "metadata": {"title": title}, **times})
+        self._container.set_chapters(chapters)
 
     def _mux(self, packets: "list[av.Packet[VideoStream]]") -> None:
         for packet in packets:
@@ -98,7 +136,7 @@ class Encoder:
         except av.FFmpegError as error:
             self._failed = True
             cure = "Free some space, or choose another place." if isinstance(error, OSError) else "Try a .mkv file."
-            raise FamiliarError(f"Cannot write {self._path}: {error.strerror}. {cure}") from error
+            raise FamiliarError(f"Cannot write {self._target}: {error.strerror}. {cure}") from error
 
 
 def _to_i420(frame: Frame, pixels: Pixels | None, width: int, height: int) -> Pixels:
@@ -107,7 +145,7 @@ def _to_i420(frame: Frame, pixels: Pixels | None, width: int, height: int) -> Pi
         planes = frame.picture.i420()
         if planes is not None and planes.shape == (height * 3 // 2, width):
             return planes
-    fitted = fit(frame.picture.bgr if pixels is None else pixels, width, height)
+    fitted = fit(true_colours(frame.picture, max(width, height)) if pixels is None else pixels, width, height)
     return np.asarray(cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420), np.uint8)
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from app.errors import FamiliarError
 from app.library.moments import Moment
+from app.media.files.video_picture import true_colours
 from app.media.frame import Frame, Picture, Pixels
-from app.media.sources.reel import Reel, Stretch
-from app.outputs.encoder import fit
+from app.media.sources.reel import SHORTEST, Reel, Stretch
+from app.outputs.encoder import KEEPSAKE, fit
 from app.outputs.video import VideoWriter
 
 log = logging.getLogger(__name__)
@@ -31,16 +32,18 @@ def write_film(path: Path, reel: Reel, frames: Iterable[Frame]) -> None:
     """`frames` are the reel's, which the caller may count as they go by."""
     fitted: Pixels | None = None
     last: Picture | None = None
-    with closing(VideoWriter(path, reel, keepsake=True)) as writer:
+    with closing(VideoWriter(path, reel, KEEPSAKE)) as writer:
         for frame in frames:
             if frame.picture is not last:  # A photo is scaled once for all its frames.
                 last = frame.picture
-                fitted = None if last.luma.shape[::-1] == reel.size else fit(last.bgr, *reel.size)
+                fitted = (
+                    None if last.luma.shape[::-1] == reel.size else fit(true_colours(last, max(reel.size)), *reel.size)
+                )
             writer.write(frame, fitted)
 
 
 def _stretches(moments: Iterable[Moment], margin: float) -> Iterator[Stretch]:
-    """Nothing is shown twice, though two people's moments may overlap, and so may margins."""
+    """Moments that overlap or are near become one. So nothing is shown twice, even once short ones are lengthened."""
     by_file: dict[Path, list[Moment]] = {}
     for moment in moments:
         by_file.setdefault(moment.file, []).append(moment)
@@ -48,7 +51,7 @@ def _stretches(moments: Iterable[Moment], margin: float) -> Iterator[Stretch]:
         spans: list[list[float]] = []
         for moment in sorted(its, key=lambda moment: moment.start):
             start, end = (0, 0) if moment.is_photo else (max(0, moment.start - margin), moment.end + margin)
-            if spans and start <= spans[-1][1]:
+            if spans and start <= spans[-1][1] + 2 * SHORTEST:
                 spans[-1][1] = max(spans[-1][1], end)
             else:
                 spans.append([start, end])

@@ -48,15 +48,16 @@ class Soundtrack:
         """Writes the rest."""
 
 
-def soundtrack_of(source: Source) -> Soundtrack:
+def soundtrack_of(source: Source, may_copy: bool) -> Soundtrack:
+    """Without `may_copy`, the sound always becomes AAC."""
     if isinstance(source, VideoFile):
-        return _FileSound(source)
+        return _FileSound(source, may_copy)
     if isinstance(source, Reel):
         return _ReelSound(source)
     return _LiveSound(source) if isinstance(source, LiveVideo) else Soundtrack()
 
 
-class SoundReading:
+class _Reading:
     """A file's sound from about `start` on. It is read apart, so the reader of the pictures knows nothing of it."""
 
     def __init__(self, source: VideoFile, start: float) -> None:
@@ -85,22 +86,24 @@ class SoundReading:
 
 
 class _FileSound(Soundtrack):
-    def __init__(self, source: VideoFile) -> None:
-        self._source = source
+    def __init__(self, source: VideoFile, may_copy: bool) -> None:
+        self._source, self._may_copy = source, may_copy
         self._track: Copied | Transcoded | None = None
 
     def begin(self, output: OutputContainer, start: float) -> None:
-        self._reading = SoundReading(self._source, start)
+        self._reading = _Reading(self._source, start)
         if stream := self._reading.stream:
             codec = stream.codec_context.codec.canonical_name
             # AAC from MPEG-TS lacks the header that the other containers need before the first packet.
             copied = codec in _COPIED[output.format.name] and (codec != "aac" or stream.codec_context.extradata)
-            self._track = Copied(output, stream) if copied else Transcoded(output)
+            self._track = Copied(output, stream) if copied and self._may_copy else Transcoded(output)
 
     def write_until(self, time: float, origin: float) -> None:
         if self._track:
             for packet, heard in self._reading.until(time):
                 self._track.add_packet(packet, heard - origin)
+        if isinstance(self._track, Transcoded):
+            self._track.keep_up_with(time - origin)
 
     def finish(self, end: float, origin: float) -> None:
         with closing(self._reading):
@@ -115,7 +118,7 @@ class _ReelSound(Soundtrack):
     def __init__(self, reel: Reel) -> None:
         self._pieces = deque(reel.pieces)
         self._track: Transcoded | None = None
-        self._reading: SoundReading | None = None  # of the first piece
+        self._reading: _Reading | None = None  # of the first piece
 
     def begin(self, output: OutputContainer, start: float) -> None:
         if any(piece.video and _has_sound(piece.video) for piece in self._pieces):
@@ -125,7 +128,7 @@ class _ReelSound(Soundtrack):
         while self._track and self._pieces:
             piece = self._pieces[0]
             if piece.video and not self._reading:
-                self._reading = SoundReading(piece.video, piece.stretch.start)
+                self._reading = _Reading(piece.video, piece.stretch.start)
             for packet, heard in self._reading.until(min(time, piece.until) - piece.shift) if self._reading else ():
                 # What comes before the piece is dropped as late, once it has warmed the decoder up.
                 self._track.add_packet(packet, heard + piece.shift - origin)

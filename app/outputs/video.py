@@ -7,23 +7,20 @@ from pathlib import Path
 
 from app.media.frame import Frame, Pixels
 from app.media.source import Source
+from app.outputs.encoder import RECORDING, Encoder, Purpose
 
 log = logging.getLogger(__name__)
 
-FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska"}  # those that hold H.264 at any timing
 _MOST_WAITING = 8  # Frames. More rides out a slower disk, and takes 6 MB apiece at 1080p.
 
 
 class VideoWriter:
     """H.264 with the source's timing and sound. The file is made, or replaced, when the first frame comes."""
 
-    def __init__(self, path: Path, source: Source, *, keepsake: bool = False) -> None:
-        """A `keepsake` takes more CPU, for a better picture in a smaller file."""
-        from app.outputs.encoder import Encoder  # It loads PyAV, which only a run that writes should pay for.
-
+    def __init__(self, path: Path, source: Source, purpose: Purpose = RECORDING) -> None:
         self._path = path
         self._live = source.live
-        self._encoder = Encoder(path, FORMATS[path.suffix.lower()], source, keepsake)
+        self._encoder = Encoder(path, source, purpose)
         self._waiting: queue.Queue[tuple[Frame, Pixels | None] | None] = queue.Queue(_MOST_WAITING)
         self._dropped = 0
         self._error: Exception | None = None

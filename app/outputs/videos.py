@@ -3,9 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from app.errors import UsageError
+from app.media.files.video_picture import true_colours
+from app.media.frame import ArrayPicture
 from app.media.source import Source
 from app.outputs.drawing import annotate
 from app.outputs.video import VideoWriter
@@ -44,7 +47,9 @@ class Videos:
             if self._playing:
                 self._writers.pop(self._playing).close()
             self._playing = frame.source
-        pixels = annotate(frame, result.sightings) if result.sightings and not self._raw else None
+        pixels = None
+        if result.sightings and not self._raw:
+            pixels = annotate(replace(frame, picture=ArrayPicture(true_colours(frame.picture))), result.sightings)
         self._writers[frame.source].write(frame, pixels)
 
     def close(self) -> None:

@@ -90,6 +90,17 @@ def test_it_says_when_the_person_to_spare_was_not_found(familiar, enrolled, tmp_
     assert "No face was surely Eileen" in familiar("blur", "0", "--output", "out.png", "--except", "Eileen").err
 
 
+@pytest.mark.usefixtures("default_models")
+def test_it_says_when_the_person_to_cover_was_never_found_and_claims_nothing_of_missed_faces(
+    familiar, enrolled, photo, tmp_path
+):
+    cv2.imwrite(str(tmp_path / "grace.png"), GRACE)
+    said = familiar("blur", "grace.png", "--output", "1.png", "--only", "Eileen").err
+    assert "No face was surely Eileen. If they are in it, they may show" in said
+    assert "No face was" not in familiar("blur", photo, "--output", "2.png", "--only", "Eileen").err
+    assert "2 faces covered. A face that was missed still shows" in familiar("blur", photo, "--output", "3.png").err
+
+
 def test_mistakes_are_refused_and_nothing_is_written(familiar, enrolled, photo, tmp_path):
     (tmp_path / "link.jpg").hardlink_to(photo)
     (tmp_path / "notes.mp4").write_text("no video")

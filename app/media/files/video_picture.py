@@ -1,5 +1,6 @@
 """A decoded video frame as a Picture: upright, with square pixels, and converted only when asked."""
 
+import math
 import threading
 from dataclasses import dataclass
 from typing import Any, cast
@@ -11,11 +12,12 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 from numpy.typing import DTypeLike, NDArray
 
-from app.media.frame import Pixels
+from app.media.files import hdr
+from app.media.frame import Picture, Pixels
 
 BT601, LIMITED_RANGE = 6, 1  # FFmpeg's AVCOL_SPC_SMPTE170M and AVCOL_RANGE_MPEG
 _LIKE_BT601 = (2, 5, BT601)  # unspecified, and PAL's name for the same matrix
-_YCGCO, _BT2020 = 8, 9
+_BT709, _YCGCO, _BT2020 = 1, 8, 9
 # swscale refuses the other matrices. All but YCgCo are kin of BT.2020, which gives their brightness and rough colour.
 _CONVERTIBLE = {0, 1, 4, 7, _BT2020, *_LIKE_BT601}
 _EIGHT_BIT_LUMA = {"gray", "nv12", "nv21"} | {
@@ -64,7 +66,7 @@ class Converter:
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self._reformatter = VideoReformatter()
+        self._reformatter, self._deep_reformatter = VideoReformatter(), VideoReformatter()
 
     def to_bgr(self, frame: VideoFrame) -> Pixels:
         """Follows the frame's colour matrix and range. Hold the lock."""
@@ -75,6 +77,16 @@ class Converter:
             return self._from_ycgco(frame) if matrix == _YCGCO else self._reformat(frame, "bgr24")
         finally:
             frame.colorspace = matrix
+
+    def tone_map(self, frame: VideoFrame, scale: float) -> Pixels:
+        """An HDR frame in BGR, scaled first since this is slow. Hold the lock."""
+        width, height = (max(1, round(side * scale)) for side in (frame.width, frame.height))
+        matrix, frame.colorspace = frame.colorspace, frame.colorspace if frame.colorspace == _BT709 else _BT2020
+        try:
+            signal = self._deep_reformatter.reformat(frame, width, height, "bgr48le", threads=1).to_ndarray()
+        finally:
+            frame.colorspace = matrix
+        return hdr.tone_mapped(np.asarray(signal, np.uint16), frame.color_trc, frame.color_primaries != _BT709)
 
     def _reformat(self, frame: VideoFrame, layout: str) -> Pixels:
         return np.asarray(self._reformatter.reformat(frame, format=layout, threads=1).to_ndarray(), np.uint8)
@@ -111,13 +123,22 @@ class VideoPicture:
                 self._bgr = self._as_seen(self._converter.to_bgr(self._frame))
             return self._bgr
 
+    @property
+    def is_hdr(self) -> bool:
+        return self._frame.color_trc in (hdr.PQ, hdr.HLG)
+
+    def tone_mapped(self, longest_side: float) -> Pixels:
+        scale = min(1, longest_side / max(self.luma.shape))
+        with self._converter.lock:
+            return self._as_seen(self._converter.tone_map(self._frame, scale))
+
     def i420(self) -> Pixels | None:
         """(height * 3 / 2, width) in BT.601's limited range, if it is stored so: an encoder can take it as it is."""
         frame = self._frame
         usual = (
             frame.format.name == "yuv420p" and frame.colorspace in _LIKE_BT601 and frame.color_range <= LIMITED_RANGE
         )
-        if not (usual and self._as_stored and frame.width % 2 == frame.height % 2 == 0):
+        if self.is_hdr or not (usual and self._as_stored and frame.width % 2 == frame.height % 2 == 0):
             return None
         return np.asarray(frame.to_ndarray(), np.uint8)
 
@@ -131,6 +152,14 @@ class VideoPicture:
 
     def _as_seen(self, pixels: Pixels) -> Pixels:
         return pixels if self._as_stored else self._geometry.apply(pixels, self._frame.interlaced_frame)
+
+
+def true_colours(picture: Picture, longest_side: float = math.inf) -> Pixels:
+    """BGR for people to look at. Recognition makes do with `bgr`, which is pale for HDR and several times faster.
+
+    A caller that will shrink the picture saves time by saying how far: it may then come at that size.
+    """
+    return picture.tone_mapped(longest_side) if isinstance(picture, VideoPicture) and picture.is_hdr else picture.bgr
 
 
 def _rows(plane: VideoPlane, sample: DTypeLike) -> NDArray[Any]:

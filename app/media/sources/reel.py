@@ -1,10 +1,11 @@
 """Stretches of many files, played one after another as if they were one video."""
 
 import logging
-from collections import Counter
+import math
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 from app.errors import FamiliarError
@@ -17,8 +18,9 @@ from app.media.sources.video_file import VideoFile
 log = logging.getLogger(__name__)
 
 PHOTO_LASTS = 2  # seconds
+SHORTEST = 1  # seconds. A shorter piece would be a flicker.
 _PHOTO_FPS = 25  # Some players stall on a frame that lasts for seconds.
-_PHOTO_ROOM = 1920, 1080  # the size of a reel of photos alone
+_FULL_HD = 1920, 1080
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,14 @@ class Piece:
         return self.at - self.stretch.start
 
     def frames(self, playback: Playback) -> Iterator[Frame]:
-        if self.video:
-            yield from (replace(frame, time=frame.time + self.shift) for frame in self.video.frames(playback))
-        else:
-            (photo,) = Still("", SourceOptions(), self.stretch.file).frames(playback)
-            yield from (replace(photo, time=self.at + n / _PHOTO_FPS) for n in range(PHOTO_LASTS * _PHOTO_FPS))
+        """The first is at the piece's start, and a photo or a short file's last frame is repeated up to its end."""
+        source = self.video or Still("", SourceOptions(), self.stretch.file)
+        for number, frame in enumerate(source.frames(playback)):
+            yield (last := replace(frame, time=frame.time + self.shift if number else self.at))
+        if not self.video or (source.duration or SHORTEST) < SHORTEST:
+            held = max(last.time + 1 / _PHOTO_FPS, self.at + (source.duration or 0))
+            for number in range(round((self.until - held) * _PHOTO_FPS)):
+                yield replace(last, time=held + number / _PHOTO_FPS)
 
 
 class Reel(Source):
@@ -63,7 +68,7 @@ class Reel(Source):
         super().__init__("reel", SourceOptions())
         self.pieces: list[Piece] = []
         self.duration = 0.0
-        shown = Counter[tuple[int, int]]()  # milliseconds of video at each size
+        sizes = []
         for stretch in stretches:
             try:
                 piece = _place(stretch, self.duration)
@@ -73,9 +78,8 @@ class Reel(Source):
                 continue
             self.pieces.append(piece)
             self.duration = piece.until
-            if piece.video:
-                shown[width, height] += round(1000 * (piece.until - piece.at))
-        self.size = max(shown, key=shown.__getitem__, default=_PHOTO_ROOM)  # the one that most of it has
+            sizes.append((width, height))
+        self.size = _size_for(self.pieces, sizes)
         self.fps = max(((piece.video and piece.video.fps) or _PHOTO_FPS for piece in self.pieces), default=None)
 
     def frames(self, playback: Playback) -> Generator[Frame, None, None]:
@@ -84,9 +88,30 @@ class Reel(Source):
             for frame in piece.frames(playback):
                 yield replace(frame, source=self.name, index=next(indices))
 
+    def chapters(self) -> Iterator[tuple[str, float, float]]:
+        """Each file's name, with where it begins and ends on the reel."""
+        for file, its in groupby(self.pieces, key=lambda piece: piece.stretch.file):
+            pieces = list(its)
+            yield file.stem.encode(errors="replace").decode(), pieces[0].at, pieces[-1].until
+
 
 def _place(stretch: Stretch, at: float) -> Piece:
     if not stretch.end:
         return Piece(stretch, None, at, at + PHOTO_LASTS)
+    end = min(stretch.end, length := VideoFile("", SourceOptions(), stretch.file).duration or math.inf)
+    if (lacking := SHORTEST - (end - stretch.start)) > 0:  # It grows both ways, as far as the file goes.
+        start = round(max(0, min(stretch.start - lacking / 2, length - SHORTEST)), 3)
+        stretch = replace(stretch, start=start, end=start + SHORTEST)
     video = VideoFile("", SourceOptions(start=stretch.start, end=stretch.end), stretch.file)
-    return Piece(stretch, video, at, at + (video.duration or stretch.end - stretch.start))
+    return Piece(stretch, video, at, at + max(SHORTEST, video.duration or stretch.end - stretch.start))
+
+
+def _size_for(pieces: list[Piece], sizes: list[tuple[int, int]]) -> tuple[int, int]:
+    """The size that most of the time has, with photos counted as Full HD. It grows up to that for larger pieces."""
+    seconds = defaultdict[tuple[int, int], float](float)
+    for piece, size in zip(pieces, sizes, strict=True):
+        seconds[size if piece.video else _FULL_HD] += piece.until - piece.at
+    usual = max(seconds, key=seconds.__getitem__, default=_FULL_HD)
+    wanted = max((side / room for size in sizes for side, room in zip(size, usual, strict=True)), default=1)
+    scale = max(1, min(wanted, max(_FULL_HD) / max(usual), min(_FULL_HD) / min(usual)))
+    return round(usual[0] * scale), round(usual[1] * scale)
