@@ -27,7 +27,7 @@ CURES = {
     "no-yunet": "`python -m app models fetch` gets it.",
     "no-sface": "Once you are online, `python -m app models use sface` gets it and moves the store.",
     "dlib-cannot-run": "Use the YuNet detector: `python -m app models fetch` gets its file.",
-    "frigate-certificate": "Give its file with --frigate-ca.",
+    "unlike": "If it is the same person, add --yes.",
 }
 
 
