@@ -27,7 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--mqtt-commands", action="store_true", help="let the broker's users pause cameras, and name or ignore visitors"
     )
-    add("--mqtt-ca", type=options.path, metavar="FILE", help="the certificate that signed the broker's")
+    add("--mqtt-ca", type=options.path, metavar="FILE", help="the authority that signed the broker's certificate")
     add(
         "--alert-cooldown",
         type=options.amount,
@@ -39,7 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("Frigate").add_argument
     add("--frigate", metavar="URL", help="name the people whom the Frigate at http://HOST:5000 finds")
     add("--frigate-topic", type=_prefix, metavar="PREFIX", help="its topic_prefix (default: frigate)")
-    add("--frigate-ca", type=options.path, metavar="FILE", help="its certificate, or the one that signed that")
+    add("--frigate-ca", type=options.path, metavar="FILE", help="the authority that signed its certificate")
 
 
 def check_options(given: argparse.Namespace, sources: list[str]) -> None:

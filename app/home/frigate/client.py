@@ -15,6 +15,7 @@ import urllib3
 from app.errors import FamiliarError, NotFoundError, UsageError
 from app.faces.geometry import Rect
 from app.home.frigate.messages import is_camera_name
+from app.media import certificates
 
 TIMEOUT = 10  # seconds of silence
 LONGEST_LABEL = 100
@@ -58,7 +59,9 @@ class Client:
             raise UsageError("FAMILIAR_FRIGATE_TOKEN holds more than a token. Set it to the token alone.")
         if ca_file and parts.scheme != "https":
             raise UsageError("A certificate file is for TLS: start Frigate's address with https://.")
-        self._tls = _trusting(ca_file)
+        self._tls = (parts.hostname or "", parts.port or 443) if parts.scheme == "https" else None  # host and port
+        self._ca_file = ca_file
+        self._pool()  # so that a bad file is refused at the start
 
     def cameras(self) -> dict[str, Camera]:
         try:
@@ -107,28 +110,26 @@ class Client:
         headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
         try:
             with (
-                urllib3.PoolManager(retries=False, timeout=TIMEOUT, **self._tls) as pool,
+                self._pool() as pool,
                 pool.request(method, url, headers=headers, json=body, preload_content=False) as answer,
             ):
                 return answer.status, answer.read(_LARGEST_ANSWER), answer.headers
         except urllib3.exceptions.HTTPError as error:
-            if isinstance(cause := error.args[0], ssl.SSLCertVerificationError):
-                untrusted = f"Frigate at {self.address} has a certificate that is not trusted ({cause.verify_message})."
-                raise NoAccessError(untrusted, "Give its file.", code="frigate-certificate") from error
-            raise NoAccessError(
-                f"Frigate at {self.address} cannot be reached ({error.__cause__ or error}). Check the address."
-            ) from error
+            if self._tls and isinstance(error.args[0], ssl.SSLCertVerificationError):
+                raise NoAccessError(str(certificates.refusal("Frigate", *self._tls, error.args[0]))) from error
+            cause = error.__cause__ or error
+            raise NoAccessError(f"Frigate at {self.address} cannot be reached ({cause}). Check the address.") from error
+
+    def _pool(self) -> urllib3.PoolManager:
+        """A new one for each request, so that trusting Frigate's new certificate takes no restart."""
+        return urllib3.PoolManager(
+            retries=False,
+            timeout=TIMEOUT,
+            ssl_context=self._tls and certificates.context_for(*self._tls, self._ca_file),
+            assert_fingerprint=self._tls and certificates.trusted(*self._tls),  # or urllib3 warns of no check
+        )
 
 
 def _camera(settings: dict[str, Any]) -> Camera:
     frame = Rect(0, 0, int(settings["detect"]["width"]), int(settings["detect"]["height"]))
     return Camera(frame, bool(settings["snapshots"]["crop"]))
-
-
-def _trusting(ca_file: Path | None) -> dict[str, Any]:
-    try:
-        context = ssl.create_default_context(cafile=ca_file)
-    except OSError as error:
-        raise FamiliarError(f"Cannot read {ca_file}: {error.strerror}. Give a certificate in PEM form.") from error
-    context.check_hostname = not ca_file  # The certificate that Frigate makes for itself names no host.
-    return {"ssl_context": context, "assert_hostname": False if ca_file else None}

@@ -97,8 +97,8 @@ class Follower:
         while not self._closing:
             self._check_now.clear()
             before, self._state = self._state, self._check()
-            if self._state.error and not before.error:
-                log.warning("%s Familiar carries on, and keeps trying.", self._state.error)
+            if self._state.error and str(self._state.error) != str(before.error):  # It may be back, but untrusted.
+                log.warning("Carrying on without Frigate, and trying again. %s", self._state.error)
             elif before.error and not self._state.error:
                 log.warning("Frigate answers again.")
             self._check_now.wait(CHECK_WHEN_DOWN if self._state.error else CHECK_WHEN_UP)

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from app.errors import FamiliarError, UsageError
 from app.home.mqtt.address import Address
+from app.media import certificates
 
 if TYPE_CHECKING:
     from paho.mqtt.client import Client, MQTTMessage
@@ -26,6 +27,7 @@ QUEUED_EVENTS = 500  # More would outlast a longer outage, and then flood the us
 _BATCH = 100  # messages a turn, so that announcing thousands of people never holds up a frame
 _KEEPALIVE = 20  # The broker sends the last will after one and a half times this.
 _CLOSING_TIME = 2.0
+_UNTRUSTED = "is not trusted"
 
 Receiver: TypeAlias = Callable[[str, bytes, bool], None]  # the topic, the payload, and whether it was retained
 
@@ -134,10 +136,10 @@ class Link:
 
     def _on_failure(self, error: BaseException | None) -> None:
         if isinstance(error, ssl.SSLCertVerificationError):
-            self._report(
-                f"has a certificate that is not trusted ({error.verify_message}). "
-                "Give the file of the authority that signed it, and use the host name that is in it"
-            )
+            if self._problem != _UNTRUSTED and not self._closing:
+                refusal = certificates.refusal("the MQTT broker", self._address.host, self._address.port, error)
+                log.warning("Carrying on without MQTT. Start Familiar again once this is put right. %s", refusal)
+            self._problem = _UNTRUSTED
         elif self._problem is None:
             self._report(f"cannot be reached ({error}). Check the address, and whether it takes mqtt:// or mqtts://")
 
@@ -172,8 +174,5 @@ def _new_client(address: Address, ca_file: Path | None) -> "Client":
     if address.user:
         client.username_pw_set(address.user, address.password)
     if address.tls:
-        try:
-            client.tls_set_context(ssl.create_default_context(cafile=ca_file))
-        except OSError as error:
-            raise FamiliarError(f"Cannot read {ca_file}: {error.strerror}. Give a certificate in PEM form.") from error
+        client.tls_set_context(certificates.context_for(address.host, address.port, ca_file))
     return client

@@ -6,12 +6,13 @@ import traceback
 import numpy as np
 import pytest
 
+from app.commands.main import main
 from app.errors import FamiliarError, NotFoundError, UsageError
 from app.home.frigate.client import Client, NoAccessError
 from app.home.frigate.messages import read_message
 from app.media.files.photos import read_photo
 from tests.home.frigate.stand_in import LOGINS, VERSIONS, Frigate, frigate
-from tests.media.servers import self_signed
+from tests.media.servers import free_port, self_signed
 
 FRAME, BOX = np.zeros((480, 960, 3), np.uint8), [100, 50, 200, 300]
 
@@ -37,16 +38,32 @@ def test_a_label_fits_what_frigate_takes_and_an_unknown_event_is_not_found(versi
     assert [label for _, label in stand_in.labels] == ["山" * 100, "Ann", ""]
 
 
-def test_a_login_over_tls_is_renewed_when_its_token_has_expired(tmp_path, monkeypatch):
-    certificate = self_signed(tmp_path / "frigate.pem", "DNS:elsewhere")
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_login_over_tls_is_renewed_when_its_token_has_expired(tmp_path, monkeypatch, version):
+    certificate = self_signed(tmp_path / "frigate.pem")
     monkeypatch.setenv("FAMILIAR_FRIGATE_PASSWORD", LOGINS["admin"])
-    with frigate(session=1, certificate=certificate) as stand_in:
-        url = stand_in.url.replace("://", "://admin@")
-        with pytest.raises(NoAccessError, match="not trusted"):
-            Client(url).cameras()
-        client = Client(url, certificate)
+    with frigate(session=1, certificate=certificate, version=version) as stand_in:
+        client = Client(stand_in.url.replace("://", "://admin@"), certificate)
         for stand_in.session in 1, 2:
             assert list(client.cameras()) == ["porch", "yard"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_each_new_certificate_is_refused_with_the_step_that_trusts_it_while_the_app_runs(tmp_path):
+    port = free_port()
+    client = Client(f"https://127.0.0.1:{port}")
+    for container, words in enumerate(["is not trusted", "has changed"]):
+        with frigate(certificate=self_signed(tmp_path / f"{container}.pem", "DNS:elsewhere"), port=port):
+            with pytest.raises(NoAccessError, match=words) as refusal:
+                client.cameras()
+            assert main(str(refusal.value).partition("python -m app ")[2].split()) == 0
+            assert list(client.cameras()) == ["porch", "yard"]
+
+
+def test_an_authority_vouches_only_for_the_host_that_the_certificate_names(tmp_path):
+    certificate = self_signed(tmp_path / "other.pem", "DNS:elsewhere")
+    with frigate(certificate=certificate) as stand_in, pytest.raises(NoAccessError, match="not trusted"):
+        Client(stand_in.url, certificate).cameras()
 
 
 @pytest.mark.parametrize(
