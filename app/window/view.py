@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from app.media.frame import Box, Pixels
 from app.outputs.canvas import BACKGROUND, blank, paste
 from app.outputs.drawing import colours_in_view
-from app.window import bars, cards, graph_panel
+from app.window import bars, graph_panel, overlays
 from app.window.controls import Controls
 from app.window.dialog import Prompt
 from app.window.mosaic import Tile, compose
@@ -47,7 +47,7 @@ class View:
         least_width = for_picture[0] if fill else min(for_picture[0], bars.LEAST_WIDTH)
         picture, self._teacher.faces = compose(tiles, for_picture, least_width, self.mirrored)
         if chosen := self._teacher.chosen:
-            cards.mark_chosen(picture, chosen.box)
+            overlays.mark_chosen(picture, chosen.box)
 
         least_height = room[1] if fill else min(graph_panel.LEAST_HEIGHT, room[1]) if self.show_graph else 0
         width, height = picture.shape[1], max(picture.shape[0] + bars.HEIGHT, least_height)
@@ -66,10 +66,10 @@ class View:
 
     def _overlay(self, stage: Pixels, prompt: Prompt | None, idle_message: str) -> None:
         if self._message and time.monotonic() < self._message_ends:
-            top = cards.draw_message(stage, self._message, self._is_problem)
+            top = overlays.draw_message(stage, self._message, self._is_problem)
         else:
-            top = cards.draw_message(stage, prompt.text if prompt else idle_message, is_problem=prompt is not None)
-        self._rows = cards.draw_rows(stage[: max(1, top)], prompt) if prompt else {}
+            top = overlays.draw_message(stage, prompt.text if prompt else idle_message, is_problem=prompt is not None)
+        self._rows = overlays.draw_rows(stage[: max(1, top)], prompt) if prompt else {}
 
     def _graph(self, width: int, height: int) -> Pixels:
         began = time.monotonic()

@@ -9,7 +9,7 @@ import pytest
 from app.media.frame import ArrayPicture, Frame
 from app.runtime.loop import Loop
 from app.visits.results import Result
-from app.window import Window, bars, cards
+from app.window import Window, bars, overlays
 from app.window.keys import DOWN
 from tests.material import COLLINS, HOPPER
 from tests.stage import EILEEN, GRACE, Stage, picture, reference
@@ -23,11 +23,11 @@ class User:
         self.roster = self.engine.roster
         self._display = Mock(room=(1300, 700), full_screen=False, **{"was_closed.return_value": False})
         self._display.poll.return_value = "", []
-        self._message, self._rows = Mock(wraps=cards.draw_message), Mock(wraps=cards.draw_rows)
+        self._message, self._rows = Mock(wraps=overlays.draw_message), Mock(wraps=overlays.draw_rows)
         self._bar = Mock(wraps=bars.status_bar)
         monkeypatch.setattr("app.window.output.Display", lambda: self._display)
-        monkeypatch.setattr(cards, "draw_message", self._message)
-        monkeypatch.setattr(cards, "draw_rows", self._rows)
+        monkeypatch.setattr(overlays, "draw_message", self._message)
+        monkeypatch.setattr(overlays, "draw_rows", self._rows)
         monkeypatch.setattr(bars, "status_bar", self._bar)
         monkeypatch.setattr(time, "monotonic", itertools.count(time.monotonic(), 0.1).__next__)
         loop = Loop(self.engine, None)

@@ -18,11 +18,11 @@ def draw_message(canvas: Pixels, message: str, is_problem: bool) -> int:
     lines = [chip(line, 16, ink, paper, width - 40) for line in textwrap.wrap(message, width // 10, max_lines=5)]
     if not lines:
         return int(height)
-    card = blank(max(line.shape[1] for line in lines) + 28, sum(line.shape[0] for line in lines) + 12, paper)
+    plate = blank(max(line.shape[1] for line in lines) + 28, sum(line.shape[0] for line in lines) + 12, paper)
     for index, line in enumerate(lines):
-        paste(card, line, 14, 6 + index * line.shape[0])
-    top = int(height - card.shape[0] - _MARGIN)
-    paste(canvas, card, (width - card.shape[1]) // 2, top)
+        paste(plate, line, 14, 6 + index * line.shape[0])
+    top = int(height - plate.shape[0] - _MARGIN)
+    paste(canvas, plate, (width - plate.shape[1]) // 2, top)
     return top
 
 
@@ -47,8 +47,8 @@ def mark_chosen(canvas: Pixels, box: Box) -> None:
 
 def _row(row: Row, width: int, selected: bool) -> Pixels:
     paper, left = RAISED if selected else SURFACE, _ROW + 8
-    card = blank(width, _ROW, paper)
-    draw_square(card, row.crop, colour_of(row.person), _ROW // 2, _ROW // 2, _PORTRAIT)
-    paste(card, chip(row.name, 16, WHITE, paper, width - left - 8), left, 3 if row.remark else 13)
-    paste(card, chip(row.remark, 12, MUTED, paper, width - left - 8), left, 28 if row.remark else _ROW)
-    return card
+    plate = blank(width, _ROW, paper)
+    draw_square(plate, row.crop, colour_of(row.person), _ROW // 2, _ROW // 2, _PORTRAIT)
+    paste(plate, chip(row.name, 16, WHITE, paper, width - left - 8), left, 3 if row.remark else 13)
+    paste(plate, chip(row.remark, 12, MUTED, paper, width - left - 8), left, 28 if row.remark else _ROW)
+    return plate
