@@ -76,7 +76,8 @@ def open_outputs(given: argparse.Namespace, loop: Loop, reader: FaceReader) -> I
         return (frigate.cameras() if frigate else {}) | loop.sources()
 
     commanded = loop if given.mqtt_commands else None
-    yield (mqtt := Mqtt(given.mqtt, cameras, loop.names, given.mqtt_snapshots, given.mqtt_ca, commanded))
+    mqtt = Mqtt(given.mqtt, cameras, loop.names, given.mqtt_snapshots, given.mqtt_ca, commanded, loop.engine.store)
+    yield mqtt
     if frigate:
         frigate.start(mqtt.link, given.frigate_topic or "frigate")
         yield frigate

@@ -17,6 +17,7 @@ from app.home.mqtt.topics import Topics, camera_key, default_node
 from app.media.sources.feed import SourceState
 from app.outputs.records import event_record
 from app.runtime.loop import Loop
+from app.store.store import Store
 from app.visits.results import Event, Result
 
 _QUEUED_ALERTS = 20  # More would outlast a longer outage, and then flood the phone.
@@ -34,10 +35,11 @@ class Mqtt:
         snapshots: bool = False,
         ca_file: Path | None = None,
         commanded: Loop | None = None,
+        store: Store | None = None,
     ) -> None:
         """`people` gives the names by id. Commands are taken only if there is a loop for them."""
         address = parse_address(url)
-        self._topics = topics = Topics(address.node or default_node())
+        self._topics = topics = Topics(address.node or default_node(store))
         self.link = link = Link(address, ca_file, topics.status, topics.all)
         self._cameras, self._people = cameras, people
         self._discovery = Discovery(link, topics, snapshots, commands=bool(commanded))

@@ -3,17 +3,26 @@
 import hashlib
 import re
 import socket
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeAlias
+
+from app.store.database import CannotWriteError
+from app.store.store import Store
 
 CameraLeaf: TypeAlias = Literal["event", "alert", "last", "snapshot", "status", "paused", "paused/set"]
 SlotLeaf: TypeAlias = Literal["picture", "face", "visit"]
 
 
-def default_node() -> str:
-    """The host's name is not enough, as every new Raspberry Pi has the same one."""
+def default_node(store: Store | None) -> str:
+    """The store keeps it: after a change of host name, nobody would clear the names retained under the old node."""
     host, machine_id = socket.gethostname().split(".")[0], Path("/etc/machine-id")
-    return _key(host, machine_id.read_text() if machine_id.is_file() else "")
+    node = _key(host, machine_id.read_text() if machine_id.is_file() else "")  # Every new Raspberry Pi has one name.
+    if store:
+        node = store.database.setting("mqtt_node", node)
+        with suppress(CannotWriteError), store.database.transaction():
+            store.database.set("mqtt_node", node)
+    return node
 
 
 def camera_key(source: str) -> str:

@@ -6,10 +6,10 @@ import traceback
 import numpy as np
 import pytest
 
-from app.commands.main import main
 from app.errors import FamiliarError, NotFoundError, UsageError
 from app.home.frigate.client import Client, NoAccessError
 from app.home.frigate.messages import read_message
+from app.media import certificates
 from app.media.files.photos import read_photo
 from tests.home.frigate.stand_in import LOGINS, VERSIONS, Frigate, frigate
 from tests.media.servers import free_port, self_signed
@@ -56,7 +56,7 @@ def test_each_new_certificate_is_refused_with_the_step_that_trusts_it_while_the_
         with frigate(certificate=self_signed(tmp_path / f"{container}.pem", "DNS:elsewhere"), port=port):
             with pytest.raises(NoAccessError, match=words) as refusal:
                 client.cameras()
-            assert main(str(refusal.value).partition("python -m app ")[2].split()) == 0
+            certificates.trust("127.0.0.1", port, str(refusal.value).partition(f" trust 127.0.0.1:{port} ")[2])
             assert list(client.cameras()) == ["porch", "yard"]
 
 

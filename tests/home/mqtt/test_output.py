@@ -12,8 +12,11 @@ from urllib.parse import quote
 import pytest
 
 from app.errors import FamiliarError, UsageError
+from app.faces.networks import SFACE
 from app.home.mqtt import Mqtt
 from app.home.mqtt.link import QUEUED_EVENTS
+from app.media import certificates
+from app.store.store import Store
 from tests.broker import Broker
 from tests.home.mqtt.home import (
     ANN_IN_VIEW,
@@ -181,10 +184,23 @@ def test_a_refused_login_is_reported_once_without_the_password(tmp_path, people,
     assert ("refused the login" in message, "s3cret" in message) == (True, False)
 
 
-def test_an_unknown_certificate_is_not_trusted(tmp_path, caplog):
-    with Broker(tmp_path, tls=True) as broker, closing(Mqtt(broker.url, dict, dict)) as mqtt:
-        assert "certificate that is not trusted" in run_until(mqtt, lambda: caplog.text)
-        assert broker.retained() == {}
+def test_an_unknown_certificate_is_refused_with_the_step_that_trusts_it(tmp_path, caplog):
+    with Broker(tmp_path, tls=True) as broker:
+        with closing(Mqtt(f"{broker.url}/home", dict, dict)) as mqtt:
+            refusal = run_until(mqtt, lambda: caplog.messages)[0]
+            assert ("is not trusted" in refusal, broker.retained()) == (True, {})
+        certificates.trust("127.0.0.1", broker.port, refusal.split()[-1])
+        with closing(Mqtt(f"{broker.url}/home", dict, dict)) as mqtt:
+            assert retained_once(mqtt, broker)
+
+
+def test_a_new_host_name_leaves_no_forgotten_name_behind(broker, people, monkeypatch):
+    store = Store(None, lambda: SFACE)
+    for host, names in ("container-1", people), ("container-2", {2: "Bob"}):
+        monkeypatch.setattr("socket.gethostname", host.__str__)
+        with closing(Mqtt(broker.url, dict, names.copy, store=store)) as mqtt:
+            retained_once(mqtt, broker, lambda kept, names=names: len(mentions(kept, "Ann", "Bob")) == len(names))
+    assert not mentions(broker.retained(), "Ann", "container-2")
 
 
 def test_a_broker_that_starts_later_is_joined(tmp_path, people, caplog):
