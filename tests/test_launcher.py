@@ -1,5 +1,6 @@
 """What the two set-up commands ask pip for. CI runs them for real."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -46,6 +47,15 @@ def test_opencv_is_headless_for_as_long_as_libgl_is_missing(provide, checkout, m
     monkeypatch.setattr(environment, "_has_desktop_libraries", lambda: True)
     again = provide("app")
     assert again.index("uninstall --yes opencv-python-headless") < again.index("opencv-python>=")
+
+
+def test_macos_is_told_not_to_warn_of_ffmpegs_duplicate_classes(checkout, monkeypatch):
+    started_with = []
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(os, "execv", lambda *_: started_with.append(dict(os.environ)))
+    environment.run_module("app", [], [])
+    assert started_with == [{"OBJC_DEBUG_DUPLICATE_CLASSES": "NO"}]
 
 
 def test_a_failure_shows_the_installers_words_and_the_next_start_begins_afresh(provide, monkeypatch):

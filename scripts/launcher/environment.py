@@ -39,6 +39,8 @@ def run_module(module: str, arguments: "list[str]", parts: "list[str]") -> NoRet
     if sys.platform == "win32":  # It has no true exec. The console sends Ctrl-C to the child as well.
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))
+    if sys.platform == "darwin":  # OpenCV and PyAV each bring FFmpeg's camera classes, which Familiar never uses.
+        os.environ.setdefault("OBJC_DEBUG_DUPLICATE_CLASSES", "NO")  # It is read only as a process starts.
     os.execv(PYTHON, command)
 
 
