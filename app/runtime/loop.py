@@ -133,6 +133,10 @@ class Loop:
     def sightings(self, source: str) -> tuple[Sighting, ...]:
         return self.engine.sightings(source)
 
+    def frame_at(self, source: str, time: float) -> Frame:
+        assert self._feed
+        return self._feed.frame_at(source, time)
+
     def graph_summary(self, track: int | None) -> GraphSummary:
         return graph_summary(self.engine.gallery, self.engine.namer, track)
 

@@ -12,19 +12,22 @@ LEAST_WIDTH = 640  # holds all the keys
 
 _TEACHING_KEYS = {"n": "name", "y": "yes", "x": "not them", "Tab": "choose", "p": "people", "r": "redo", "u": "undo"}
 _VIEWING_KEYS = {"g": "graph", "m": "mirror", "f": "full screen", "s": "snapshot", "Space": "pause", "q": "quit"}
+_STEPPING_KEYS = {",": "frame back", ".": "frame on", "Left, Right": "3 seconds"}
 _MARGIN = 10
 
 
-def status_bar(width: int, status: Status, paused: bool, to_undo: str = "") -> Pixels:
+def status_bar(width: int, status: Status, paused: bool, to_undo: str = "", plays_files: bool = False) -> Pixels:
     bar = blank(width, HEIGHT, SURFACE)
     x = _MARGIN
     if paused:
         x = paste(bar, chip("Paused", 15, BACKGROUND, AMBER, padding=8), x, 8) + 18
     people = "1 person enrolled" if status.people == 1 else f"{status.people:,} people enrolled"
-    centroids = "1 centroid" if status.centroids == 1 else f"{status.centroids:,} centroids"
-    for text in [people, centroids] if paused else [f"{status.fps:.0f} fps", people, centroids]:
+    views = "1 learned view" if status.centroids == 1 else f"{status.centroids:,} learned views"
+    for text in [people] if paused else [f"{status.fps:.0f} fps", people, views]:
         x = paste(bar, chip(text, 15, WHITE, SURFACE), x, 8) + 18
-    if not status.saving:
+    if paused and plays_files:
+        _keys(bar[:, x - _MARGIN :], _STEPPING_KEYS, 10)
+    elif not status.saving:
         paste(bar, chip("not saving what it sees", 15, MUTED, SURFACE), x, 8)
     _keys(bar, _TEACHING_KEYS | ({"u": f"undo “{to_undo}”"} if to_undo else {}), 40)
     _keys(bar, _VIEWING_KEYS, 64)

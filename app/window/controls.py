@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
+from app.media.frame import Frame
 from app.naming.summary import GraphSummary
 from app.people.roster import Roster
 from app.visits.results import Sighting, Status
@@ -22,6 +23,8 @@ class Controls(Protocol):
     def paused_sources(self) -> frozenset[str]: ...
 
     def sightings(self, source: str) -> tuple[Sighting, ...]: ...
+
+    def frame_at(self, source: str, time: float) -> Frame: ...
 
     def graph_summary(self, track: int | None) -> GraphSummary: ...
 

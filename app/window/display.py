@@ -12,7 +12,7 @@ import cv2
 from app.media.frame import Pixels
 from app.outputs.canvas import SURFACE
 from app.window import x11
-from app.window.keys import ARROWS
+from app.window.keys import KeyCodes
 
 _USES_X11 = sys.platform not in ("win32", "darwin")
 _QT_PLUGIN = Path(cv2.__file__).parent / "qt" / "plugins" / "platforms" / "libqxcb.so"
@@ -49,6 +49,7 @@ class Display:
         if _QT_PLUGIN.exists():
             os.environ["QT_QPA_PLATFORM"] = "xcb"  # OpenCV's wheel has no other, and aborts if asked for "wayland".
         self._clicks: list[tuple[int, int]] = []
+        self._codes = KeyCodes()
         self._reopenings_left = _REOPENINGS
         self._open()
         self._screen = self._x11.screen_size() if self._x11 else _SMALL_LAPTOP
@@ -81,11 +82,13 @@ class Display:
 
     def poll(self) -> tuple[str, list[tuple[int, int]]]:
         """What was typed, and where the canvas was clicked, since the last call."""
-        typed = "".join(map(_character, iter(lambda: cv2.waitKeyEx(1), -1)))
+        typed = "".join(map(self._codes.character, iter(lambda: cv2.waitKeyEx(1), -1)))
         clicks, self._clicks = self._clicks, []
         return self._keyboard.typed() if self._keyboard else typed, clicks
 
     def was_closed(self) -> bool:
+        if sys.platform == "darwin":  # The window has no close button there, and is not "visible" while minimised.
+            return False
         try:
             visible = cv2.getWindowProperty(self._name, cv2.WND_PROP_VISIBLE) >= 1
         except cv2.error:  # OpenCV 5 has dropped its toolkit along with the last window.
@@ -132,11 +135,3 @@ class Display:
     def _on_mouse(self, event: int, x: int, y: int, *_: object) -> None:
         if event == cv2.EVENT_LBUTTONDOWN:
             self._clicks.append((x, y))
-
-
-def _character(code: int) -> str:
-    if code in ARROWS:
-        return ARROWS[code]
-    if sys.platform == "win32" and 0 <= code < 256:
-        return bytes([code]).decode("mbcs", errors="ignore")
-    return chr(code) if 0 <= code < 0xD800 else ""  # Higher codes are Shift and the like.

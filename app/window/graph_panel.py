@@ -66,7 +66,7 @@ def _chain(area: Pixels, graph: GraphSummary, face: Sighting | None, colours: Co
             _centred(area, chip(f"{left_out} more", 12, WHITE, SURFACE, padding=4), x, y - 9)
             continue
         _node(area, node, colours[node.person] if node.taboo else WHITE, x, y, _LINK)
-        role = "now" if node.id == FACE else "reference" if node.taboo else "centroid"
+        role = "now" if node.id == FACE else "reference" if node.taboo else "learned view"
         _centred(area, chip(role, 12, MUTED, SURFACE), x, y + _LINK // 2 + 3)
 
 
@@ -96,20 +96,20 @@ def _legend(area: Pixels, graph: GraphSummary, colours: Colours) -> None:
         ),
         (
             min(centroids, key=lambda node: (node.multiplicity, node.id), default=None),
-            "Centroid",
-            f"A face that was seen and kept. There is room for {limit:,}." if limit else "This learner keeps none.",
+            "Learned view",
+            f"A face that was kept as a centroid. Up to {limit:,} fit." if limit else "This learner keeps none.",
             "Edges join faces that look alike or followed each other." if limit else "",
         ),
         (
             heaviest if most > 1 else None,
             "Multiplicity",
-            "How many faces a node stands for. Larger nodes hold more.",
+            "How many faces a centroid stands for. Larger ones hold more.",
             f"This one stands for {most:,}." if most > 1 else "So far each stands for one.",
         ),
         (
             graph.merged[0] if graph.merged else None,
             "Merge",
-            "With no room left, the two closest nodes become one.",
+            "With no room left, the two closest centroids become one.",
             "This one has just taken in the one on the right." if graph.merged else "None lately.",
         ),
     ]
@@ -121,13 +121,13 @@ def _legend(area: Pixels, graph: GraphSummary, colours: Colours) -> None:
             cv2.circle(area, (_SAMPLE // 2 + 2, top + _SAMPLE // 2 + 1), _SAMPLE // 2 - 2, RAISED, 1, cv2.LINE_AA)
         paste(area, chip(word, 14, WHITE, SURFACE), _SAMPLE + 14, top + 6)
         for number, line in enumerate(lines):
-            paste(area, chip(line, 12, MUTED, SURFACE, area.shape[1] - 136), 136, top - 1 + 17 * number)
+            paste(area, chip(line, 12, MUTED, SURFACE, area.shape[1] - 148), 148, top - 1 + 17 * number)
     if graph.merged:
         left = graph.merged[1]
         _node(area, left, colours[left.person], area.shape[1] - _SAMPLE // 2 - 4, 3 * _ROW + _SAMPLE // 2 + 1, _SAMPLE)
     fill(area, (0, 4 * _ROW, area.shape[1], 1), RAISED)
     facts = [f"{key} = {value}" for key, value in graph.settings.items()]
-    facts += [f"{graph.hidden:,} nodes not drawn"] if graph.hidden else []
+    facts += [f"{graph.hidden:,} not drawn"] if graph.hidden else []
     paste(area, chip(", ".join(facts), 12, MUTED, SURFACE, area.shape[1]), 0, 4 * _ROW + 2)
 
 

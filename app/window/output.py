@@ -2,16 +2,18 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from app.errors import FamiliarError
 from app.visits.results import Result
 from app.window.controls import Controls
 from app.window.dialog import Dialog, Next
 from app.window.display import Display
-from app.window.keys import ESCAPE, TAB
+from app.window.keys import ESCAPE, LEFT, RIGHT, TAB
 from app.window.mosaic import LatestTiles, Tile, compose
 from app.window.naming import NameEntry
 from app.window.people import PeopleList
+from app.window.rewind import Rewind
 from app.window.said import Said
 from app.window.snapshot import save_snapshot
 from app.window.teaching import Teacher
@@ -21,19 +23,21 @@ _FRAME_PERIOD = 1 / 32  # a little quicker than a camera, which then never waits
 _POLL_PERIOD = 0.04  # for keys, when no redraw has looked for them
 _IDLE_PERIOD = 0.25  # for the status line, when no frames come
 _SNAPSHOT_ROOM = (7680, 4320)
+_A_FRAME, _A_JUMP = 1e-6, 3  # seconds of a file
 
 
 class Window:
-    """Check `display_available` first. `pause_to_type` is for files, which could end while a dialog is open."""
+    """Check `display_available` first. `pause_to_type` is for files: they wait for a dialog, and can be rewound."""
 
     def __init__(self, controls: Controls, show_graph: bool, pause_to_type: bool = False) -> None:
         self._controls = controls
         self._pause_to_type = pause_to_type
-        self._was_paused = False
+        self._was_paused = self._stepping = False
+        self._rewind = Rewind(controls)
         self._display = Display()
         self._said = Said(controls)
         self._teacher = Teacher(controls, self._said)
-        self._view = View(controls, self._teacher, self._said, show_graph)
+        self._view = View(controls, self._teacher, self._said, show_graph, pause_to_type)
         self._dialog: Dialog | None = None
         self._latest = LatestTiles()
         self._shown: list[Tile] = []
@@ -44,6 +48,10 @@ class Window:
     def write(self, result: Result) -> None:
         if self._closed:
             return
+        if self._pause_to_type:
+            self._rewind.note(result)
+        if self._stepping and result.frame:
+            self._stepping, self._controls.paused = False, True
         self._latest.update(result, self._controls.paused)
         self._changed |= result.frame is not None
         now = time.monotonic()
@@ -63,9 +71,11 @@ class Window:
         self._display.close()
 
     def _redraw(self) -> None:
-        if self._controls.paused:  # No frame will bring the names that a correction has changed.
+        if self._controls.paused:  # No frame will bring the names that an answer has changed.
             self._latest.relabel(self._controls.sightings)
-        if self._dialog is None:
+        if self._dialog is None and (tile := self._rewind.tile):
+            self._shown = [replace(tile, sightings=tuple(map(self._teacher.as_answered, tile.sightings)))]
+        elif self._dialog is None:
             self._shown = self._latest.current(self._controls.paused_sources())
         prompt = self._dialog.prompt() if self._dialog else None
         self._display.show(self._view.draw(self._shown, prompt, self._display.room, self._display.full_screen))
@@ -108,6 +118,10 @@ class Window:
             "f": self._display.toggle_full_screen,
             "s": self._snapshot,
             " ": self._toggle_pause,
+            ",": lambda: self._move(-_A_FRAME),
+            ".": lambda: self._move(_A_FRAME),
+            LEFT: lambda: self._move(-_A_JUMP),
+            RIGHT: lambda: self._move(_A_JUMP),
             "q": self._controls.stop,
             ESCAPE: self._display.toggle_full_screen if self._display.full_screen else self._controls.stop,
         }
@@ -132,7 +146,15 @@ class Window:
         return f"Saved {save_snapshot(compose(self._shown, _SNAPSHOT_ROOM, mirrored=self._view.mirrored)[0])}"
 
     def _toggle_pause(self) -> None:
-        self._controls.paused = not self._controls.paused
+        self._stepping, self._controls.paused = False, not self._controls.paused
+
+    def _move(self, seconds: float) -> str:
+        """On from the newest frame, the file plays until one more has come."""
+        if not self._pause_to_type:
+            raise FamiliarError("Only a file can be stepped through.")
+        self._stepping = seconds > 0 and not self._rewind.tile
+        self._controls.paused = not self._stepping
+        return "" if self._stepping else self._rewind.move(seconds)
 
     def _toggle_graph(self) -> None:
         self._view.show_graph = not self._view.show_graph

@@ -20,10 +20,6 @@ class Said:
         self._undone.clear()
         return action.sentence
 
-    def insist(self, undone: Action) -> str:
-        self._controls.ask(lambda roster: roster.redo(undone.id))
-        return self.add(undone)
-
     def last(self) -> str:
         """What Undo would take back."""
         if self._done:

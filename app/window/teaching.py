@@ -1,8 +1,10 @@
 """Choosing a face, and naming, confirming or rejecting it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from app.errors import FamiliarError
+from app.errors import FamiliarError, NotFoundError
 from app.people.actions import Action
 from app.people.profiles import Reference
 from app.people.roster import Roster
@@ -19,6 +21,7 @@ class Teacher:
         self.faces: Sequence[Sighting] = ()
         self._controls, self._said = controls, said
         self._track: int | None = None
+        self._answers: dict[int | None, list[int]] = {}  # the ids of the actions about each track
 
     @property
     def chosen(self) -> Sighting | None:
@@ -57,24 +60,24 @@ class Teacher:
     def name(self, track: int, name: str) -> Next:
         action = self._controls.ask(lambda roster: roster.confirm(track, name))
         self.drop_choice()
-        return self._follow_up(action, name)
+        return self._follow_up(track, action, name)
 
     def confirm(self) -> Next:
         face = self._meant([face for face in self.faces if face.suggestion and not face.name])
         return self.name(_track_id(face), _shown_name(face))
 
     def reject(self) -> Next:
-        """One key must not cost anybody their only reference. That is taken back at once, and asked about."""
         face = self._meant([])
-        action, photos = self._controls.ask(lambda roster: _reject_if_harmless(roster, face))
-        if not photos:
-            return self._follow_up(action, None)
-        cost = f"{action.name} is known only from this very face, and would no longer be recognised."
-        cure = f"If the name is misspelt, answer no and press p to rename {action.name}."
-        return Question(f"Really not {action.name}?", f"{cost} {cure}", photos, lambda: self._said.insist(action), "")
+        track, shown = _track_id(face), _shown_name(face)
+        return self._follow_up(track, self._controls.ask(lambda roster: roster.reject(track, shown)), None)
 
-    def _follow_up(self, action: Action, right_name: str | None) -> Next:
+    def as_answered(self, face: Sighting) -> Sighting:
+        """A face of an earlier frame, with today's names and what has been said of it in this window."""
+        return self._controls.ask(lambda roster: _as_answered(roster, face, self._answers.get(face.track_id, [])))
+
+    def _follow_up(self, track: int, action: Action, right_name: str | None) -> Next:
         """If a wrong name came from references that show this very face, offers to take them from that person."""
+        self._answers.setdefault(track, []).append(action.id)
         sentence, ask = self._said.add(action), self._controls.ask
         if not (mistaken := ask(lambda roster: roster.mistaken_references(action.id))):
             return sentence
@@ -88,7 +91,7 @@ class Teacher:
         )
 
     def _meant(self, preferred: Sequence[Sighting]) -> Sighting:
-        """Never a guess between faces, as a correction of the wrong one would teach a wrong name."""
+        """Never a guess between faces, as an answer about the wrong one would teach a wrong name."""
         candidates = [self.chosen] if self.chosen else preferred or self.faces
         labelled = [face for face in candidates if _shown_name(face)]
         if not labelled:
@@ -98,13 +101,15 @@ class Teacher:
         return labelled[0]
 
 
-def _reject_if_harmless(roster: Roster, face: Sighting) -> tuple[Action, list[Row]]:
-    """With the references that it would have cost, if those are all that the person has."""
-    action = roster.reject(_track_id(face), _shown_name(face))
-    if action.person in roster.names() and any(each.in_use for each in roster.references(action.person or 0)):
-        return action, []
-    roster.undo(action.id)
-    return action, _rows(roster, roster.references(action.person or 0))
+def _as_answered(roster: Roster, face: Sighting, actions: Sequence[int]) -> Sighting:
+    person, suggested = face.person, face.suggested
+    for each in actions:
+        with suppress(NotFoundError):  # Its person has been forgotten.
+            if not (action := roster.action(each)).undone:
+                person, suggested = action.person if action.kind == "confirm" else None, None
+    name, suggestion = (roster.names().get(each or 0) for each in (person, suggested))
+    reason = None if name else face.reason or "no match"
+    return replace(face, name=name, person=person if name else None, suggestion=suggestion, reason=reason)
 
 
 def _rows(roster: Roster, references: Sequence[Reference]) -> list[Row]:

@@ -19,11 +19,11 @@ _INVITATION = "Nobody is enrolled yet. Press n to name a face."
 
 
 class View:
-    def __init__(self, controls: Controls, teacher: Teacher, said: Said, show_graph: bool) -> None:
+    def __init__(self, controls: Controls, teacher: Teacher, said: Said, show_graph: bool, plays_files: bool) -> None:
         self.show_graph = show_graph
         self.mirrored = False
         self.picture_top = 0  # The faces' boxes are measured from here.
-        self._controls = controls
+        self._controls, self._plays_files = controls, plays_files
         self._teacher, self._said = teacher, said
         self._graph_panel = graph_panel.GraphPanel()
         self._panel: Pixels | None = None
@@ -59,7 +59,8 @@ class View:
         if prompt:
             paste(canvas, bars.dialog_bar(width, prompt), 0, len(stage))
         else:
-            paste(canvas, bars.status_bar(width, status, self._controls.paused, self._said.last()), 0, len(stage))
+            bar = bars.status_bar(width, status, self._controls.paused, self._said.last(), self._plays_files)
+            paste(canvas, bar, 0, len(stage))
         if self.show_graph:
             paste(canvas, self._graph(panel_width, height), width, 0)
         return canvas

@@ -9,7 +9,7 @@ from ctypes import POINTER, byref, c_char_p, c_int, c_long, c_uint, c_ulong, c_v
 from functools import cache
 
 from app.outputs.canvas import Colour
-from app.window.keys import ARROWS
+from app.window.keys import X11_ARROWS
 
 _KEY_PRESS = 2
 _KEY_PRESS_MASK = 1
@@ -70,7 +70,7 @@ class Connection:
             if not self._x.XFilterEvent(event, None) and c_int.from_buffer(event).value == _KEY_PRESS:
                 key, status = c_ulong(), c_int()
                 length = self._x.Xutf8LookupString(self._context, event, buffer, len(buffer), byref(key), byref(status))
-                text += ARROWS.get(key.value) or buffer.raw[:length].decode(errors="ignore")
+                text += X11_ARROWS.get(key.value) or buffer.raw[:length].decode(errors="ignore")
         return text
 
     def shows(self, colour: Colour) -> bool | None:

@@ -63,8 +63,7 @@ class LoggedControls:
         roster = Mock(revision=0, confirm=self.confirm, reject=lambda track, shown: self.note("reject", track))
         roster.undo = lambda action: self.note("undo").sentence
         roster.action.return_value = Mock(sentence="Done.", undone=False)
-        roster.profiles.return_value, roster.names.return_value = PEOPLE, {1: "Ann"}
-        roster.references.return_value = [Mock(in_use=True)]
+        roster.profiles.return_value = PEOPLE
         roster.mistaken_references.return_value, roster.looks_unlike.return_value = [], False
         return question(roster)
 

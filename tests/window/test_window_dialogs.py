@@ -98,17 +98,17 @@ def test_undo_takes_back_only_the_windows_own_and_says_what_is_now_true(user):
     assert user.labels() == ["Eileen", "Grace H"]
 
 
-@pytest.mark.parametrize(("choice", "name"), [("\t", "Eileen"), ("\t\t", "Grace")])
+@pytest.mark.parametrize(
+    ("choice", "name", "follow_up"), [("\t", "Eileen", "enrolled as Eileen"), ("\t\t", "Grace", "no longer listed")]
+)
 @pytest.mark.usefixtures("default_models")
-def test_x_alone_never_costs_a_person_their_only_reference(user, choice, name):
+def test_x_takes_effect_at_once_and_undo_gives_a_persons_only_reference_back(user, choice, name, follow_up):
     user.press("nGrace\r")
-    assert f"{name} is known only from this very face" in user.press(f"{choice}xx\r")
-    user.press("\x1b")
-    assert (user.people(), user.labels()) == ({"Eileen": 1, "Grace": 1}, ["Eileen", "Grace"])
-    user.press("xy")
-    assert name not in user.labels()
+    assert follow_up in user.press(f"{choice}x")
+    user.press("n" if name == "Eileen" else "")  # She keeps her photo.
+    assert (name in user.labels(), user.to_undo()) == (False, f"That is not {name}.")
     user.press("u")
-    assert user.labels() == ["Eileen", "Grace"]
+    assert (user.people(), user.labels()) == ({"Eileen": 1, "Grace": 1}, ["Eileen", "Grace"])
 
 
 @pytest.mark.usefixtures("default_models")
@@ -138,7 +138,7 @@ def test_people_are_listed_renamed_and_forgotten(user):
 
 @pytest.mark.parametrize("key", "yx")
 @pytest.mark.usefixtures("default_models")
-def test_a_correction_never_guesses_between_two_names_or_acts_on_none(user, key):
+def test_an_answer_never_guesses_between_two_names_or_acts_on_none(user, key):
     assert "Press n" in user.press(f"\t\t{key}")
     user.press("n \r\bGrace\r")
     revision = user.roster.revision

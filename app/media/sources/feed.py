@@ -124,6 +124,14 @@ class Feed:
         with self._news:
             self._news.notify_all()
 
+    def frame_at(self, name: str, time: float) -> Frame:
+        """An earlier frame of a video file, once more."""
+        from app.media.sources.video_file import VideoFile  # PyAV is slow to load, and a camera needs none.
+
+        (file,) = (source for source in self._sources if source.name == name and isinstance(source, VideoFile))
+        frame = file.frame_at(time)
+        return replace(frame, picture=corrected(frame.picture, file.options))
+
     def _take(self) -> Frame | SourceEnded:
         lane = self._turns.popleft()
         item = lane.ready.popleft()

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -74,6 +75,12 @@ class VideoFile(Source):
                 yield replace(frame, received=pacer.wait_for(frame.time)) if self.live else frame
         if not playback.stopped:
             self._report(decoder, selection, max(reading.reached, decoder.last_time or 0.0), shown)
+
+    def frame_at(self, time: float) -> Frame:
+        """Decoded anew, apart from any reading that is under way."""
+        from_there = VideoFile(self.name, SourceOptions(start=max(0.0, time)), self.path)
+        with closing(from_there.frames(Playback())) as frames:
+            return next(frames)
 
     def _keyframe_before_start(self) -> int | None:
         """The timestamp to seek to, or None to read from the top. A file with no index may land too late."""
