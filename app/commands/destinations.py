@@ -33,8 +33,9 @@ class Destinations:
         self.reserve([self._store / FILE_NAME, self._store / LIBRARY.file_name], "part of the store")
         self.reserve([*inputs, getattr(given, "config", None)], "being read")
 
-    def reserve(self, paths: Iterable[Path | None], what: str) -> None:
-        self._reserved |= {_identity(path): what for path in paths if path}
+    def reserve(self, paths: Iterable[Path | int | None], what: str) -> None:
+        """A number is the descriptor of an open file."""
+        self._reserved |= {_identity(path): what for path in paths if path is not None}
 
     def check(self, path: Path, endings: Collection[str] = (), *, renumber: bool = False) -> Path:
         """The file to write. With `renumber`, for a run that nobody watches start, a name in use becomes a free one."""
@@ -86,12 +87,12 @@ class Destinations:
             return _identity(path) in map(_identity, library.catalogue.paths())
 
 
-def _identity(path: Path) -> object:
+def _identity(path: Path | int) -> object:
     """The same for two names of one file."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116
     except OSError:
-        return os.path.normcase(os.path.realpath(path))
+        return os.path.normcase(os.path.realpath(str(path)))
     return status.st_dev, status.st_ino
 
 

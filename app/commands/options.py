@@ -131,7 +131,9 @@ def add_strictness(parser: argparse.ArgumentParser) -> None:
 
 def add_learner(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--learner", choices=LEARNERS, default="graph", help="default: graph")
-    parser.add_argument("--centroids", type=int, metavar="K", help="unlabelled nodes (graph: 400, plain: 200)")
+    parser.add_argument(
+        "--centroids", type=int, metavar="K", help="how many learned views to keep (graph: 400, plain: 200)"
+    )
     parser.add_argument("--sigma", type=float, help="the plain learner's kernel width")
     parser.add_argument("--gamma", type=float, help="the sink; higher leaves more faces unknown")
     add_strictness(parser)

@@ -77,8 +77,8 @@ def run(given: argparse.Namespace) -> None:
         home.check_options(given, [source.name for source in sources])
         videos = _choose_files(given, sources, destinations)
         save = _saves(given, sources, settings)
-        takes_corrections = windowed or given.web or given.mqtt_commands
-        store = stack.enter_context(_open_store(given, may_write=bool(save or takes_corrections)))
+        takes_answers = windowed or given.web or given.mqtt_commands
+        store = stack.enter_context(_open_store(given, may_write=bool(save or takes_answers)))
         reader = options.face_reader(given, store.network)
         engine = Engine(store, reader, _engine_options(given, settings, save and bool(store.folder)))
         for name in (source.name for source in sources if not source.live):
@@ -97,7 +97,7 @@ def _choose_files(
     given: argparse.Namespace, sources: list[Source], destinations: Destinations
 ) -> dict[str, dict[Source, Path]]:
     """Settles --jsonl and --visits, and returns each source's file for --output and --record."""
-    piped = Path("/dev/stdin") if "-" in (given.source or ()) else None  # The shell may have opened it from a file.
+    piped = 0 if "-" in (given.source or ()) else None  # Standard input may be a file.
     destinations.reserve([piped, *(source.path for source in sources)], "being read")
     unattended = given.demo or given.frigate or not all(source.is_file for source in sources)
     check = partial(destinations.check, renumber=bool(unattended))
@@ -166,7 +166,7 @@ def _saves(given: argparse.Namespace, sources: list[Source], settings: Settings)
     if given.save is not None or any(source.is_file for source in sources):
         return bool(given.save)
     if settings != Settings():
-        say("With these learner settings nothing but corrections is saved. Add --save to keep the rest.")
+        say("With these learner settings nothing but your answers is saved. Add --save to keep the rest.")
     return settings == Settings()
 
 

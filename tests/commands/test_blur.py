@@ -60,6 +60,7 @@ def test_a_phones_video_keeps_every_frame_its_time_and_its_sound_but_not_its_pla
     assert familiar("blur", video, "--output", out, "--except", "Eileen").status == 0
     assert list(map(covered, read_clip(out))) == [[False, True]] * len(times)
     assert times_in(out) == pytest.approx(times, abs=0.001)
+    assert b"Secret" not in out.read_bytes()
     assert beep_time(out) == pytest.approx(0.5, abs=0.005)
     with av.open(out) as container:
         assert not {"location", "title"} & container.metadata.keys()

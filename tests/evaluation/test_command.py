@@ -53,6 +53,8 @@ def test_it_prints_a_table_and_writes_only_the_figures_and_the_plot(evaluate, fo
     # Of three visits, the one that gave the reference is not scored.
     assert [(person["name"], person["visits"]) for person in record["people"]] == [("Eileen", 2), ("Grace", 2)]
     assert record["results"][0]["enrolled_frames"] == 20 * record["rounds"]
+    status, _, messages = evaluate(footage)
+    assert (status, "--overwrite" in messages) == (2, True)
 
 
 def test_a_sweep_without_matplotlib_still_gives_its_figures(evaluate, footage, tmp_path, monkeypatch):

@@ -37,6 +37,8 @@ class _WebCamera(BaseHTTPRequestHandler):
         self.server.heard.append(self.headers)
         if login and self.headers["Authorization"] != "Basic " + base64.b64encode(login.encode()).decode():
             self.begin(401, {"WWW-Authenticate": 'Basic realm="camera"'})
+        elif self.path.startswith("/to/"):
+            self.begin(302, {"Location": self.path.removeprefix("/to/")})
         elif self.path in files:
             self.begin(200, {"Content-Length": len(files[self.path])})
             self.wfile.write(files[self.path])
@@ -68,7 +70,10 @@ class _WebCamera(BaseHTTPRequestHandler):
 
 @contextmanager
 def web_camera(files=(), login=None, frames_each_time=1000, then_stall=False, tls=None, port=0, heard=None):
-    """Serves MJPEG at /video, and the given files by path. Yields its host and port. `heard` gets each request."""
+    """Serves MJPEG at /video, the given files by path, and a redirect at /to/URL.
+
+    Yields its host and port. `heard` gets each request's headers.
+    """
     with ThreadingHTTPServer(("127.0.0.1", port), _WebCamera) as server:
         if tls:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

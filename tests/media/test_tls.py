@@ -6,6 +6,7 @@ import pytest
 
 from app.errors import FamiliarError
 from app.media import certificates
+from app.media.files.containers import open_container
 from app.media.sources.opening import Feed, SourceOptions, open_sources
 from tests.material import program
 from tests.media.footage import encode, frames_of, number_of, play
@@ -101,6 +102,28 @@ def test_an_rtsps_camera_plays_once_trusted(tmp_path):
     with rtsp_server(tmp_path, "ann", "s3cret", tls=own) as address, publishing(recording, f"rtsps://{address}/door"):
         follow(refusal_of(url := f"rtsps://ann:s3cret@{address}/door"))
         assert play(url, end=0.6)
+
+
+def test_ones_own_authority_holds_where_ffmpeg_reads_no_file_of_them_as_on_windows(
+    camera, certificate, tmp_path, monkeypatch
+):
+    def without_the_file(url, protocols, timeout, options, **more):
+        return open_container(url, protocols, timeout, {k: v for k, v in options.items() if k != "ca_file"}, **more)
+
+    monkeypatch.setattr("app.media.sources.network_stream.open_container", without_the_file)
+    assert play(f"{camera}/video", source_ca=certificate, end=0.05)
+    with pytest.raises(FamiliarError, match="not trusted"):
+        play(f"{camera}/video", source_ca=self_signed(tmp_path / "other.pem"))
+
+
+def test_a_redirect_to_another_server_is_checked_too(camera, certificate, tmp_path):
+    with web_camera(tls=self_signed(tmp_path / "other.pem"), heard=(heard := [])) as elsewhere:
+        with pytest.raises(FamiliarError, match="Cannot read"):
+            play(f"{camera}/to/https://{elsewhere}/video", source_ca=certificate)
+        assert not heard
+    with web_camera(tls=certificate, heard=heard) as elsewhere:
+        assert play(f"{camera}/to/https://{elsewhere}/video", source_ca=certificate, end=0.05)
+    assert [headers["Authorization"] for headers in heard] == [None]
 
 
 def test_a_camera_that_is_off_or_has_no_tls_is_explained():

@@ -2,6 +2,7 @@
 
 import io
 import struct
+from contextlib import closing
 
 import av
 import numpy as np
@@ -18,6 +19,8 @@ from app.media.sources.opening import SourceOptions, open_sources
 from app.outputs.covered import write_video
 from app.outputs.film import reel_of, write_film
 from app.outputs.playable import Conversion
+from app.outputs.videos import Videos
+from app.visits.results import Result, Sighting
 from tests.clips import read_clip
 
 BROWN = np.array([152, 96, 16])  # RGB
@@ -26,7 +29,7 @@ BT709 = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0
 BT2020 = np.array([[0.6370, 0.1446, 0.1689], [0.2627, 0.6780, 0.0593], [0.0, 0.0281, 1.0610]])
 
 
-def hdr_video(path, transfer, light, size=(64, 48)):
+def hdr_video(path, transfer, light, size=(160, 120)):
     """One colour, given as linear BT.709 with white at 1, encoded as BT.2100 and BT.2408 say."""
     nits = 203 * np.linalg.solve(BT2020, BT709 @ light)
     if transfer == PQ:
@@ -63,11 +66,18 @@ def as_blur(video, out):
     write_video(out, source, source.frames(Playback()), [Covers(), Covers([Rect(0, 0, 4, 4)])])
 
 
+def as_output(video, out):
+    (source,) = open_sources([str(video)], SourceOptions())
+    with closing(Videos({source: out}, raw=False)) as videos:
+        for frame, faces in zip(source.frames(Playback()), [(), (Sighting(1, (0, 0, 4, 4), None, 0),)], strict=True):
+            videos.write(Result(frame, faces))
+
+
 def as_player(video, out):
     out.write_bytes(b"".join(Conversion(video, 0).chunks()))
 
 
-@pytest.mark.parametrize("write", [as_clip, as_blur, as_player])
+@pytest.mark.parametrize("write", [as_clip, as_blur, as_output, as_player])
 @pytest.mark.parametrize("transfer", [HLG, PQ])
 def test_hdr_keeps_its_colour(tmp_path, transfer, write):
     write(hdr_video(tmp_path / "in.mp4", transfer, (BROWN / 255) ** 2.4), tmp_path / "out.mp4")

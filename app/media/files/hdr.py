@@ -13,6 +13,7 @@ PQ, HLG = 16, 18  # FFmpeg's numbers for the two transfer curves
 _WHITE, _HLG_PEAK, _PQ_PEAK = 203, 1000, 10000  # cd/m². Light is counted in whites from here on.
 _BRIGHTEST = _PQ_PEAK / _WHITE
 _KNEE = 0.6  # Light up to this is kept exactly, which covers skin. Higher leaves less room for highlights.
+_STRIP = 16  # rows at a time, which stay in the processor's cache
 _STEPS = np.linspace(0, 1, 2**16)
 # In BGR order.
 _LUMINANCE = np.array([[0.0593, 0.6780, 0.2627]])
@@ -21,6 +22,11 @@ _BT2020_TO_BT709 = np.array([[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.12
 
 def tone_mapped(signal: NDArray[np.uint16], transfer: int, wide_gamut: bool) -> Pixels:
     """From (height, width, 3) in 16-bit BGR, under PQ or HLG, to BT.709's colours."""
+    strips = (signal[top : top + _STRIP] for top in range(0, len(signal), _STRIP))
+    return np.concatenate([_tone_mapped(strip, transfer, wide_gamut) for strip in strips])
+
+
+def _tone_mapped(signal: NDArray[np.uint16], transfer: int, wide_gamut: bool) -> Pixels:
     light: cv2.typing.MatLike = _light(transfer).take(signal)
     if transfer == HLG:  # It holds the scene's light, which the screen shows with a gamma of 1.2.
         gain = cv2.pow(cv2.transform(light, _LUMINANCE) + 1e-9, 0.2) * (_HLG_PEAK / _WHITE)
