@@ -1,6 +1,5 @@
 """Walking a folder as its user sees it, without what systems keep there for themselves."""
 
-import os
 import re
 import stat
 from collections.abc import Callable, Iterator
@@ -29,30 +28,34 @@ def is_system_file(name: str) -> bool:
 
 def find_files(folder: Path, skipped: Callable[[Path, str], None]) -> Iterator[Path]:
     """Every file under the folder that the user put there, sorted. Only reading one tells what it holds."""
-    return _walk(folder, skipped, above=frozenset())
+    waiting: list[tuple[Path, frozenset[tuple[int, int]]]] = [(folder, frozenset())]  # each with the folders above it
+    while waiting:
+        path, above = waiting.pop()
+        try:
+            status = path.stat()
+        except OSError as error:
+            cause = (
+                "the folder cannot be read" if path is folder else "it cannot be read, or is a link that leads nowhere"
+            )
+            skipped(path, f"{cause} ({error.strerror})")
+            continue
+        if stat.S_ISREG(status.st_mode):
+            yield path
+        elif not stat.S_ISDIR(status.st_mode):
+            skipped(path, "it is not a regular file")
+        elif (identity := (status.st_dev, status.st_ino)) in above and status.st_ino:  # Some disks number nothing.
+            skipped(path, "it is a link to a folder that contains it")
+        else:
+            above |= {identity}
+            waiting += [(entry, above) for entry in reversed(_entries(path, skipped))]
 
 
-def _walk(folder: Path, skipped: Callable[[Path, str], None], above: frozenset[str]) -> Iterator[Path]:
-    real = os.path.realpath(folder)
-    if real in above:
-        skipped(folder, "it is a link to a folder that contains it")
-        return
+def _entries(folder: Path, skipped: Callable[[Path, str], None]) -> list[Path]:
     try:
         entries = sorted(entry for entry in folder.iterdir() if not is_system_file(entry.name))
     except OSError as error:
         skipped(folder, f"the folder cannot be read ({error.strerror})")
-        return
+        return []
     if not entries:
         skipped(folder, "the folder is empty")
-    for entry in entries:
-        try:
-            mode = entry.stat().st_mode
-        except OSError as error:
-            skipped(entry, f"it cannot be read, or is a link that leads nowhere ({error.strerror})")
-            continue
-        if stat.S_ISDIR(mode):
-            yield from _walk(entry, skipped, above | {real})
-        elif stat.S_ISREG(mode):
-            yield entry
-        else:
-            skipped(entry, "it is not a regular file")
+    return entries
