@@ -8,12 +8,12 @@ from datetime import datetime
 from app.commands import options
 from app.commands.console import clock, say, table
 from app.errors import UsageError
-from app.library.library import Library
 from app.library.moments import Moment, Query
 from app.library.periods import period
 from app.media.files.photos import read_photo
 from app.outputs.moments import moment_record, write_moments
 from app.people.moments import face_to_look_for
+from app.people.roster import Roster
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
 
 def find_moments(given: argparse.Namespace) -> list[Moment]:
     since, until = period(given.since, given.until)
-    with options.existing_store(given) as store, Library(store) as library:
+    with options.existing_store(given) as store, Roster(store).library() as library:
         like = None
         if given.photo:
             like = face_to_look_for(options.face_reader(given, store.network), read_photo(given.photo), given.face)

@@ -3,12 +3,13 @@
 import argparse
 import json
 from collections import defaultdict
-from collections.abc import Callable
 from datetime import datetime
 from functools import partial
+from itertools import chain
 
 from app.commands import options
 from app.commands.console import clock, counted, progress, say, table
+from app.commands.unknown import add_yes
 from app.errors import FamiliarError, UsageError
 from app.library.adding import Addition
 from app.library.catalogue import Entry
@@ -16,7 +17,7 @@ from app.library.library import Library
 from app.library.moments import Moment, Query
 from app.library.workers import cores
 from app.outputs.history import local_time
-from app.people import moments
+from app.people.roster import Roster
 from app.store.store import Store
 
 _TO_DO = {
@@ -27,13 +28,11 @@ _TO_DO = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    def add(name: str, action: Callable[[Library, argparse.Namespace], None], purpose: str) -> argparse.ArgumentParser:
-        return add_action(name, partial(_in_library, action), purpose)
-
-    add_action = options.actions(parser)
+    add = options.actions(parser)
     adding = add("add", _add, "scan videos, photos and folders, or finish scanning them")
     adding.add_argument("paths", nargs="*", type=options.path, metavar="PATH", help="default: all the listed files")
     adding.add_argument("--jobs", type=options.number, metavar="N", help="processes to scan with (default: all cores)")
+    adding.add_argument("--with-forgotten", action="store_true", help="scan again the faces that forgetting erased")
     adding.set_defaults(adds=True)
     options.add_reader(adding)
     add("list", _list, "the files, and how far each is scanned").add_argument("--json", action="store_true")
@@ -43,9 +42,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     name = add("name", _name, "say who a group is")
     name.add_argument("group", type=options.number, metavar="GROUP")
     name.add_argument("name", metavar="NAME")
+    add_yes(name)
     confirm = add("confirm", _confirm, "say who is in one moment")
     confirm.add_argument("moment", type=options.number, metavar="MOMENT")
     confirm.add_argument("name", metavar="NAME")
+    add_yes(confirm)
     reject = add("reject", _reject, "say that a moment is not the person whose name it has")
     reject.add_argument("moment", type=options.number, metavar="MOMENT")
 
@@ -56,20 +57,26 @@ def run(given: argparse.Namespace) -> None:
         given.action(store, given)
 
 
-def _in_library(action: Callable[[Library, argparse.Namespace], None], store: Store, given: argparse.Namespace) -> None:
-    with Library(store, create=action is _add) as library:
-        action(library, given)
+def _add(store: Store, given: argparse.Namespace) -> None:
+    with Roster(store).library(create=True) as library:
+        _tell(_scan(library, given))
 
 
-def _add(library: Library, given: argparse.Namespace) -> None:
+def _scan(library: Library, given: argparse.Namespace) -> Addition:
     if not (paths := given.paths or library.catalogue.paths()):
         raise UsageError("The library is empty. Give the videos, photos or folders to add.")
     addition = Addition(library)
     with progress("Looking through the files", 1) as advance:
         addition.survey(paths, advance)
+    if given.with_forgotten:
+        addition.allow_forgotten()
     load_reader = partial(options.face_reader, given, library.store.network)
     with progress("Scanning", 1) as advance:
         addition.scan(load_reader, given.jobs or cores(), advance)
+    return addition
+
+
+def _tell(addition: Addition) -> None:
     for _, problem in sorted(addition.problems.items()):
         say(problem)
     if addition.missing:
@@ -85,8 +92,9 @@ def _add(library: Library, given: argparse.Namespace) -> None:
     say(" ".join(counts))
 
 
-def _list(library: Library, given: argparse.Namespace) -> None:
-    entries = library.catalogue.entries()
+def _list(store: Store, given: argparse.Namespace) -> None:
+    with Roster(store).library() as library:
+        entries = library.catalogue.entries()
     if given.json:
         print(json.dumps(list(map(_record, entries)), ensure_ascii=False))
     elif entries:
@@ -112,19 +120,23 @@ def _row(entry: Entry) -> tuple[object, ...]:
     return entry.state, date, length, entry.tracks, entry.path
 
 
-def _remove(library: Library, given: argparse.Namespace) -> None:
+def _remove(store: Store, given: argparse.Namespace) -> None:
     # A link in a folder is listed under its own name, and one that was added by itself under its target's.
-    found = {path: library.files_under([path.resolve(), path.parent.resolve() / path.name]) for path in given.paths}
-    if unlisted := [path for path, files in found.items() if not files]:
-        raise FamiliarError(f"{unlisted[0]} is not in the library. Nothing was removed. `library list` shows what is.")
-    library.remove(files := set().union(*found.values()))
+    spellings = {path: (path.resolve(), path.parent.resolve() / path.name) for path in given.paths}
+    with Roster(store).library() as library:
+        found = library.files_under(chain(*spellings.values()))
+        if unlisted := [path for path, roots in spellings.items() if not any(found[root] for root in roots)]:
+            cure = "Nothing was removed. `library list` shows what is."
+            raise FamiliarError(f"{unlisted[0]} is not in the library. {cure}")
+        library.remove(files := set(chain(*found.values())))
     say(f"Removed {counted(len(files), 'file')} from the library. The files themselves are untouched.")
 
 
-def _groups(library: Library, given: argparse.Namespace) -> None:
+def _groups(store: Store, given: argparse.Namespace) -> None:
     groups: dict[int | None, list[Moment]] = defaultdict(list)
-    for moment in library.find(Query(unknown=True)):
-        groups[moment.group].append(moment)
+    with Roster(store).library() as library:
+        for moment in library.find(Query(unknown=True)):
+            groups[moment.group].append(moment)
     rows = [
         (
             group,
@@ -141,13 +153,13 @@ def _groups(library: Library, given: argparse.Namespace) -> None:
         say("The library has no unknown faces.")
 
 
-def _name(library: Library, given: argparse.Namespace) -> None:
-    say(moments.name_group(library, given.group, given.name).sentence)
+def _name(store: Store, given: argparse.Namespace) -> None:
+    say(Roster(store).name_library_group(given.group, given.name, insist=given.yes).sentence)
 
 
-def _confirm(library: Library, given: argparse.Namespace) -> None:
-    say(moments.name_moment(library, given.moment, given.name).sentence)
+def _confirm(store: Store, given: argparse.Namespace) -> None:
+    say(Roster(store).name_moment(given.moment, given.name, insist=given.yes).sentence)
 
 
-def _reject(library: Library, given: argparse.Namespace) -> None:
-    say(moments.reject_moment(library, given.moment).sentence)
+def _reject(store: Store, given: argparse.Namespace) -> None:
+    say(Roster(store).reject_moment(given.moment).sentence)

@@ -25,8 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     name = add("name", _name, "say who a group is; its past visits get the name too")
     name.add_argument("group", type=int, metavar="ID")
     name.add_argument("name", metavar="NAME")
+    add_yes(name)
     add("reject", _reject, "say that a group is not the person suggested").add_argument("group", type=int, metavar="ID")
     add("ignore", _ignore, "stop listing a group").add_argument("group", type=int, metavar="ID")
+
+
+def add_yes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--yes", action="store_true", help="even if the face looks nothing like that person's others")
 
 
 def run(given: argparse.Namespace) -> None:
@@ -56,7 +61,7 @@ def _when(group: Group, date: float | None) -> str:
 
 
 def _name(store: Store, given: argparse.Namespace) -> None:
-    say(Roster(store).name_group(given.group, given.name).sentence)
+    say(Roster(store).name_group(given.group, given.name, insist=given.yes).sentence)
 
 
 def _reject(store: Store, given: argparse.Namespace) -> None:

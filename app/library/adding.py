@@ -2,17 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.errors import FamiliarError
 from app.faces.reader import FaceReader
-from app.library.catalogue import Stamp
+from app.library.catalogue import Part, Stamp
+from app.library.content import sample_of
+from app.library.forgetting import ForgottenMeanwhile
 from app.library.library import Library
+from app.library.places import Places
 from app.library.probing import NoMediaError, probe
+from app.library.scanning import Scan
 from app.library.workers import Progress, scan_all
 from app.media.files.folders import find_files
-from app.store.store import CONTACT_SHEET
+from app.store.store import CONTACT_SHEET, NUMBERED_FACES
 
 
 @dataclass
@@ -26,16 +31,20 @@ class Addition:
     missing: set[Path] = field(default_factory=set)  # listed under the given paths, and not there now
     problems: dict[Path, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self._forgotten = ForgottenMeanwhile(self.library)
+
     def survey(self, given: Iterable[Path], progress: Progress) -> None:
         """Finds the media under the given paths, and enters those that are new, changed or moved."""
         catalogue, roots = self.library.catalogue, {path.resolve() for path in given}
         stamps, paths = catalogue.stamps(), sorted(set(self._walk(roots)))
+        sizes = {stamp.size for stamp in stamps.values()}
         for index, path in enumerate(paths):
             progress(index / len(paths))
             if (stamp := Stamp.of(path)) is None:
                 continue
             try:
-                if stamp != stamps.get(path):
+                if stamp != stamps.get(path) and not (stamp.size in sizes and self._put_known(path, stamp)):
                     catalogue.put(path, stamp, probe(path))
                 self.files.add(path)
             except NoMediaError as error:
@@ -44,26 +53,46 @@ class Addition:
             except FamiliarError as error:
                 self.problems[path] = str(error)
                 catalogue.put_unreadable(path, stamp, str(error))
-        absent = {path for path in self.library.files_under(roots) if Stamp.of(path) is None}
+        absent = {path for under in self.library.files_under(roots).values() for path in under if not Stamp.of(path)}
         self.missing = absent & stamps.keys()
         catalogue.remove(absent - self.missing)  # Of an unreadable file there is nothing to keep.
         for root in roots:
             if Stamp.of(root) is None and root not in absent and not any(root in path.parents for path in absent):
                 self.problems[root] = f"There is no {root}. Check the path."
 
+    def allow_forgotten(self) -> None:
+        """Has those of the surveyed files in which somebody was forgotten scanned again, with every face."""
+        catalogue, database = self.library.catalogue, self.library.database
+        with database.change():
+            recordings = set(filter(None, map(catalogue.recording_at, self.files)))
+            catalogue.clear(filter(Places(database).allow_forgotten, recordings))
+
     def scan(self, load_reader: Callable[[], FaceReader], processes: int, progress: Progress) -> None:
         library = self.library
-        for part, found in scan_all(library.catalogue.waiting(self.files), load_reader, processes, progress):
-            with library.database.change():
-                if found.tracks is not None and library.catalogue.tick_off(part, found.reached):
-                    library.tracks.add(part.recording, found.tracks)
-                    self.scanned.add(part.path)
-                if found.tracks is None:
-                    self.failed.add(part.path)
-                if found.problem:
-                    library.catalogue.note(part.recording, found.problem)
-                    self.problems[part.path] = found.problem
+        try:
+            for part, found in scan_all(library.catalogue.waiting(self.files), load_reader, processes, progress):
+                self._store(part, found)
+                self._forgotten.keep_out()
+        finally:
+            self._forgotten.keep_out(finished=True)
         library.verdicts()  # so that the first search need not wait
+
+    def _store(self, part: Part, found: Scan) -> None:
+        library = self.library
+        with library.database.change():
+            if found.tracks is not None and library.catalogue.tick_off(part, found.reached):
+                library.tracks.add(part.recording, found.tracks)
+                self.scanned.add(part.path)
+            if found.tracks is None:
+                self.failed.add(part.path)
+            if found.problem:
+                library.catalogue.note(part.recording, found.problem)
+                self.problems[part.path] = found.problem
+
+    def _put_known(self, path: Path, stamp: Stamp) -> bool:
+        with suppress(OSError):  # Probing will say what is wrong.
+            return self.library.catalogue.put_known(path, stamp, sample_of(path))
+        return False
 
     def _walk(self, roots: set[Path]) -> Iterator[Path]:
         def skipped(path: Path, reason: str) -> None:
@@ -73,7 +102,9 @@ class Addition:
         own = self.library.store.folder.resolve() if self.library.store.folder else None
         for root in roots:
             found = find_files(root, skipped) if root.is_dir() else [root] if root.is_file() else []
-            yield from (path for path in found if path.parent != own or path.name != CONTACT_SHEET)
+            yield from (
+                path for path in found if path.parent != own or path.name not in (CONTACT_SHEET, NUMBERED_FACES)
+            )
 
 
 def _cannot_be_listed(path: Path) -> bool:

@@ -1,48 +1,60 @@
-"""The library as one member of an export: a line of JSON for each recording. docs/library.md describes it."""
+"""The library as one member of an export: a line of JSON for each recording and place. docs/library.md describes it."""
 
 import json
-import os
+import logging
 import zipfile
 from base64 import b64decode, b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
+
+import numpy as np
 
 from app.errors import FamiliarError
 from app.faces.networks import NETWORKS
+from app.library.catalogue import FARTHEST_DATE
+from app.library.file import has_library
 from app.library.library import Library
+from app.library.places import Places
 from app.library.stored_tracks import unpack
 from app.store.database import Database
 from app.store.rows import is_whole_jpeg
 from app.store.store import Store
 
-FORMAT = 1
+log = logging.getLogger(__name__)
+
+FORMAT = 2
 MEMBER = "library.jsonl"
 LARGEST_NUMBER = 2**63 - 1  # that SQLite holds
 
 # Each table's columns with their types, but for those that only join it to another. Bytes are written in base64.
 _Columns = dict[str, Any]
 _RECORDING: _Columns = {"digest": str, "date": float, "duration": float | None, "parts": int, "network": str}
+_RECORDING |= {"content": str, "sample": str, "orientation": int | None, "width": int, "height": int}
 _FILE: _Columns = {"path": bytes, "size": int, "modified": int}
 _PART: _Columns = {"part": int}
-_TRACK: _Columns = {"start": float, "end": float, "mean": bytes}
-_TRACK |= dict.fromkeys(("x", "y", "width", "height", "doubtful", "mark"), int)
-_FACE: _Columns = {"clearest": bytes, "flaw": str | None, "landmarks": bytes | None, "crop": bytes}
+_WHERE: _Columns = {"start": float, "end": float, "x": int, "y": int, "width": int, "height": int}
+_TRACK: _Columns = _WHERE | {"mean": bytes, "doubtful": int, "mark": int}
+_FACE: _Columns = {"clearest": bytes, "flaw": str | None, "landmarks": bytes | None, "crop": bytes, "path": bytes}
 _FOLLOWER: _Columns = {"example_track": int, "example_date": float}
+_PLACE: _Columns = {"content": str, "orientation": int | None, **_WHERE, "path": bytes, **_FOLLOWER}
 
 
 def export_library(store: Store, archive: zipfile.ZipFile) -> None:
     member = zipfile.ZipInfo(MEMBER)
     member.compress_type = zipfile.ZIP_DEFLATED
-    with Library(store) as library, library.database.transaction(write=False):
-        if not library.catalogue.paths():
-            return
-        with archive.open(member, "w", force_zip64=True) as file:
-            for line in _lines(library.database):
-                file.write(json.dumps(line, default=lambda blob: b64encode(blob).decode()).encode() + b"\n")
+    if not has_library(store):
+        return
+    with (
+        Library(store) as library,
+        library.database.transaction(write=False),
+        archive.open(member, "w", force_zip64=True) as file,
+    ):
+        for line in _lines(library.database):
+            file.write(json.dumps(line, default=lambda blob: b64encode(blob).decode()).encode() + b"\n")
 
 
 def _lines(database: Database) -> Iterator[dict[str, Any]]:
-    def read(table: str, columns: _Columns, where: str, key: int) -> list[dict[str, Any]]:
+    def read(table: str, columns: _Columns, where: str, key: object) -> list[dict[str, Any]]:
         rows = database.rows(f"SELECT {', '.join(columns)} FROM {table} WHERE {where} = ?", key)
         return [dict(zip(columns, row, strict=True)) for row in rows]
 
@@ -54,46 +66,120 @@ def _lines(database: Database) -> Iterator[dict[str, Any]]:
             "scanned_parts": read("scanned_parts", _PART, "recording", recording),
             "tracks": [track | {"followers": read("followers", _FOLLOWER, "track", track["id"])} for track in tracks],
         }
+    for (content,) in database.rows("SELECT DISTINCT content FROM places"):
+        yield {"places": read("places", _PLACE, "content", content)}
 
 
 def import_library(store: Store, archive: zipfile.ZipFile) -> None:
-    """Adds all of it or none. A recording that is here already keeps its tracks. Raises ValueError for damage."""
+    """Call it within the store's transaction, of which it becomes part. A recording that is here keeps its tracks.
+
+    For a store in memory it is only a trial, which holds one recording at a time.
+    """
     if MEMBER not in archive.namelist():
         return
-    with Library(store, create=True) as library, archive.open(MEMBER) as lines, library.database.change():
-        if _checked(json.loads(lines.readline()), {"format": int})["format"] > FORMAT:
+    with Library(store, create=True) as library, archive.open(MEMBER) as lines:
+        if (format := _checked(json.loads(lines.readline()), {"format": int})["format"]) > FORMAT:
             raise FamiliarError("That export is from a newer Familiar. Upgrade Familiar to import it.")
+        if path := library.database.path:
+            store.database.join(path)
+        adding = _Import(store.database if path else library.database, format)
         for line in lines:
-            _import_recording(library.database, json.loads(line))
-        library.catalogue.remove([])
+            adding.each([line], adding.add_line)
+            if not path:
+                library.database.rows("DELETE FROM recordings")
+        adding.finish()
 
 
-def _import_recording(database: Database, given: Any) -> None:
-    def insert(table: str, row: dict[str, Any], **joins: int) -> int:
+class _Import:
+    """A damaged item costs only itself."""
+
+    def __init__(self, database: Database, format: int) -> None:
+        self._database, self._format, self._damaged = database, format, 0
+        self._known: set[int] = set()  # the recordings that were here already
+
+    def each(self, items: list[Any], add: Callable[[Any], object]) -> None:
+        for item in items:
+            try:
+                add(item)
+            except ValueError:
+                self._damaged += 1
+
+    def add_line(self, line: bytes) -> None:
+        if isinstance(given := json.loads(line), dict) and "places" in given:
+            self.each(_checked(given, {"places": list})["places"], self._add_place)
+        else:
+            self._add_recording(_from_format_1(given) if self._format == 1 else given)
+
+    def finish(self) -> None:
+        for recording in self._known:
+            Places(self._database).apply(recording, erase=False)
+        self._database.rows("DELETE FROM recordings WHERE NOT EXISTS (SELECT 1 FROM files WHERE recording = id)")
+        if self._damaged:
+            log.warning("Damaged items of the library are left out: %d.", self._damaged)
+
+    def _add_recording(self, given: Any) -> None:
+        row, lists = (
+            _checked(given, _RECORDING),
+            _checked(given, dict.fromkeys(("files", "scanned_parts", "tracks"), list)),
+        )
+        if not (0 < row["parts"] <= 1 + (row["duration"] or 0) < 10**7 and abs(row["date"]) < FARTHEST_DATE):
+            raise ValueError("a recording has a bad date or length")
+        known = self._database.value(
+            "SELECT id FROM recordings WHERE digest = ? OR sample = ? AND (orientation IS NULL OR ? IS NULL)",
+            *(row["digest"], row["sample"], row["orientation"]),
+        )
+        recording = known or self._insert("recordings", row)
+        self.each(lists["files"], lambda file: self._add_file(recording, _checked(file, _FILE)))
+        if known:
+            self._known.add(known)
+        else:
+            parts = lists["scanned_parts"]
+            self.each(parts, lambda part: self._insert("scanned_parts", _checked(part, _PART), recording=recording))
+            self.each(lists["tracks"], lambda track: self._add_track(recording, row["network"], track))
+        self.each(given.get("places", []) if self._format == 1 else [], self._add_place)
+
+    def _add_file(self, recording: int, file: dict[str, Any]) -> None:
+        if not file["path"] or b"\0" in file["path"]:
+            raise ValueError("a file has a bad path")
+        self._insert("files", file, recording=recording)
+
+    def _add_track(self, recording: int, network: str, given: Any) -> None:
+        track, face = _checked(given, _TRACK), _checked(given, _FACE)
+        followers = _checked(given, {"followers": list})["followers"]
+        _check_whereabouts(track | face)
+        if network in NETWORKS:  # No other network's embeddings are ever read.
+            unpack([track["mean"]], NETWORKS[network]), unpack([face["clearest"]], NETWORKS[network])
+        if not (0 < track["mark"] < 2**53 and is_whole_jpeg(face["crop"])):
+            raise ValueError("a track has a bad mark or picture")
+        added = self._insert("tracks", track, recording=recording)
+        self._insert("faces", face, track=added)
+        self.each(followers, lambda follower: self._insert("followers", _checked(follower, _FOLLOWER), track=added))
+
+    def _add_place(self, given: Any) -> None:
+        _check_whereabouts(place := _checked(given, _PLACE))
+        self._insert("places", place)
+
+    def _insert(self, table: str, row: dict[str, Any], **joins: int) -> int:
         columns = row | joins
         statement = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-        return database.insert(statement, *columns.values())
+        return self._database.insert(statement, *columns.values())
 
-    row = _checked(given, _RECORDING | dict.fromkeys(("files", "scanned_parts", "tracks"), list))
-    if not (0 < row["parts"] <= 1 + (row["duration"] or 0) < 10**7 and abs(row["date"]) < 10**11):
-        raise ValueError("a recording has a bad date or length")
-    known = database.value("SELECT id FROM recordings WHERE digest = ?", row["digest"])
-    recording = known or insert("recordings", _checked(given, _RECORDING))
-    for file in row["files"]:
-        if b"\0" in (file := _checked(file, _FILE))["path"] or not os.fsdecode(file["path"]):
-            raise ValueError("a file has a bad path")
-        insert("files", file, recording=recording)
-    for part in [] if known else row["scanned_parts"]:
-        insert("scanned_parts", _checked(part, _PART), recording=recording)
-    marks = dict(database.rows("SELECT mark, id FROM tracks WHERE recording = ?", recording))
-    for each in row["tracks"]:
-        track, face = _checked(each, _TRACK), _checked(each, _FACE)
-        if not known:
-            _check_track(track, face, row["network"])
-            marks[track["mark"]] = insert("tracks", track, recording=recording)
-            insert("faces", face, track=marks[track["mark"]])
-        for follower in _checked(each, {"followers": list})["followers"] if track["mark"] in marks else []:
-            insert("followers", _checked(follower, _FOLLOWER), track=marks[track["mark"]])
+
+def _from_format_1(given: Any) -> dict[str, Any]:
+    """Does to one recording what formats/1-to-2.sql does to the file."""
+    old = _checked(given, {"digest": str, "date": float, "files": list, "tracks": list})
+    tracks = [track | {"path": ""} if isinstance(track, dict) else {} for track in old["tracks"]]
+    places = [
+        track | follower | {"content": old["digest"]}
+        for track in tracks
+        if isinstance(followers := track.get("followers"), list)
+        for follower in followers
+        if isinstance(follower, dict)
+    ]
+    added = {"content": old["digest"], "sample": old["digest"], "width": 0, "height": 0, "places": places}
+    if abs(old["date"]) >= FARTHEST_DATE:
+        added["date"] = min((_checked(file, _FILE)["modified"] for file in old["files"]), default=0) / 1e9
+    return {**given, **added, "tracks": tracks}
 
 
 def _checked(given: Any, columns: _Columns) -> dict[str, Any]:
@@ -108,11 +194,7 @@ def _checked(given: Any, columns: _Columns) -> dict[str, Any]:
     return row
 
 
-def _check_track(track: dict[str, Any], face: dict[str, Any], network: str) -> None:
-    if network in NETWORKS:  # No other network's embeddings are ever read.
-        unpack([track["mean"]], NETWORKS[network]), unpack([face["clearest"]], NETWORKS[network])
-    box = (track[side] for side in ("x", "y", "width", "height"))
-    if not (0 <= track["start"] <= track["end"] < 10**7 and 0 < track["mark"] < 2**53 and max(map(abs, box)) < 2**31):
-        raise ValueError("a track has a bad time or box")
-    if not is_whole_jpeg(face["crop"]):
-        raise ValueError("a track's face is not a small JPEG")
+def _check_whereabouts(row: dict[str, Any]) -> None:
+    box, path = [row[side] for side in ("x", "y", "width", "height")], np.frombuffer(row["path"], "<f4").reshape(-1, 5)
+    if not (0 <= row["start"] <= row["end"] < 10**7 and max(map(abs, box)) < 2**31 and np.isfinite(path).all()):
+        raise ValueError("a face has a bad time or box")

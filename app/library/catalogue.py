@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -11,9 +12,12 @@ import numpy as np
 
 from app.errors import NotFoundError
 from app.learn.arrays import Floats, Integers
+from app.library.content import SAMPLED_WHOLE, Content
+from app.library.places import FORGOTTEN
 from app.store.database import Database
 
 PART = 30  # seconds scanned in one go. Shorter parts lose less to a kill, but each begins with a seek and cuts tracks.
+FARTHEST_DATE = 1e10  # seconds from 1970, so 1653 to 2286. Beyond that a camera's clock was not set.
 
 State: TypeAlias = Literal["scanned", "unfinished", "outdated", "changed", "missing", "unreadable"]
 
@@ -31,16 +35,17 @@ class Stamp:
             status = path.stat()
         except OSError:
             return None
-        return cls(status.st_size, status.st_mtime_ns)
+        return cls(status.st_size, min(status.st_mtime_ns, 2**63 - 1))
 
 
 @dataclass(frozen=True)
 class Probe:
     """What is known of a video or photo before it is scanned."""
 
-    digest: str
-    date: float  # seconds since 1970
+    content: Content
+    date: float | None  # when it says that it was shot, in seconds since 1970
     duration: float | None  # 0 for a photo; None if the video does not say
+    sample: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,23 +106,59 @@ class Catalogue:
     def paths(self) -> list[Path]:
         return [_path(path) for (path,) in self._database.rows("SELECT path FROM files ORDER BY path")]
 
-    def put(self, path: Path, stamp: Stamp, probe: Probe) -> bool:
-        """Returns whether the content was known already. Its paths that lead nowhere any more are dropped."""
+    def put_known(self, path: Path, stamp: Stamp, sample: str) -> bool:
+        """Lists a file by its sample alone, if that is enough to tell its recording. Returns whether it was."""
         database = self._database
         with database.transaction():
-            known = database.value("SELECT id FROM recordings WHERE digest = ?", probe.digest)
-            earlier = database.rows("SELECT path FROM files WHERE recording = ?", known)
-            self._unlist(old for (stored,) in earlier if Stamp.of(old := _path(stored)) is None)
-            recording = known or database.insert(
-                "INSERT INTO recordings (digest, date, duration, parts, network) VALUES (?, ?, ?, ?, ?)",
-                *(probe.digest, probe.date, probe.duration, math.ceil((probe.duration or 1) / PART), self._network),
+            known = database.value(
+                "SELECT id FROM recordings JOIN files ON recording = id WHERE sample = ? AND (? OR modified = ? "
+                "OR orientation IS NULL AND NOT ?)",  # Format 1 kept no other digest by which to know a copy.
+                *(sample, stamp.size <= SAMPLED_WHOLE, stamp.modified, self.recording_at(path) is not None),
             )
-            self._list(path, stamp, recording, None)
+            if known:
+                self._list(path, stamp, known, None)
         return known is not None
+
+    def put(self, path: Path, stamp: Stamp, probe: Probe) -> None:
+        database, content = self._database, probe.content
+        parts = min(math.ceil((probe.duration or 1) / PART), content.frames or math.inf)
+        digest, date = f"{content.digest}/{content.orientation}", stamp.modified / 1e9
+        with database.transaction():
+            recording = database.value("SELECT id FROM recordings WHERE digest = ?", digest) or database.insert(
+                "INSERT INTO recordings (digest, date, duration, parts, network, content, orientation, width, height) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                *(
+                    digest,
+                    date,
+                    probe.duration,
+                    parts,
+                    self._network,
+                    content.digest,
+                    content.orientation,
+                    *content.size,
+                ),
+            )
+            self._inherit_places(path, recording, probe)
+            statement = "UPDATE recordings SET date = coalesce(?, date), sample = ? WHERE id = ?"
+            database.rows(statement, probe.date, probe.sample, recording)
+            self._list(path, stamp, recording, None)
+
+    def _inherit_places(self, path: Path, recording: int, probe: Probe) -> None:
+        """Places from format 1 go by a sample, which an edit of the tags changes.
+
+        It may be another picture that now has the path, so an answer passes on only if the date is still the same.
+        """
+        columns = "start, end, x, y, {0}width, {0}height, path, example_track, example_date"
+        self._database.rows(
+            f"INSERT OR IGNORE INTO places (content, {columns.format('')}) SELECT ?1, {columns.format('places.')} "
+            "FROM recordings JOIN places ON places.content = sample "
+            "WHERE id = ?2 OR id = ?3 AND (example_track = ?4 OR date = ?5)",
+            *(probe.content.digest, recording, self.recording_at(path), FORGOTTEN, probe.date),
+        )
 
     def put_unreadable(self, path: Path, stamp: Stamp, problem: str) -> None:
         """What was scanned at that path stays: the fault may be a disk's or a permission's, and pass."""
-        if not self._database.value("SELECT recording FROM files WHERE path = ?", bytes(path)):
+        if not self.recording_at(path):
             self._list(path, stamp, None, storable(problem))
 
     def remove(self, paths: Iterable[Path]) -> None:
@@ -169,9 +210,20 @@ class Catalogue:
             self._database.rows("DELETE FROM scanned_parts WHERE recording = ?", recording)
             self._database.rows("UPDATE recordings SET network = ? WHERE id = ?", self._network, recording)
 
-    def outdated(self) -> list[int]:
-        """The recordings that another network scanned."""
-        return [row[0] for row in self._database.rows("SELECT id FROM recordings WHERE network != ?", self._network)]
+    def outdated(self) -> dict[int, str]:
+        """The recordings that another network scanned, each with that network's version."""
+        return dict(self._database.rows("SELECT id, network FROM recordings WHERE network != ?", self._network))
+
+    def unfinished(self) -> int:
+        """The number of recordings that no network has scanned to the end, though nothing stands in the way."""
+        scanned = "SELECT count(*) FROM scanned_parts WHERE recording = id"
+        return int(
+            self._database.value(f"SELECT count(*) FROM recordings WHERE problem IS NULL AND parts > ({scanned})")
+        )
+
+    def recording_at(self, path: Path) -> int | None:
+        recording: int | None = self._database.value("SELECT recording FROM files WHERE path = ?", bytes(path))
+        return recording
 
     def entries(self) -> list[Entry]:
         rows = self._database.rows(
@@ -222,8 +274,14 @@ class Catalogue:
         return "scanned"
 
     def _list(self, path: Path, stamp: Stamp, recording: int | None, problem: str | None) -> None:
-        row = bytes(path), stamp.size, stamp.modified, recording, problem
-        self._database.rows("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", *row)
+        """If the file was moved here, its old path goes. That of an original on an unplugged disk stays."""
+        database, inode = self._database, _inode(path)
+        earlier = database.rows("SELECT path FROM files WHERE recording = ? AND inode = ?", recording, inode)
+        self._unlist(old for (stored,) in earlier if _was_moved(old := _path(stored), path))
+        database.rows(
+            "INSERT OR REPLACE INTO files (path, size, modified, recording, problem, inode) VALUES (?, ?, ?, ?, ?, ?)",
+            *(bytes(path), stamp.size, stamp.modified, recording, problem, inode),
+        )
 
     def _unlist(self, paths: Iterable[Path]) -> None:
         self._database.run_for_each("DELETE FROM files WHERE path = ?", [(bytes(path),) for path in paths])
@@ -232,6 +290,19 @@ class Catalogue:
 def storable(text: str) -> str:
     """A file's name need not be valid Unicode, which SQLite and JSON insist on."""
     return text.encode(errors="replace").decode()
+
+
+def _inode(path: Path) -> str | None:
+    with suppress(OSError):
+        return str(path.stat().st_ino)
+    return None
+
+
+def _was_moved(old: Path, new: Path) -> bool:
+    """For two paths with one inode, which two disks may each have. An unplugged disk leaves no folder on it behind."""
+    with suppress(OSError, StopIteration):
+        return not old.exists() and next(filter(Path.exists, old.parents)).stat().st_dev == new.stat().st_dev
+    return False
 
 
 def _path(stored: bytes) -> Path:

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -11,34 +11,26 @@ from typing import Self
 import numpy as np
 
 from app.errors import NotFoundError
+from app.faces.network import Network
 from app.faces.view import View
 from app.learn.arrays import Integers
 from app.learn.live.examples import NOBODY
 from app.library.catalogue import Catalogue
 from app.library.evidence import Evidence
+from app.library.file import LIBRARY as LIBRARY
+from app.library.file import has_library
+from app.library.footage import Footage
 from app.library.graph import Graph
 from app.library.hindsight import Naming
 from app.library.moments import VERDICT, Moment, Query, together, verdicts_of
 from app.library.stored_tracks import StoredTracks
-from app.store.database import CannotWriteError, Database, Layout
+from app.store.database import CannotWriteError, Database
 from app.store.people import Example
 from app.store.store import Store
 
 log = logging.getLogger(__name__)
 
-LIBRARY = Layout(
-    "library.db",
-    application_id=int.from_bytes(b"FamL"),
-    format=1,
-    schema=Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"),
-    find_damage=lambda _: None,  # It is too large to check at each opening. Tracks are checked as they are read.
-    cure="Restore a backup, or move it away and add your files again.",
-)
 NAMING = 1  # Raise it when the same tracks and examples would get other verdicts, so that stored ones are dropped.
-
-
-def has_library(store: Store) -> bool:
-    return bool(store.folder and (store.folder / LIBRARY.file_name).exists())
 
 
 class Library:
@@ -47,12 +39,13 @@ class Library:
     For the store's thread. Until it is opened with `create`, it is empty and in memory.
     """
 
-    def __init__(self, store: Store, *, create: bool = False) -> None:
-        self.store, self._network = store, store.network
+    def __init__(self, store: Store, *, create: bool = False, network: Network | None = None) -> None:
+        """With another `network` than the store's, it holds the tracks that that one scanned."""
+        self.store, self._network = store, network or store.network
         folder = store.folder if create or has_library(store) else None
         self.database = Database(folder, lambda: store.network.version, LIBRARY)
-        self.catalogue = Catalogue(self.database, store.network.version)
-        self.tracks = StoredTracks(self.database, store.network)
+        self.catalogue = Catalogue(self.database, self._network.version)
+        self.tracks = StoredTracks(self.database, self._network)
 
     def __enter__(self) -> Self:
         return self
@@ -60,15 +53,18 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.database.close()
 
-    def files_under(self, roots: Iterable[Path]) -> list[Path]:
-        """The listed files that are one of these absolute paths, or lie in one."""
-        wanted = set(roots)
-        return [path for path in self.catalogue.paths() if path in wanted or not wanted.isdisjoint(path.parents)]
+    def files_under(self, roots: Iterable[Path]) -> dict[Path, list[Path]]:
+        """For each of these absolute paths, the listed files that are it or lie in it."""
+        found: dict[Path, list[Path]] = {root: [] for root in roots}
+        for path in self.catalogue.paths():
+            for root in found.keys() & {path, *path.parents}:
+                found[root].append(path)
+        return found
 
     def remove(self, paths: Iterable[Path]) -> None:
         """Erases what was scanned of these files. They themselves are not touched."""
         self.catalogue.remove(paths)
-        self._compact()
+        self.compact()
 
     def outdated(self) -> int:
         """How many recordings another network scanned. They are left out until they are scanned again."""
@@ -136,33 +132,21 @@ class Library:
         key = self._key(examples)
         if (kept := self.database.value("SELECT verdicts FROM namings WHERE key = ?", key)) is not None:
             return np.frombuffer(kept, VERDICT)
-        naming = self._naming(graph := self._graph(), examples)
-        verdicts = verdicts_of(graph.footage, naming.people, naming.groups)
+        footage, naming = self.judge(examples)
+        verdicts = verdicts_of(footage, naming.people, naming.groups)
         with suppress(CannotWriteError), self.database.transaction():
             self.database.rows("DELETE FROM namings")
             self.database.rows("INSERT INTO namings VALUES (?, ?)", key, verdicts.tobytes())
         return verdicts
 
-    def forget(self, person: int, doubles: Collection[int] = ()) -> None:
-        """Erases the tracks that may be theirs. Call it while they have references.
-
-        `doubles` are others who are enrolled with the same face, and keep their tracks.
-        """
-        if not has_library(self.store):
-            return
-        graph, examples = self._graph(), self.store.people.examples()
-        doomed = self._naming(graph, examples).may_show([person])
-        if doubles:
-            doomed &= ~self._naming(graph, [each for each in examples if each.person != person]).may_show(doubles)
-        with self.database.change():
-            self.tracks.delete(graph.footage.tracks["id"][doomed].tolist())
-            self.catalogue.clear(self.catalogue.outdated())  # There is no telling who is in those.
-        self._compact()
+    def judge(self, examples: list[Example]) -> tuple[Footage, Naming]:
+        """What these examples make of all the tracks. Nothing is kept."""
+        return (graph := self._graph()).footage, self._naming(graph, examples)
 
     def _tracks_like(self, face: View) -> Integers:
         """The ids of those that it would name if it were the only reference."""
-        graph = self._graph()
-        return graph.footage.tracks["id"].compress(self._naming(graph, [Example(0, 1, False, face)]).people != NOBODY)
+        footage, naming = self.judge([Example(0, 1, False, face)])
+        return footage.tracks["id"].compress(naming.people != NOBODY)
 
     def _graph(self) -> Graph:
         footage = self.tracks.footage()
@@ -180,6 +164,7 @@ class Library:
             key.update(each.view.embedding.tobytes())
         return key.hexdigest()
 
-    def _compact(self) -> None:
+    def compact(self) -> None:
+        """Leaves no scrap of what was erased."""
         self.database.rows("DELETE FROM namings")
         self.database.compact()

@@ -1,14 +1,14 @@
-"""What a file is, judged without decoding it: a video or photo or neither, its content's digest, and its date."""
+"""What a file is: a video or photo or neither, its content, and its date."""
 
-import hashlib
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from app.errors import FamiliarError
-from app.library.catalogue import Probe
+from app.library.catalogue import FARTHEST_DATE, Probe
+from app.library.content import photo_content, sample_of, video_content
 from app.media.files.containers import declared_duration, is_bare, open_file, video_stream
-from app.media.files.photos import is_photo, shot_at, unreadable
+from app.media.files.photos import is_still, shot_at, unreadable
 
 # A file with one of these endings is meant to be media, so the user is told if it is not. Others go by their content.
 _ENDINGS = """3g2 3gp asf avi divx dv flv h264 h265 hevc m2t m2ts m4v mjpeg mjpg mkv mod mov mp4 mpeg mpg mts mxf ogv
@@ -16,7 +16,7 @@ _ENDINGS = """3g2 3gp asf avi divx dv flv h264 h265 hevc m2t m2ts m4v mjpeg mjpg
 _PLAYLISTS = {"concat", "dash", "hls", "imf"}  # They would bring in files that the user has not added.
 _DATE_TAGS = "com.apple.quicktime.creationdate", "date_recorded", "creation_time", "date"  # the most reliable first
 _UNSET_CLOCK = 1971  # A video from before this year had no date, and got the start of its container's calendar.
-_BLOCK, _BLOCKS = 2**18, 128  # Of a larger file only so many blocks are read, or a moved disk would take hours.
+_LONGEST_FRAME = 10  # seconds
 
 
 class NoMediaError(FamiliarError):
@@ -26,15 +26,19 @@ class NoMediaError(FamiliarError):
 def probe(path: Path) -> Probe:
     claims_to_be_media = path.suffix[1:].lower() in _ENDINGS.split()
     try:
-        date, duration = (shot_at(path), 0.0) if is_photo(path) else _probe_video(path, claims_to_be_media)
+        photo = is_still(path)
+        date, duration = (shot_at(path), 0.0) if photo else _probe_video(path, claims_to_be_media)
     except FamiliarError as error:
         if claims_to_be_media:
             raise
         raise NoMediaError(f"{path} is not a video or a photo.") from error
     try:
-        return Probe(_digest(path), path.stat().st_mtime if date is None else date, duration)
+        content, sample = photo_content(path) if photo else video_content(path), sample_of(path)
     except OSError as error:
         raise unreadable(path, error.strerror) from error
+    if duration and content.last_frame is not None:
+        duration = min(duration, content.last_frame + _LONGEST_FRAME)  # A header may claim anything.
+    return Probe(content, date if date is not None and abs(date) < FARTHEST_DATE else None, duration, sample)
 
 
 def _probe_video(path: Path, claims_to_be_media: bool) -> tuple[float | None, float | None]:
@@ -53,14 +57,3 @@ def _date(text: str) -> float | None:
         if (date := datetime.fromisoformat(text.strip())).year >= _UNSET_CLOCK:
             return date.timestamp()
     return None
-
-
-def _digest(path: Path) -> str:
-    size = path.stat().st_size
-    digest = hashlib.sha256(b"%d " % size)
-    last = max(size, _BLOCK * _BLOCKS) - _BLOCK
-    with path.open("rb") as file:
-        for block in range(_BLOCKS):
-            file.seek(block * last // (_BLOCKS - 1))
-            digest.update(file.read(_BLOCK))
-    return digest.hexdigest()

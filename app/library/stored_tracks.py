@@ -15,6 +15,7 @@ from app.learn.arrays import Floats, Integers
 from app.library.evidence import Followers
 from app.library.footage import TRACK, Footage
 from app.library.graph import NEIGHBOURS, NONE, find_neighbours
+from app.library.places import Places, pack_path
 from app.library.track import Track
 from app.store.database import CannotWriteError, Database
 
@@ -24,7 +25,9 @@ class StoredTracks:
         self._database, self._network = database, network
 
     def add(self, recording: int, tracks: Iterable[Track]) -> None:
+        """Without the faces that were forgotten there, and with the answers that were given there."""
         with self._database.change():
+            newest = self.newest()
             for track in tracks:
                 face = track.clearest
                 added = self._database.insert(
@@ -33,15 +36,21 @@ class StoredTracks:
                     pack(track.mean),
                 )
                 landmarks = face.landmarks and face.landmarks.to_bytes()
-                row = added, pack(face), face.flaw, landmarks, face.crop
-                self._database.rows("INSERT INTO faces VALUES (?, ?, ?, ?, ?)", *row)
+                row = added, pack(face), face.flaw, landmarks, face.crop, pack_path(())
+                self._database.rows("INSERT INTO faces VALUES (?, ?, ?, ?, ?, ?)", *row)
+            Places(self._database).apply(recording, after=newest)
 
-    def delete(self, tracks: Iterable[int]) -> None:
+    def newest(self) -> int:
+        """Tracks that are added later have higher ids."""
+        return int(self._database.value("SELECT coalesce(max(id), 0) FROM tracks"))
+
+    def erase(self, tracks: Iterable[int]) -> None:
+        """For good: no later scan keeps a face at their places."""
         with self._database.change():
-            self._database.run_for_each("DELETE FROM tracks WHERE id = ?", zip(tracks))
+            Places(self._database).note((track, None) for track in tracks)
 
     def footage(self) -> Footage:
-        """All that the store's network has scanned."""
+        """All that this network has scanned."""
         rows = self._database.rows(
             "SELECT id, recording, start, end, x, y, width, height, doubtful, mark, mean FROM tracks "
             "WHERE +recording IN (SELECT id FROM recordings WHERE network = ?) ORDER BY id",
@@ -97,10 +106,7 @@ class StoredTracks:
     def follow(self, tracks: Iterable[tuple[int, View]]) -> None:
         """Each track, with the view of the example whose answer is to hold for it too."""
         with self._database.change():
-            self._database.run_for_each(
-                "INSERT OR IGNORE INTO followers SELECT id, ?, ? FROM tracks WHERE id = ?",
-                ((view.track, view.date, track) for track, view in tracks),
-            )
+            Places(self._database).note(tracks)
 
 
 def pack(view: View) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from app.errors import FamiliarError, NotFoundError
+from app.people.erasure import expire
 from app.people.review import reviewing
 from app.store.ledger import Correction, Kind
 from app.store.people import Person
@@ -31,6 +32,7 @@ _WORDS = {
         "{other} and {name} are two people again.",
     ),
 }
+_CONTRADICTED = "Something that you said since contradicts it. Undo that first."
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def describe(store: Store, action: int) -> Action:
 
 def as_action(store: Store, said: Correction) -> Action:
     sentence, undoing, _ = _words(said)
-    if obstacle := _obstacle(said):
+    if obstacle := _obstacle(said) or _conflict(store, said):
         undoing = obstacle
     elif said.kind == "confirm" and said.undone is None:
         undoing = " ".join([undoing, *_cost_of_undoing(store, said)])
@@ -91,6 +93,9 @@ def _undo(store: Store, said: Correction) -> str:
         store.ledger.set_undone(said.id, time.time())
         store.people.refuse_namesakes()
     lost = [f"No face is kept of {_visits(expired)}, which cannot be named again."] if expired else []
+    if not store.keep_strangers and said.kind in ("confirm", "reject"):
+        expire(store, time.time())
+        lost += ["Strangers' faces are not kept, so that cannot be redone."]
     return " ".join([f"Undone: {_words(said)[2]}", *_consequences(store, before), *lost])
 
 
@@ -109,6 +114,8 @@ def redo(store: Store, action: int) -> str:
             raise FamiliarError("That has not been undone, or has been redone already.", code="redone-already")
         if obstacle := _obstacle(said):
             raise NotFoundError(obstacle)
+        if contradiction := _contradiction(store, said):
+            raise FamiliarError(contradiction)
         with reviewing(store):
             _redo(store, said)
             store.people.refuse_namesakes()
@@ -118,12 +125,7 @@ def redo(store: Store, action: int) -> str:
 
 
 def _redo(store: Store, said: Correction) -> None:
-    refusal = "Something that you said since contradicts it. Undo that first."
-    if said.group and said.kind != "reject" and store.groups.standing(said.group).person not in (None, said.person):
-        raise FamiliarError(f"That card has been named since. {refusal}")
     if said.kind == "merge":
-        if not {said.other, said.person} <= store.people.names().keys() or said.other == said.person:
-            raise FamiliarError(f"Those are no longer two people. {refusal}")
         store.moves.merge(said.id)
     else:
         store.moves.carry(said.id)
@@ -133,7 +135,7 @@ def _redo(store: Store, said: Correction) -> None:
     if said.kind in ("confirm", "reject"):
         own = [e for e in store.people.examples() if e.correction == said.id and e.veto == (said.kind == "reject")]
         if not own:
-            raise FamiliarError(f"That cannot be redone. {refusal}")
+            raise FamiliarError(f"That cannot be redone. {_CONTRADICTED}")
         if said.group and said.kind == "confirm":
             store.groups.name(said.group, own[0].id)
 
@@ -160,13 +162,38 @@ def _obstacle(said: Correction) -> str | None:
     return "The faces that it was about have been removed, so there is nothing to take back."
 
 
+def _conflict(store: Store, said: Correction) -> str | None:
+    """What has happened since that bars undoing it or, if it is undone, redoing it."""
+    if said.undone is None:
+        returning, leaving = [said.other, *store.ledger.overruled_people(said.id)], said.person
+    elif contradiction := _contradiction(store, said):
+        return contradiction
+    else:
+        returning, leaving = [said.person if said.kind in ("confirm", "move") else None], said.other
+    for namesake in (store.people.namesake(person) for person in returning if person):
+        if namesake and (namesake != leaving or said.kind == "merge"):
+            return f"Somebody else is now called {store.people.name(namesake)}. Rename them first."
+    return None
+
+
+def _contradiction(store: Store, said: Correction) -> str | None:
+    """Why an undone action cannot be redone."""
+    if said.group and said.kind != "reject" and store.groups.standing(said.group).person not in (None, said.person):
+        return f"That group has been named since. {_CONTRADICTED}"
+    if said.kind == "merge" and len({said.other, said.person} & store.people.names().keys()) < 2:
+        return f"Those are no longer two people. {_CONTRADICTED}"
+    if said.kind in ("confirm", "reject") and store.ledger.is_contradicted(said.id):
+        return f"That cannot be redone. {_CONTRADICTED}"
+    return None
+
+
 def _cost_of_undoing(store: Store, said: Correction) -> list[str]:
     costs, person = [], said.person or 0
     if {reference.correction for reference in store.people.references(person)} == {said.id}:
         costs += [f"{said.name} will {'have no reference' if store.people.is_kept(person) else 'no longer be listed'}."]
     if visits := store.ledger.visits_named(said.id):
         costs += [f"{_visits(visits)} may become unknown."]
-        costs += [] if store.keep_strangers else ["Strangers' faces are not kept, so no card is left to name again."]
+        costs += [] if store.keep_strangers else ["Strangers' faces are not kept, so no group is left to name again."]
     return costs
 
 

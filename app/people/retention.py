@@ -16,10 +16,10 @@ class Retention:
 
 
 def set_retention(store: Store, keep_history: float | None, keep_strangers: float | None) -> None:
-    """None leaves a period as it is. If either changes, what is older goes at once."""
+    """None leaves a period as it is. If one changes, what is older by the real date goes at once."""
     wanted = {"keep_history": keep_history, "keep_strangers": keep_strangers}
     if changed := {key: days for key, days in wanted.items() if days not in (None, store.database.setting(key, None))}:
         with store.database.transaction():
             for key, days in changed.items():
                 store.database.set(key, days)
-            expire(store, time.time())
+            expire(store, time.time(), just_set=changed)

@@ -1,23 +1,24 @@
 """The one front for what a user can do to people, and see of them. The page, the window and the commands call it."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Literal
 
 from app.errors import NotFoundError
 from app.faces.network import Network
+from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.library.archive import export_library, import_library
+from app.library.damage import report_library_damage
 from app.library.library import Library
 from app.naming.belief import Belief
 from app.naming.explaining import Explanation, why, why_learned
 from app.naming.gallery import Gallery
-from app.people import actions, corrections, erasure, profiles
+from app.people import actions, corrections, erasure, forgetting, moments, profiles
 from app.people.actions import Action
 from app.people.enrolment import Enrolled, Enroller
-from app.people.erasure import Erasure
+from app.people.forgetting import Erasure, LoadReader, Lookalike
 from app.people.grouping import Filing, SeenVisit, Visitor
 from app.people.profiles import LearnedView, Profile, Reference
 from app.people.retention import Retention, set_retention
@@ -91,6 +92,10 @@ class Roster:
     def portraits(self) -> dict[int, int]:
         return profiles.portraits(self._gallery)
 
+    def enroller(self) -> Enroller:
+        """For a batch of faces, which then costs one reading of everybody's references."""
+        return Enroller(self._store)
+
     def enrol(self, who: str | int, view: View, *, insist: bool = True) -> Enrolled:
         return Enroller(self._store).enrol(who, view, insist=insist)
 
@@ -104,14 +109,17 @@ class Roster:
     def merge(self, person: int, into: int) -> Action:
         return corrections.merge(self._store, person, into)
 
-    def forgetting(self, person: int) -> Erasure:
-        return erasure.forgetting(self._gallery, person)
+    def forgetting(self, person: int, load_reader: LoadReader = FaceReader.load) -> Erasure:
+        return forgetting.plan(self._gallery, person, load_reader)
 
-    def forget(self, person: int) -> None:
-        self._store.people.name(person)
-        with Library(self._store) as library:  # first, since it takes their references to tell which tracks are theirs
-            library.forget(person, self._gallery.likeness(person)[0].doubles)
-        erasure.forget(self._store, person)
+    def lookalike_crops(self, lookalike: Lookalike) -> list[bytes]:
+        with self.library() as library:
+            crop = library.tracks.crop if lookalike.seen_by == "library" else self.group_crop
+            return list(filter(None, map(crop, lookalike.faces)))
+
+    def forget(self, person: int, picked: Collection[str] = (), load_reader: LoadReader = FaceReader.load) -> None:
+        """`picked` are the keys of the lookalikes that go too."""
+        erasure.forget(self._store, person, picked, load_reader)
 
     def references(self, person: int) -> list[Reference]:
         self._store.people.name(person)
@@ -194,7 +202,10 @@ class Roster:
     def group_crop(self, face: int) -> bytes | None:
         return self._store.groups.crop(face)
 
-    def name_group(self, group: int, name: str) -> Action:
+    def name_group(self, group: int, name: str, *, insist: bool = True) -> Action:
+        """Unless told to insist, it refuses a face that is nothing like that person's. So do the library's two."""
+        if not insist and (found := self.group(group)).suggested != self._store.people.find(name):
+            moments.refuse_unlike(self._store, name, self._store.groups.views(found.id))
         return corrections.name_group(self._store, group, name)
 
     def reject_group(self, group: int, shown: str | None = None) -> Action:
@@ -202,6 +213,24 @@ class Roster:
 
     def ignore_group(self, group: int) -> Action:
         return corrections.ignore_group(self._store, group)
+
+    # The library
+
+    def library(self, *, create: bool = False) -> Library:
+        """For adding, listing and searching. Enter it, so that it is closed."""
+        return Library(self._store, create=create)
+
+    def name_library_group(self, group: int, name: str, *, insist: bool = True) -> Action:
+        with self.library() as library:
+            return moments.name_group(library, group, name, insist=insist)
+
+    def name_moment(self, moment: int, name: str, *, insist: bool = True) -> Action:
+        with self.library() as library:
+            return moments.name_moment(library, moment, name, insist=insist)
+
+    def reject_moment(self, moment: int, shown: str | None = None) -> Action:
+        with self.library() as library:
+            return moments.reject_moment(library, moment, shown)
 
     # The whole store
 
@@ -226,17 +255,18 @@ class Roster:
         set_retention(self._store, keep_history, keep_strangers)
 
     def export(self, path: Path) -> None:
-        export_store(self._store, path, also=partial(export_library, self._store))
+        """Give it a draft, since a failure leaves part of a file."""
+        export_store(self._store, path, export_library, import_library)
 
     def import_(self, path: Path, convert: Convert | None = None) -> int:
         """`convert` takes the faces of an export from another network to this store's."""
         with self._store.database.transaction():
-            people = import_store(self._store, path, convert, also=partial(import_library, self._store))
+            people = import_store(self._store, path, convert, import_library)
             review(self._store)
         return people
 
     def find_damage(self) -> list[str]:
-        return report_damage(self._store.database)
+        return report_damage(self._store.database) + report_library_damage(self._store)
 
     # Explanations
 

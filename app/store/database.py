@@ -1,12 +1,15 @@
 """The SQLite file: opening it, transactions, and turning its failures into messages."""
 
+import os
+import re
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from app.errors import FamiliarError
 
@@ -37,7 +40,7 @@ class Layout:
     schema: str
     find_damage: Callable[["Database"], str | None]  # at each opening
     cure: str  # for a damaged file
-    checks_pages: bool = False  # at each opening, which reads the whole file
+    is_small: bool = False  # so each opening checks all its pages, and an upgrade is tried on a copy first
     steps: Mapping[int, Callable[[sqlite3.Connection], None]] = field(default_factory=dict)  # to each later format
 
 
@@ -49,7 +52,9 @@ class Database:
         self.path, self._layout = folder / layout.file_name if folder else None, layout
         self.is_open = False  # until it has been checked
         self.is_a_copy = False  # in memory and read-only, of a file in an earlier format that cannot be written
+        self._is_joined = False
         if self.path:
+            refuse_network_share(self.path.absolute())
             _make_private(self.path)
         with self._explained():
             self._connection = sqlite3.connect(self.path or ":memory:", timeout=PATIENCE, isolation_level=None)
@@ -100,6 +105,17 @@ class Database:
             self.rows("COMMIT")
         finally:
             self._connection.rollback()
+            if self._is_joined:
+                self._is_joined = False
+                self._connection.execute("DETACH joined")
+
+    def join(self, other: Path) -> None:
+        """Takes another file's tables into the transaction under way, so that both files change or neither does."""
+        self.rows("ATTACH ? AS joined", os.fsencode(other))
+        self._is_joined = True
+        self.rows(
+            "INSERT INTO joined.settings VALUES ('revision', 1) ON CONFLICT (key) DO UPDATE SET value = value + 1"
+        )
 
     @contextmanager
     def change(self) -> Iterator[None]:
@@ -130,8 +146,12 @@ class Database:
                 f"{self.path} was written by a newer Familiar (format {found}; this one reads {self._layout.format}). "
                 "Upgrade Familiar to open it."
             )
-        if self._layout.checks_pages:
-            self._check_pages()
+        if self._layout.is_small:
+            self.check_pages()
+        elif found < self._layout.format:
+            with suppress(CannotWriteError):
+                self._take_steps()
+                found = self._layout.format
         if found < self._layout.format and self.path:
             self._upgrade(self.path)
         with self.transaction(write=False):
@@ -141,7 +161,8 @@ class Database:
                 _spare_copy(self.path).unlink(missing_ok=True)
         self.rows("PRAGMA foreign_keys = ON")
 
-    def _check_pages(self) -> None:
+    def check_pages(self) -> None:
+        """It reads the whole file."""
         self.rows("PRAGMA ignore_check_constraints = ON")  # A garbled value need not cost more than its row.
         if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
             raise self.damaged("its pages do not add up")
@@ -218,10 +239,24 @@ class Database:
             raise
 
 
+def uri_of(path: Path) -> str:
+    """With no slashes, so that SQLite takes no part of any path for a host."""
+    return f"file:{quote(os.fsencode(path), safe='')}"
+
+
+def refuse_network_share(path: PurePath) -> None:
+    """Only a Windows path can show that it is on one."""
+    if re.match(r"\\\\(?![?.]\\(?!UNC\b))", path.drive, re.IGNORECASE):
+        raise FamiliarError(
+            f"{path.parent} is on a network share, whose unreliable locks could ruin the store. "
+            "Keep it on a disk of this computer, and export it to the share as a backup."
+        )
+
+
 def _copy_in_memory(path: Path) -> sqlite3.Connection:
     address = f"file:{uuid.uuid4().hex}?mode=memory&cache=shared"
     copy = sqlite3.connect(address, isolation_level=None, uri=True)
-    with closing(sqlite3.connect(path.absolute().as_uri(), timeout=PATIENCE, uri=True)) as file:
+    with closing(sqlite3.connect(uri_of(path), timeout=PATIENCE, uri=True)) as file:
         file.execute("VACUUM INTO ?", (address,))
     return copy
 

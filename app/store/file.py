@@ -8,7 +8,7 @@ from typing import Any
 
 from app.errors import FamiliarError
 from app.store.damage import fatal_damage
-from app.store.database import FILE_NAME, PATIENCE, Database, Layout
+from app.store.database import FILE_NAME, PATIENCE, Database, Layout, uri_of
 from app.store.migrations import STEPS, schema
 
 LAYOUT = Layout(
@@ -18,7 +18,7 @@ LAYOUT = Layout(
     schema=schema(max(STEPS)),
     find_damage=fatal_damage,
     cure="Restore a backup, or move it away and import an export or enrol again.",
-    checks_pages=True,
+    is_small=True,
     steps=STEPS,
 )
 _IDENTITY = "SELECT id, stamp, (SELECT value FROM settings WHERE key = 'embedder') FROM revisions"
@@ -64,7 +64,7 @@ class StoreFile(Database):
             return
         found = None
         if now[:1] == self._file[:1]:
-            address = f"{self.path.absolute().as_uri()}?mode=rw"
+            address = f"{uri_of(self.path)}?mode=rw"
             with self._explained(), closing(sqlite3.connect(address, timeout=PATIENCE, uri=True)) as fresh:
                 try:
                     found = fresh.execute(f"{_IDENTITY} WHERE id = ?", self._identity[:1]).fetchone()

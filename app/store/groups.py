@@ -78,6 +78,21 @@ class Groups:
     def standing(self, group: int) -> Standing:
         return Standing(*self._database.rows(f"{_STANDINGS} WHERE id = ?", group)[0][1:])
 
+    def suggested_to_be(self, person: int) -> dict[int, tuple[tuple[int, ...], int]]:
+        """The unnamed groups with that suggestion, ignored or not: each one's faces, and its number of visits."""
+        rows = self._database.rows(
+            "SELECT named_groups.id, group_concat(stranger_faces.id), (SELECT count(*) FROM visits AS visit "
+            f"  WHERE visit.stranger = named_groups.id AND {_NO_NAME_OF_ITS_OWN}) FROM named_groups "
+            "JOIN stranger_faces ON stranger = named_groups.id WHERE who IS NULL AND suggestion = ? GROUP BY 1",
+            person,
+        )
+        return {group: (_newest_first(faces), visits) for group, faces, visits in rows}
+
+    def tracks(self, groups: Iterable[int]) -> set[int]:
+        """On which their faces were seen."""
+        query = "SELECT track FROM stranger_faces WHERE stranger = ? AND track IS NOT NULL"
+        return {track for group in groups for (track,) in self._database.rows(query, group)}
+
     def unname_vetoed(self, vetoes: Iterable[int]) -> None:
         """Takes the name from each group that holds a veto's track, and was only judged to be that person."""
         self._database.run_for_each(
@@ -150,6 +165,11 @@ class Groups:
         """Takes a visit out of its group."""
         self._database.rows("DELETE FROM stranger_faces WHERE visit = ?", visit)
         self._database.rows("UPDATE visits SET stranger = NULL WHERE id = ?", visit)
+
+    def withdraw_visits_of(self, person: int) -> None:
+        """Deletes the faces of a person's visits, in whatever group they lie."""
+        statement = "DELETE FROM stranger_faces WHERE visit IN (SELECT id FROM named_visits WHERE who = ?)"
+        self._database.rows(statement, person)
 
     def join(self, group: int, into: int) -> None:
         for table in "stranger_faces", "visits", "answers":

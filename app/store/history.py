@@ -52,13 +52,8 @@ class History:
         query = f"SELECT who, max(end) FROM named_visits WHERE id IN (SELECT id FROM ({latest})) GROUP BY who"
         return {person: date for person, date in self._database.rows(query) if person}
 
-    def count(self, person: int, but_references: Collection[int], but_groups: Collection[int]) -> int:
-        """A person's visits, but for those that have the name from one of these."""
-        rows = self._database.rows("SELECT named_by, stranger FROM named_visits WHERE who = ?", person)
-        return sum(by not in but_references if by else group not in but_groups for by, group in rows)
-
-    def hand_over(self, reference: int, heir: int) -> None:
-        self._database.rows("UPDATE visits SET named_by = ? WHERE named_by = ?", heir, reference)
+    def count(self, person: int) -> int:
+        return int(self._database.value("SELECT count(*) FROM named_visits WHERE who = ?", person))
 
     def put(
         self, visit: str, source: str, named_by: int | None, stranger: int | None, start: float, end: float

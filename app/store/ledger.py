@@ -94,12 +94,35 @@ class Ledger:
         with self._database.change():
             self._database.rows("DELETE FROM corrections WHERE id = ?", correction)
 
-    def expire(self, before: float) -> bool:
-        """Deletes what was undone, or moved to nobody, before that date. Returns whether there was any."""
+    def is_contradicted(self, correction: int) -> bool:
+        """Whether a later answer about the same track goes against each of the faces of a "yes" or a "no"."""
+        return not self._database.value(
+            "SELECT 1 FROM examples AS this WHERE correction = ?1 "
+            "AND veto = (SELECT kind = 'reject' FROM corrections WHERE id = ?1) AND NOT EXISTS ("
+            "  SELECT 1 FROM said_examples AS later WHERE later.track = this.track AND later.id > this.id AND CASE "
+            "  WHEN later.person = this.person THEN later.veto != this.veto ELSE NOT (later.veto OR this.veto) END)",
+            correction,
+        )
+
+    def overruled_people(self, correction: int) -> list[int]:
+        """Those who had been named on the tracks that it is about."""
+        rows = self._database.rows(
+            "SELECT earlier.person FROM examples AS this JOIN said_examples AS earlier USING (track) "
+            "WHERE this.correction = ? AND earlier.id < this.id AND NOT earlier.veto",
+            correction,
+        )
+        return [person for (person,) in rows]
+
+    def expire(self, before: float, faces_before: float) -> bool:
+        """Deletes what was undone, or moved to nobody, before that date. Returns whether there was any.
+
+        The faces of an undone answer are strangers' again, so it goes as soon as theirs do.
+        """
         database = self._database
         removals = "SELECT id FROM standing_corrections WHERE kind = 'move' AND person IS NULL AND date < ?1"
-        old = f"SELECT id FROM corrections WHERE undone < ?1 UNION {removals}"
-        if found := bool(database.value(old, before)):
+        undone = "undone < ?1 OR undone < ?2 AND kind IN ('confirm', 'reject')"
+        old = f"SELECT id FROM corrections WHERE {undone} UNION {removals}"
+        if found := bool(database.value(old, before, faces_before)):
             database.rows(f"DELETE FROM examples WHERE retired_by IN ({removals})", before)
-            database.rows(f"DELETE FROM corrections WHERE id IN ({old})", before)
+            database.rows(f"DELETE FROM corrections WHERE id IN ({old})", before, faces_before)
         return found

@@ -88,6 +88,12 @@ class People:
                 raise NameTakenError(f"Somebody is already called {name}. If they are one person, merge them.")
             self._database.rows("UPDATE people SET name = ?, key = ? WHERE id = ?", name, name_key(name), person)
 
+    def namesake(self, person: int) -> int | None:
+        """Somebody else who is listed under their name, and so stands in the way of their coming back."""
+        query = "SELECT id FROM listed_people WHERE key = (SELECT key FROM people WHERE id = ?1) AND id != ?1"
+        other: int | None = self._database.value(query, person)
+        return other
+
     def refuse_namesakes(self) -> None:
         """For when somebody may have come back whose name was given away meanwhile."""
         if name := self._database.value("SELECT name FROM listed_people GROUP BY key HAVING count(*) > 1"):

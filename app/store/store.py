@@ -1,7 +1,7 @@
 """One folder that holds all that Familiar knows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -67,13 +67,20 @@ class Store:
     def keep_history(self) -> float:
         return float(self.database.setting("keep_history", KEEP_HISTORY))
 
-    def expire(self, now: float) -> float:
-        """Deletes what is older than the user wants to keep. Returns the date before which strangers' faces go."""
+    def expire(self, now: float, just_set: Collection[str] = ()) -> float:
+        """Deletes what is older than the user wants to keep. Returns the date before which strangers' faces go.
+
+        A period that the user has just set counts back from `now`, and any other from the lagging date of expiry.
+        """
         with self.database.transaction():
             today = expiry_date(self.database, now)
-            faces_before = today - self.keep_strangers * DAY if self.keep_strangers else math.inf
-            self.history.expire(today - self.keep_history * DAY if self.keep_history else math.inf)
-            if self.ledger.expire(today - REDO_FOR):
+
+            def start(period: str, days: float) -> float:
+                return (now if period in just_set else today) - days * DAY if days else math.inf
+
+            faces_before = start("keep_strangers", self.keep_strangers)
+            self.history.expire(start("keep_history", self.keep_history))
+            if self.ledger.expire(start("keep_strangers", REDO_FOR / DAY), faces_before):
                 self.people.drop_unused()
             # The sheet may show a face that newer ones have since pushed out of its group.
             self.discard_pictures(math.inf if self.groups.expire(faces_before) else now - DAY)

@@ -6,6 +6,7 @@ import os
 import shutil
 import sqlite3
 import time
+import zipfile
 from contextlib import closing
 
 import cv2
@@ -230,10 +231,45 @@ def test_an_export_moves_everything(familiar, watched, clip, tmp_path):
     assert familiar("undo").err == f"Undone: group 1 is no longer confirmed as Grace. {UNLISTED}\n"
 
 
-def test_an_export_replaces_only_an_export(familiar, enrolled, tmp_path):
-    shutil.copy(HOPPER, "photo.jpg")
-    for precious in "photo.jpg", enrolled / "familiar.db", enrolled:
-        assert familiar("people", "export", precious).refused(2, "another name")
+def test_an_export_replaces_a_file_only_when_told_to(familiar, enrolled, tmp_path):
+    with zipfile.ZipFile(thesis := tmp_path / "thesis.docx", "w") as document:
+        document.writestr("word/document.xml", "Years of work")
+    before = thesis.read_bytes()
+    assert familiar("people", "export", thesis).refused(2, "--overwrite")
+    assert familiar("people", "export", enrolled / "familiar.db", "--overwrite").refused(2, "part of the store")
     assert familiar("people", "export", "missing/all.zip").refused(1, "Cannot write")
-    assert [familiar("people", "export", "all.zip").status for _ in range(2)] == [0, 0]
-    assert (tmp_path / "photo.jpg").read_bytes() == HOPPER.read_bytes()
+    assert thesis.read_bytes() == before
+    assert familiar("people", "export", thesis, "--overwrite").status == 0
+    assert familiar("people", "import", thesis, "--store", "other").err == "Imported 1 person.\n"
+
+
+def test_a_period_that_is_set_counts_from_the_real_date_after_ten_days_off(familiar, watched, monkeypatch):
+    _, strangers = scraps(watched)
+    after(monkeypatch, days=10)
+    familiar("history", "--keep-history", "5", "--keep-strangers", "5")
+    assert not [scrap for scrap in strangers if scrap in on_disk(watched)]
+    with Store(watched) as store:
+        assert store.history.visits() == []
+
+
+def test_naming_a_group_as_somebody_quite_unlike_needs_yes(familiar, watched):
+    assert familiar("unknown", "name", 1, "eileen").refused(1, "nothing like Eileen's")
+    assert groups(familiar) == [1]
+    assert familiar("unknown", "name", 1, "Eileen", "--yes").err == "Group 1 is Eileen.\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "visits", "left"), [(None, "1 visit", [1]), ("\ny\n", "1 visit", [1]), ("1\ny\n", "2 visits", [])]
+)
+def test_forgetting_shows_the_groups_that_may_be_theirs_and_erases_those_picked(
+    familiar, watched, monkeypatch, typed, visits, left
+):
+    with Store(watched) as store:
+        store.groups.suggest(1, store.people.named("Eileen"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("2\ny\n"))
+    assert "2 is not one of those numbers" in familiar("people", "forget", "Eileen").err
+    assert cv2.imread(str(watched / "faces.jpg"))[:, 100:].std() > 20
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    assert f"and {visits}." in familiar("people", "forget", "Eileen", *["--yes"] * (typed is None)).err
+    assert (groups(familiar), visitors(familiar)) == (left, ["unknown"] * len(left))
+    assert not (watched / "faces.jpg").exists()

@@ -8,6 +8,7 @@ import numpy as np
 
 from app.faces.networks import NETWORKS, SFACE
 from app.library.catalogue import Probe, Stamp
+from app.library.content import Content
 from app.library.library import Library
 from app.library.moments import Query
 from app.library.track import Track
@@ -46,10 +47,14 @@ class Shelf:
         """Views come one after the other, five seconds apart. Tracks bring their own times."""
         tracks = [item if isinstance(item, Track) else track(item, 5 * n) for n, item in enumerate(items)]
         path, duration = Path("/films", file), min(30, max(each.end for each in tracks))
-        self.library.catalogue.put(path, Stamp(0, 0), Probe(file, date, duration))
+        self.library.catalogue.put(path, Stamp(0, 0), Probe(Content(file), date, duration, file))
         (part,) = self.library.catalogue.waiting({path})
         assert self.library.catalogue.tick_off(part, duration)
         self.library.tracks.add(part.recording, tracks)
+
+    def rescan(self, file, *items):
+        self.library.catalogue.clear([self.library.catalogue.recording_at(Path("/films", file))])
+        self.add(file, *items)
 
     def enrol(self, name, person):
         return self.roster.enrol(name, seen(person, 0)).person

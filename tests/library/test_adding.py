@@ -146,13 +146,12 @@ def test_a_file_is_dated_by_when_it_was_shot_if_it_says(films):
     dates = {
         video("a.mp4", creation_time="2019-07-14T12:00:00Z"): noon,
         video("b.mkv", DATE_RECORDED="2019-07-14T14:00:00+0200"): noon,
-        video("c.mkv", date="last summer"): 1000,
+        video("c.mkv", date="last summer"): None,
         shot("d.jpg", "2019:07:14 14:00:00", "+02:00"): noon,
         shot("e.jpg", "1962:01:02 03:04:05", "   :  "): datetime(1962, 1, 2, 3, 4, 5).timestamp(),
-        shot("f.jpg", "0000:00:00 00:00:00"): 1000,
+        shot("f.jpg", "0000:00:00 00:00:00"): None,
     }
     for path, date in dates.items():
-        os.utime(path, (1000, 1000))
         assert probe(path).date == date, path.name
 
 

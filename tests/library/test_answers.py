@@ -1,16 +1,13 @@
-"""Corrections, forgetting and exports, as they bear on the library."""
+"""Answers and forgetting, as they bear on the library."""
 
-import json
 import stat
-import zipfile
 
 import pytest
 
 from app.errors import FamiliarError
-from app.library.archive import MEMBER
 from app.library.stored_tracks import pack
 from app.people import moments
-from tests.library.shelf import ANN, BOB, CY, Shelf, seen, track
+from tests.library.shelf import ANN, BOB, CY, seen, track
 
 
 def test_naming_a_group_names_all_of_it_and_undo_takes_that_back(shelf):
@@ -72,7 +69,10 @@ def test_forgetting_erases_their_tracks_from_the_files_bytes_and_nobody_elses(sh
     shelf.add("a.mp4", *ann, *others)
     person, _ = shelf.enrol("Ann", ANN), shelf.enrol("Bob", BOB)
     assert shelf.names() == ["Ann", "Ann", None, "Bob", None, None]
-    shelf.roster.forget(person)
+    erasure = shelf.roster.forgetting(person)
+    assert "and 2 library moments. That leaves 1 unnamed group" in erasure.sentence
+    assert list(map(shelf.roster.lookalike_crops, erasure.lookalikes)) == [[ann[2].crop]]
+    shelf.roster.forget(person, [erasure.lookalikes[0].key])
     assert [(moment.name, moment.start) for moment in shelf.find()] == [("Bob", 15), (None, 20), (None, 25)]
     left = b"".join(path.read_bytes() for path in shelf.store.folder.iterdir())
     assert [(view.crop[-100:] in left, pack(view)[:64] in left) for view in ann] == [(False, False)] * 3
@@ -80,53 +80,21 @@ def test_forgetting_erases_their_tracks_from_the_files_bytes_and_nobody_elses(sh
     assert stat.S_IMODE(shelf.library.database.path.stat().st_mode) == 0o600
 
 
-def test_forgetting_a_mistaken_name_spares_the_person_whose_face_it_had(shelf):
-    shelf.add("a.mp4", seen(ANN), seen(ANN))
+def test_forgetting_leaves_the_tracks_that_only_may_be_theirs_unless_they_are_picked(shelf):
+    shelf.add("a.mp4", seen(ANN), seen(ANN, 0.6, towards=1), seen(ANN, 1.4, towards=1))
+    shelf.roster.forget(shelf.enrol("Ann", ANN))
+    assert [moment.start for moment in shelf.find()] == [10]
+
+
+@pytest.mark.parametrize("name", ["name_moment", "name_library_group"])
+def test_naming_somebody_quite_unlike_is_refused_unless_insisted_on(shelf, name):
     shelf.enrol("Ann", ANN)
-    shelf.roster.forget(shelf.roster.enrol("Oops", seen(ANN, 0.1)).person)
-    assert shelf.names() == ["Ann", "Ann"]
-
-
-@pytest.fixture
-def export(shelf, tmp_path):
-    shelf.add("café.mp4", seen(ANN, 0.3), seen(ANN, 0.3), seen(BOB))
-    shelf.add("b.jpg", track(seen(ANN, 0.85, quality=0.4), end=0))
-    moments.name_group(shelf.library, 1, "Ann")
-    shelf.roster.export(tmp_path / "export.zip")
-    return tmp_path / "export.zip"
-
-
-def test_an_export_carries_the_library_and_importing_twice_adds_nothing(shelf, export, tmp_path):
-    other = Shelf(tmp_path / "other")
-    for _ in range(2):
-        other.roster.import_(export)
-        assert other.find() == shelf.find()
-        assert other.library.catalogue.entries() == shelf.library.catalogue.entries()
-        assert other.library.tracks.followers() == shelf.library.tracks.followers()
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        {"mean": "AAAA"},
-        {"crop": "AAAA"},
-        {"crop": "?"},
-        {"start": "0"},
-        {"end": float("nan")},
-        {"x": 2**70},
-        {"y": None},
-    ],
-)
-def test_an_export_with_a_damaged_library_changes_nothing(export, tmp_path, damage):
-    with zipfile.ZipFile(export) as sound, zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
-        *lines, last = map(json.loads, sound.read(MEMBER).splitlines())
-        last["tracks"][0] |= damage
-        for name in sound.namelist():
-            bad.writestr(name, "\n".join(map(json.dumps, [*lines, last])) if name == MEMBER else sound.read(name))
-    other = Shelf(tmp_path / "other")
-    with pytest.raises(FamiliarError, match="damaged"):
-        other.roster.import_(tmp_path / "bad.zip")
-    assert (other.roster.people(), other.library.catalogue.paths()) == ([], [])
+    shelf.add("a.mp4", seen(BOB))
+    with pytest.raises(FamiliarError, match="nothing like Ann's") as refusal:
+        getattr(shelf.roster, name)(1, "Ann", insist=False)
+    assert (refusal.value.code, shelf.names()) == ("unlike", [None])
+    getattr(shelf.roster, name)(1, "Ann")
+    assert shelf.names() == ["Ann"]
 
 
 def test_a_garbled_track_is_reported_as_damage(shelf):

@@ -114,7 +114,7 @@ def test_undo_says_when_no_card_can_be_left():
     home = Home()
     naming = home.roster.name_group(home.come(CY), "Cy")
     home.roster.set_retention(keep_strangers=0)
-    assert "no card is left" in home.roster.action(naming.id).undoing
+    assert "no group is left" in home.roster.action(naming.id).undoing
     assert "No face is kept of 1 visit, which cannot be named again." in home.roster.undo()
 
 

@@ -2,10 +2,13 @@ import resource
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from pathlib import PureWindowsPath
 
 import pytest
 
+from app.errors import FamiliarError
 from app.people.enrolment import Enroller
+from app.store.database import refuse_network_share
 from app.store.store import Store
 from tests.cast import face
 from tests.commands.household import on_disk
@@ -118,7 +121,7 @@ def test_on_a_full_disk_the_last_export_stays(familiar, sample, tmp_path):
     familiar("people", "export", "all.zip")
     before = sorted(tmp_path.iterdir()), on_disk(tmp_path)
     with full_disk():
-        ran = familiar("people", "export", "all.zip")
+        ran = familiar("people", "export", "all.zip", "--overwrite")
     assert ran.refused(1, "Cannot write all.zip")
     assert (sorted(tmp_path.iterdir()), on_disk(tmp_path)) == before
 
@@ -131,3 +134,11 @@ def test_many_writers_can_start_on_a_store_that_does_not_exist_yet(store):
     with ThreadPoolExecutor(6) as pool:
         own, shared = zip(*pool.map(add, "abcdef"), strict=True)
     assert (len(set(own)), len(set(shared))) == (6, 1)
+
+
+@pytest.mark.parametrize("folder", [r"\\nas\share\faces", "//nas/share", r"\\?\UNC\nas\share\faces"])
+def test_a_store_on_a_windows_network_share_is_refused_with_the_reason(folder):
+    with pytest.raises(FamiliarError, match="network share, whose unreliable locks"):
+        refuse_network_share(PureWindowsPath(folder, "familiar.db"))
+    for local in r"C:\faces", r"\\?\C:\faces":
+        refuse_network_share(PureWindowsPath(local, "familiar.db"))

@@ -26,6 +26,7 @@ from app.store.store import Store
 log = logging.getLogger(__name__)
 
 Convert: TypeAlias = Callable[[View], View | None]  # to the store's network; None if the crop shows no face
+More: TypeAlias = Callable[[Store, zipfile.ZipFile], None]  # writes or reads the members that are not the store's own
 
 LARGEST_MANIFEST, LARGEST_CROP = 256 * 2**20, 2**20  # bytes
 MOST_INFLATED = 40  # times the archive's size; a real one unpacks to under 10
@@ -44,9 +45,7 @@ _SAME = {
 _BAD = ValueError, TypeError, BadNameError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error
 
 
-def import_store(
-    store: Store, path: Path, convert: Convert | None = None, also: Callable[[zipfile.ZipFile], None] | None = None
-) -> int:
+def import_store(store: Store, path: Path, convert: Convert | None = None, read_more: More | None = None) -> int:
     """Adds all of it or none. People of the same name become one. Returns the number of people in the archive."""
     try:
         with (
@@ -58,8 +57,8 @@ def import_store(
                 raise ValueError("it unpacks to far more than a real one does")
             people = _Import(store, archive, convert).run()
             store.graph.trim(MOST_CENTROIDS)
-            if also:
-                also(archive)
+            if read_more:
+                read_more(store, archive)
             return people
     except Timeout:
         raise FamiliarError("Familiar is running on this store. Stop it, and import again.") from None

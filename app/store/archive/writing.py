@@ -3,17 +3,15 @@
 import json
 import logging
 import os
-import tempfile
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from app.errors import FamiliarError
-from app.store.archive.reading import import_store
+from app.store.archive.reading import More, import_store
 from app.store.archive.tables import FORMAT, MANIFEST, SETTINGS, TABLES, is_valid
 from app.store.rows import is_intact, is_whole_jpeg
 from app.store.store import Store
@@ -35,29 +33,26 @@ _NAMED = (  # A photo that a merge found twice stays behind, so the name that it
 _CALLED = {"node_faces": "learned views", "stranger_faces": "unknown faces", "examples": "pictures of references"}
 
 
-def export_store(store: Store, path: Path, also: Callable[[zipfile.ZipFile], None] | None = None) -> None:
-    """The file appears whole or not at all, and only its owner may read it. `also` may add members."""
+def export_store(store: Store, path: Path, write_more: More | None = None, read_more: More | None = None) -> None:
+    """Only its owner may read the file. `write_more` may add members, which `read_more` imports in the trial."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch, path.name)
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                with zipfile.ZipFile(file, "w") as archive, store.database.transaction(write=False):
-                    _Export(store, archive).run()
-                    if also:
-                        also(archive)
-                file.flush()
-                os.fsync(file.fileno())
-            _try_importing(store, draft)  # It may be about to replace the only backup.
-            draft.replace(path)
+        path.touch(mode=0o600)
+        with path.open("wb") as file:
+            with zipfile.ZipFile(file, "w") as archive, store.database.transaction(write=False):
+                _Export(store, archive).run()
+                if write_more:
+                    write_more(store, archive)
+            file.flush()
+            os.fsync(file.fileno())
     except OSError as error:
-        raise FamiliarError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+        raise FamiliarError(f"Cannot write {path.name}: {error.strerror}. Choose another place.") from error
+    _try_importing(store, path, read_more)  # It may be about to replace the only backup.
 
 
-def _try_importing(store: Store, draft: Path) -> None:
+def _try_importing(store: Store, path: Path, read_more: More | None) -> None:
     with Store(None, lambda: store.network) as trial:
         try:
-            import_store(trial, draft)
+            import_store(trial, path, read_more=read_more)
         except FamiliarError as error:
             raise FamiliarError(
                 f"The export would not import again ({error.__cause__ or error}), so it was not written.",

@@ -1,4 +1,4 @@
-"""Each person's references and learned views. Renaming and forgetting are in the public API."""
+"""Each person's references and learned views. Renaming is in the public API."""
 
 from typing import Any
 
@@ -38,8 +38,16 @@ async def views_of(backend: Served, person: Id) -> dict[str, Any]:
 
 
 @router.get("/people/{person}/forgetting")
-async def forgetting(backend: Served, person: Id) -> str:
-    return (await backend.ask(lambda roster: roster.forgetting(person))).sentence
+async def forgetting(backend: Served, person: Id) -> dict[str, Any]:
+    erasure = await backend.ask(lambda roster: roster.forgetting(person))
+    fields = "key", "seen_by", "faces", "description"
+    lookalikes = [{field: getattr(each, field) for field in fields} for each in erasure.lookalikes]
+    return {"loss": erasure.loss, "lookalikes": lookalikes}
+
+
+@router.post("/people/{person}/forget", status_code=204)
+async def forget(backend: Served, person: Id, picked: list[str]) -> None:
+    await backend.ask(lambda roster: roster.forget(person, picked))
 
 
 @router.post("/people/{person}/merge/{into}")

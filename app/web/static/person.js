@@ -113,10 +113,18 @@ async function merge(id, name) {
 }
 
 async function forget(id, name) {
-  const warning = [h("p", await get(`internal/people/${id}/forgetting`)), h("p", "It cannot be undone.")];
-  askFirst(`Forget ${name}?`, warning, "Forget", async () => {
-    await send("DELETE", `api/people/${id}`);
+  const { loss, lookalikes } = await get(`internal/people/${id}/forgetting`);
+  const choices = h("div.stack", lookalikes.map(lookalikeChoice));
+  const offer = lookalikes.length > 0 && [h("p", `These faces have no name, and may be ${name}. Tick those to erase too.`), choices];
+  askFirst(`Forget ${name}?`, [h("p", loss), offer, h("p", "It cannot be undone.")], "Forget", async () => {
+    await post(`internal/people/${id}/forget`, [...choices.querySelectorAll(":checked")].map((box) => box.value));
     leaveFor("#people");
     tell(`${name} is forgotten.`);
   });
+}
+
+function lookalikeChoice({ key, seen_by, faces, description }) {
+  const folder = seen_by === "library" ? "internal/library/faces" : "internal/strangers";
+  const pictures = h("div.views", faces.map((face) => thumbnail(`${folder}/${face}`)));
+  return h("label.stack", h("span.row", h("input.tick", { type: "checkbox", value: key }), description), pictures);
 }

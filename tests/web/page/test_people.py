@@ -109,6 +109,20 @@ def test_people_are_renamed_merged_parted_again_and_forgotten(made_up, page):
     expect(page.locator(".people strong")).to_have_text(["Eileen"])
 
 
+def test_forgetting_shows_the_groups_that_may_be_theirs_and_erases_those_ticked(made_up, page):
+    ann = made_up.add("Ann", face(1))
+    ticked, spared = (made_up.file(face(1, 0.92, towards=way)) for way in (5, 6))
+    show(page, made_up, f"people/{ann}")
+    press(page, "Forget")
+    choices = page.get_by_role("checkbox", name="1 visit")
+    expect(choices).to_have_count(2)
+    expect(page.get_by_role("dialog").locator("img")).to_have_count(2)
+    page.locator(f"[value=group-{ticked}]").check()
+    press(page, "Forget")
+    expect(notice(page)).to_contain_text("Ann is forgotten.")
+    assert [group["id"] for group in made_up.groups()] == [spared]
+
+
 def test_people_are_sorted_by_the_browser_s_language_and_found_without_their_accents(made_up, page, device):
     for number, name in enumerate(["Zoë", "Åsa", "Émile", "bob", "Søren"]):
         made_up.add(name, face(number))

@@ -1,22 +1,29 @@
--- Format 1 of library.db. Dates are seconds since 1970, and times are seconds within a recording. No name is stored.
+-- Format 2 of library.db. Dates are seconds since 1970, and times are seconds within a recording. No name is stored.
+-- A file in format 1 gains what it lacks of these tables, columns and indexes, and 1-to-2.sql fills them.
 
 CREATE TABLE settings (key TEXT PRIMARY KEY, value NOT NULL);
 
 CREATE TABLE recordings (  -- the content of a video or photo, wherever it lies
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    digest TEXT NOT NULL UNIQUE,
+    digest TEXT NOT NULL UNIQUE,  -- its content and orientation
     date REAL NOT NULL,  -- when it was shot
     duration REAL,  -- 0 for a photo, and null until the scan if a video does not say
     parts INTEGER NOT NULL,  -- that are scanned one by one
     network TEXT NOT NULL,  -- that scanned it
-    problem TEXT  -- that the scan met
+    problem TEXT,  -- that the scan met
+    content TEXT NOT NULL DEFAULT '',  -- a digest of its pictures, without the file's tags. In format 1 it was the sample.
+    sample TEXT NOT NULL DEFAULT '',  -- a quick digest of the file's bytes
+    orientation INTEGER,  -- bits: 4 transposed, then 1 flipped across and 2 flipped down. Null if listed in format 1.
+    width INTEGER NOT NULL DEFAULT 0, height INTEGER NOT NULL DEFAULT 0  -- before it is turned upright
 );
+CREATE INDEX recordings_by_sample ON recordings (sample);
 CREATE TABLE files (
     path BLOB PRIMARY KEY,  -- absolute, in the file system's own bytes
     size INTEGER NOT NULL,
     modified INTEGER NOT NULL,  -- nanoseconds since 1970
     recording INTEGER REFERENCES recordings ON DELETE CASCADE,  -- null if it cannot be read
-    problem TEXT  -- why not
+    problem TEXT,  -- why not
+    inode TEXT  -- which tells a file that was moved from a copy
 );
 CREATE INDEX files_by_recording ON files (recording);
 CREATE TABLE scanned_parts (
@@ -41,9 +48,23 @@ CREATE TABLE faces (  -- each track's clearest view, apart from `tracks` so that
     clearest BLOB NOT NULL,
     flaw TEXT,
     landmarks BLOB,
-    crop BLOB NOT NULL  -- JPEG
+    crop BLOB NOT NULL,  -- JPEG
+    path BLOB NOT NULL DEFAULT x''  -- the track's boxes, as rows of little-endian float32: time, x, y, width and height
 );
--- Tracks that the user answered for all at once. The answer holds for each while its example is in the store.
+
+-- The user's word: where a face was that was answered for, or forgotten. It outlasts the recording and its tracks.
+CREATE TABLE places (
+    content TEXT NOT NULL,
+    orientation INTEGER,  -- that the recording had then
+    start REAL NOT NULL, end REAL NOT NULL,
+    x INTEGER NOT NULL, y INTEGER NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL,
+    path BLOB NOT NULL DEFAULT x'',
+    -- The answer holds while the example with this track and date is in the store. Both are 0 for a forgotten face.
+    example_track INTEGER NOT NULL,
+    example_date REAL NOT NULL,
+    PRIMARY KEY (content, start, x, y, example_track, example_date)
+);
+-- The tracks that lie at the places of answers.
 CREATE TABLE followers (
     track INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     example_track INTEGER NOT NULL,
