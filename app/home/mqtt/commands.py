@@ -62,15 +62,16 @@ class Commands:
             return {"ok": True, "message": self._loop.ask(partial(_carry_out, command)), **label}
         except FamiliarError as error:
             log.warning("A command over MQTT was refused. %s", error)
-            return {"ok": False, "message": str(error), **label}
+            cure = " If it is them, name them on the page, under Review." if error.code == "unlike" else ""
+            return {"ok": False, "message": f"{error}{cure}", **label}
 
 
 def _carry_out(command: object, roster: Roster) -> str:
     match command:
         case {"action": "ignore", "group": group}:
             return roster.ignore_group(_number(group)).sentence
-        case {"action": "name", "group": group, "name": str(name)}:
-            return roster.name_group(_number(group), name).sentence
+        case {"action": "name", "group": group, "name": str(name), **rest}:
+            return roster.name_group(_number(group), name, insist=rest.get("anyway") is True).sentence
     raise FamiliarError("That is not a command.", _FORM)
 
 

@@ -149,6 +149,17 @@ def test_a_visitor_is_named_or_ignored_and_a_bad_command_is_answered(broker, loo
     assert (loop.names()[3], loop.ask(lambda roster: roster.visitor([face(9)])).ignored) == ("Zoë", True)
 
 
+def test_a_visitor_who_looks_nothing_like_the_person_gets_their_name_only_on_insisting(broker, loop):
+    command = {"action": "name", "group": 1, "name": "Ann"}
+    with broker.listen() as messages, commanded(broker, loop) as mqtt:
+        retained_once(mqtt, broker)
+        for each in command, command | {"anyway": True}:
+            broker.publish(COMMAND, json.dumps(each), retain=False)
+        run_until(mqtt, lambda: len(events(messages, f"{COMMAND}/result")) == 2)
+    refused, accepted = events(messages, f"{COMMAND}/result")
+    assert (refused["ok"], "looks nothing like Ann" in refused["message"], accepted["ok"]) == (False, True, True)
+
+
 @pytest.mark.parametrize("allowed", [False, True])
 def test_commands_are_off_unless_asked_for_and_a_retained_one_is_never_obeyed(broker, loop, allowed):
     commands = {COMMAND: json.dumps({"action": "ignore", "group": 1}), f"{PAUSED}/set": "ON"}
