@@ -34,7 +34,7 @@ def _tone_mapped(signal: NDArray[np.uint16], transfer: int, wide_gamut: bool) ->
     if wide_gamut:
         light = cv2.transform(light, _BT2020_TO_BT709)
     roots = cv2.sqrt(np.clip(light, 0, _BRIGHTEST)) * ((len(_STEPS) - 1) / _BRIGHTEST**0.5)  # finer in the shadows
-    return _levels().take(roots.astype(np.uint16))
+    return np.asarray(_levels().take(roots.astype(np.uint16)))
 
 
 @cache

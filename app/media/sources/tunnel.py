@@ -35,7 +35,7 @@ class Tunnel(socketserver.ThreadingTCPServer):
         self._patience = patience
         super().__init__(("127.0.0.1", 0), socketserver.BaseRequestHandler)
         self._entrance = f"127.0.0.1:{self.server_address[1]}"
-        self._host_headers = [f"\nHost: {at}\r".encode() for at in (self._entrance, parts.netloc.rpartition("@")[2])]
+        self._site = parts.netloc.rpartition("@")[2]
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=[0.2], name="tunnel", daemon=True).start()
@@ -64,13 +64,14 @@ class Tunnel(socketserver.ThreadingTCPServer):
             self._carry(request, server)
 
     def _carry(self, player: socket.socket, server: ssl.SSLSocket) -> None:
+        our_host, true_host = (f"\nHost: {host}\r".encode() for host in (self._entrance, self._site))
         while True:
             ready, _, _ = select.select([player, server], [], [])
             if player in ready:
                 if not (sent := player.recv(_CHUNK)):
                     return
                 server.settimeout(self._patience)
-                server.sendall(sent.replace(*self._host_headers))  # A server may hold several sites.
+                server.sendall(sent.replace(our_host, true_host))  # A server may hold several sites.
             if server in ready:
                 server.settimeout(0)  # What has come may be only TLS's own talk.
                 with suppress(ssl.SSLWantReadError):
