@@ -120,6 +120,8 @@ def _explain(error: Exception) -> str:
         return worded(error)
     if isinstance(error, ImportError) and ("libGL" in str(error) or "libgthread" in str(error)):
         return "OpenCV needs libGL. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
+    if isinstance(error, ImportError) and "DLL load failed" in str(error):
+        return "A library could not be loaded. Install the latest Microsoft Visual C++ Redistributable (x64)."
     if isinstance(error, OSError) and error.filename:
         return f"Cannot use {error.filename}: {error.strerror}. Check the path and its permissions."
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):

@@ -45,6 +45,14 @@ def test_the_version_is_shown(module):
     assert shown == f"familiar {__version__}\n"
 
 
+def test_a_missing_runtime_on_windows_is_named(familiar, monkeypatch):
+    def load(name):
+        raise ImportError("DLL load failed while importing onnxruntime_pybind11_state: The module could not be found.")
+
+    monkeypatch.setattr("app.commands.main._load", load)
+    assert familiar("doctor").refused(1, "Visual C++ Redistributable")
+
+
 def test_an_unknown_command_is_wrong_usage(familiar):
     assert familiar("enrol").refused(2, "enroll")
 

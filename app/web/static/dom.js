@@ -74,6 +74,13 @@ export function redraw(element, data, draw) {
   if (element.drawn !== (element.drawn = JSON.stringify(data))) fill(element, draw());
 }
 
+/** Lists of the items that share a key, in the order of their first. */
+export function grouped(items, keyOf) {
+  const lists = new Map();
+  for (const item of items) lists.get(keyOf(item))?.push(item) ?? lists.set(keyOf(item), [item]);
+  return [...lists.values()];
+}
+
 export const percent = (share) => `${100 * share}%`;
 export const heading = (title, ...controls) => h("div.heading", h("h1", title), h("div.row", controls));
 export const empty = (title, ...advice) => h("div.empty", { hidden: true }, h("h2", title), h("p", advice));

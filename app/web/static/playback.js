@@ -4,6 +4,7 @@ import { request } from "./server.js";
 
 const AHEAD_SECONDS = 20; // converted beyond what is playing. More rides out a busy machine, and is wasted at a jump.
 const LEAD_SECONDS = 0.5; // before a jump's target, so that the frame which is showing then is among those sent
+const UNPLAYABLE = "This browser cannot play the file. Try another, or a newer one.";
 
 const next = (target, ...kinds) => new Promise((resolve) => kinds.forEach((kind) => target.addEventListener(kind, resolve, { once: true })));
 
@@ -21,7 +22,7 @@ export async function play(video, path, start, length, signal) {
 
 async function playConverted(video, path, start, length, signal) {
   const Source = window.MediaSource ?? window.ManagedMediaSource; // An iPhone has only the second.
-  if (!Source) throw new Error("This browser cannot play the file. Try a newer one.");
+  if (!Source) throw new Error(UNPLAYABLE);
   const source = new Source();
   Object.assign(video, { disableRemotePlayback: true, src: URL.createObjectURL(source) });
   await next(source, "sourceopen");
@@ -29,55 +30,86 @@ async function playConverted(video, path, start, length, signal) {
   source.duration = length;
   video.currentTime = start;
 
-  const converted = (time) => [...Array(video.buffered.length).keys()].find((n) => video.buffered.start(n) <= time && time < video.buffered.end(n));
   while (!signal.aborted) {
-    const [from, jumped] = [Math.max(0, start - LEAD_SECONDS), new AbortController()];
-    const stop = AbortSignal.any([signal, jumped.signal]);
+    const jumped = new AbortController();
+    const over = linked(signal, jumped);
     let reached = start;
+    const from = Math.max(0, start - LEAD_SECONDS);
     // What was converted before an earlier jump ends somewhere, so any jump out of the current stretch starts anew.
-    const outside = () => video.currentTime < from || video.currentTime > reached + LEAD_SECONDS || (reached > start && converted(video.currentTime) === undefined && !video.ended);
-    video.addEventListener("seeking", () => outside() && jumped.abort(), { signal: stop });
+    const outside = () => video.currentTime < from || video.currentTime > reached + LEAD_SECONDS || (reached > start && !isBuffered(video) && !video.ended);
+    video.addEventListener("seeking", () => outside() && jumped.abort(), { signal: over });
     try {
-      for await (const buffer of convert(source, `${path}/converted?start=${from}`, from, stop)) {
-        const ranges = buffer.buffered;
-        reached = Math.max(start, ranges.length && ranges.end(ranges.length - 1));
-        while (reached > video.currentTime + AHEAD_SECONDS && !stop.aborted) await pause(video, stop);
-      }
+      for await (const end of supply(video, source, path, from, over)) reached = Math.max(start, end);
       reached = Infinity;
-      if (!stop.aborted) await next(stop, "abort");
+      await until(video, over);
     } catch (error) {
-      if (!stop.aborted) throw error;
+      if (!over.aborted) throw error;
     }
     start = Math.min(video.currentTime, length);
   }
 }
 
-function pause(video, stop) {
-  const over = new AbortController();
-  return new Promise((resolve) => {
-    video.addEventListener("timeupdate", resolve, { signal: over.signal });
-    stop.addEventListener("abort", resolve, { signal: over.signal });
-  }).finally(() => over.abort());
+const isBuffered = ({ buffered, currentTime }) => [...Array(buffered.length).keys()].some((n) => buffered.start(n) <= currentTime && currentTime < buffered.end(n));
+
+/** The controller's signal, which now aborts with `signal` too. */
+function linked(signal, controller) {
+  signal.addEventListener("abort", () => controller.abort(), { signal: controller.signal });
+  return controller.signal;
 }
 
-/** Replaces what the source holds with a conversion, and gives its buffer after each piece. */
-async function* convert(source, address, from, stop) {
-  const response = await request("GET", address, { signal: stop });
-  const buffer = source.sourceBuffers[0] ?? source.addSourceBuffer(response.headers.get("Content-Type"));
-  const updated = async () => {
-    if ((await next(buffer, "updateend", "error")).type === "error") throw new Error("This browser cannot play the file.");
-  };
-  if (buffer.buffered.length) {
-    buffer.remove(0, Infinity);
-    await updated();
+/** Waits for one of the video's events, and fails once `signal` has aborted. */
+async function until(video, signal, ...kinds) {
+  const over = new AbortController();
+  signal.throwIfAborted();
+  for (const kind of kinds) video.addEventListener(kind, () => over.abort(), { signal: over.signal });
+  await next(linked(signal, over), "abort");
+  signal.throwIfAborted();
+}
+
+/**
+ * Replaces what the source holds with the video from `from` on, keeping ahead of what plays, and tells how far it is.
+ * A paused video gives its connection up, as a browser allows only six to one server, over all its tabs.
+ */
+async function* supply(video, source, path, from, signal) {
+  const [old] = source.sourceBuffers;
+  if (old?.buffered.length) await change(old, () => old.remove(0, Infinity));
+  let reached = from;
+  // The last second is never left over, as a conversion that begins there may find no frame.
+  const isAhead = () => reached > video.currentTime + AHEAD_SECONDS && reached < source.duration - 1;
+  while (true) {
+    for await (reached of convert(source, path, reached, signal)) {
+      yield reached;
+      while (isAhead() && !video.paused) await until(video, signal, "timeupdate", "pause");
+      if (isAhead()) break;
+    }
+    if (!isAhead()) return source.endOfStream();
+    while (isAhead()) await until(video, signal, "timeupdate");
   }
-  if (source.readyState === "open") buffer.abort(); // The last conversion may have broken off in mid-fragment.
-  buffer.timestampOffset = from;
-  const reader = response.body.getReader();
-  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-    buffer.appendBuffer(piece.value);
-    await updated();
-    yield buffer;
+}
+
+/** Adds a conversion to the source, and tells after each piece where that ends. */
+async function* convert(source, path, from, signal) {
+  const connection = new AbortController();
+  signal.throwIfAborted();
+  try {
+    const response = await request("GET", `${path}/converted?start=${from}`, { signal: linked(signal, connection) });
+    const type = response.headers.get("Content-Type");
+    if (!source.constructor.isTypeSupported(type)) throw new Error(UNPLAYABLE);
+    const buffer = source.sourceBuffers[0] ?? source.addSourceBuffer(type);
+    if (source.readyState === "open") buffer.abort(); // The last conversion may have broken off in mid-fragment.
+    buffer.timestampOffset = from;
+    const reader = response.body.getReader();
+    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+      await change(buffer, () => buffer.appendBuffer(piece.value));
+      const ranges = buffer.buffered;
+      yield ranges.length ? ranges.end(ranges.length - 1) : from;
+    }
+  } finally {
+    connection.abort();
   }
-  source.endOfStream();
+}
+
+async function change(buffer, begin) {
+  begin();
+  if ((await next(buffer, "updateend", "error")).type === "error") throw new Error(UNPLAYABLE);
 }

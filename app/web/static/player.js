@@ -2,7 +2,7 @@
 
 import { answered } from "./answers.js";
 import { button, closeDialog, nameForm, openDialog, problemLine } from "./controls.js";
-import { fill, h, percent } from "./dom.js";
+import { fill, grouped, h, percent } from "./dom.js";
 import { play } from "./playback.js";
 import { get, post, request, thumbnail } from "./server.js";
 import { byName, playTime } from "./words.js";
@@ -66,9 +66,9 @@ function ask(moment) {
 
 function timeline(moments, first, length, mark) {
   const seconds = (own) => own.reduce((sum, { start, end }) => sum + end - start, 0);
-  const byGroup = [...Map.groupBy(moments.filter(({ name }) => !name), ({ group }) => group).values()];
+  const byGroup = grouped(moments.filter(({ name }) => !name), ({ group }) => group);
   const groups = byGroup.sort((a, b) => (b[0].group === first.group) - (a[0].group === first.group) || seconds(b) - seconds(a));
-  const people = [...Map.groupBy(moments.filter(({ name }) => name), ({ person }) => person).values()];
+  const people = grouped(moments.filter(({ name }) => name), ({ person }) => person);
   const rows = [...people.sort(([a], [b]) => byName(a, b)), ...groups.slice(0, MOST_GROUPS)].map((own) => [label(own[0]), own]);
   if (groups.length > MOST_GROUPS) rows.push(["Others", groups.slice(MOST_GROUPS).flat()]);
 

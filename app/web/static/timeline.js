@@ -1,6 +1,6 @@
 // One day's visits as a picture: a lane for each person, over the hours in which anybody came.
 
-import { h, percent } from "./dom.js";
+import { grouped, h, percent } from "./dom.js";
 import { byName, clock } from "./words.js";
 
 const HOUR = 3600;
@@ -22,7 +22,7 @@ export function timeline(visits, since, until) {
     return place(h(name ? "i" : "i.unknown", { title: `${clock(start)} to ${clock(end)} · ${source}` }), start, end);
   }
   const marks = ticks(from, to);
-  const lanes = [...Map.groupBy(visits, (visit) => visit.name)].map(([name, own]) => ({ name, own }));
+  const lanes = grouped(visits, (visit) => visit.name).map((own) => ({ name: own[0].name, own }));
   lanes.sort((a, b) => !a.name - !b.name || byName(a, b));
   return h(
     "div.card.timeline",

@@ -1,5 +1,6 @@
 """The page in a real browser, over the real loop. All the tests share the browser, and most share its tab."""
 
+import os
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -8,6 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.material import program
 from tests.web.page.steps import LAPTOP
 
+BROWSER = os.environ.get("FAMILIAR_TEST_BROWSER", "chromium")
+
 expect.set_options(timeout=30_000)
 
 
@@ -15,7 +18,10 @@ expect.set_options(timeout=30_000)
 def browser():
     """For this folder only: while it lives, Playwright's event loop keeps other tests from running their own."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
+        if BROWSER == "firefox":  # This channel speaks WebDriver BiDi, so it needs no build of Playwright's own.
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program("firefox-esr"))
+        else:
+            yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="package")

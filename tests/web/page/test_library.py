@@ -1,5 +1,6 @@
 """The Library screen and its routes, with made-up tracks in real files."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +8,7 @@ from app.library.catalogue import Stamp
 from app.library.probing import probe
 from tests.library.shelf import ANN, BOB, Shelf, seen, track
 from tests.material import COLLINS
-from tests.media.footage import encode
+from tests.media.footage import encode, numbered
 from tests.web.household import household, photo
 from tests.web.page.steps import go, name_card, notice, press, show
 
@@ -61,9 +62,29 @@ def test_a_moment_plays_from_its_start_and_the_timeline_jumps(tmp_path, reader, 
         showing(page, 2, 12)
         press(page, "Group 1, 0:50 to 0:55")
         showing(page, 50, 60)
-        assert page.locator("video").evaluate("video => video.webkitAudioDecodedByteCount")
+        assert page.locator("video").evaluate("video => video.webkitAudioDecodedByteCount ?? video.mozHasAudio")
         assert page.locator("video").evaluate("video => video.src").startswith("blob:") == (route == "converted")
         press(page, "Close")
+
+
+def test_a_paused_conversion_holds_no_connection_and_plays_on_past_the_seam(tmp_path, reader, page):
+    """Noise makes the rest of the film larger than the buffers between server and page."""
+    noise = np.random.default_rng(0).integers(0, 256, (7, 384, 640, 3), np.uint8)
+    frames = [np.vstack([noise[number % 7], numbered(number, (640, 480))[384:]]) for number in range(4 * SECONDS)]
+    stock_film(tmp_path, encode(tmp_path / "long.avi", frames, "mpeg4", fps=2, sound="mp2"))
+    with household(tmp_path / "store", reader) as home:
+        show(page, home, "library/group/1")
+        page.get_by_role("button", name="long.avi").first.click()
+        showing(page, 2, 12)
+        video = page.locator("video")
+        with page.expect_event("requestfailed", lambda request: "/converted" in request.url):
+            video.evaluate("video => video.pause()")
+        seam = video.evaluate("video => video.buffered.end(0)")
+        video.evaluate("video => { video.playbackRate = 8; video.play(); }")
+        page.wait_for_function("seam => document.querySelector('video').currentTime > seam + 2", arg=seam)
+        video.evaluate("video => video.pause()")
+        showing(page, seam, 2 * SECONDS)
+        assert video.evaluate("video => video.buffered.length") == 1
 
 
 def test_naming_a_group_and_not_this_person_with_undo(tmp_path, reader, films, page):
