@@ -23,8 +23,9 @@ from app.media.frame import ArrayPicture, Frame, Pixels
 from app.people.enrolment import Choice, choose_face
 from app.people.moments import face_to_look_for
 from app.people.roster import Roster
-from app.runtime.engine import Engine, Options, read_faces
+from app.runtime.engine import Engine, Options
 from app.store.store import Store, default_folder
+from app.tracking.photo import read_faces
 from app.visits.results import Sighting
 
 __all__ = ["Familiar", "FamiliarError", "Moment", "Sighting"]
@@ -54,14 +55,17 @@ class Familiar:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def enroll(self, name: str, photo: Photo, *, face: Choice | int | None = None) -> None:
-        """Adds a photo, as a path or as BGR pixels, to a person's references. `face` picks one of several."""
+    def enroll(self, name: str, photo: Photo, *, face: Choice | int | None = None, anyway: bool = False) -> None:
+        """Adds a photo, as a path or as BGR pixels, to a person's references. `face` picks one of several.
+
+        A face that looks nothing like the person's others is refused, unless it is to be added `anyway`.
+        """
         self._check_usable()
         if not (face in (None, *get_args(Choice)) or isinstance(face, int)):
             raise FamiliarError(f'`face` must be "largest", "central", a number from 1 or None, not {face!r}.')
         if not isinstance(name, str):
             raise FamiliarError(f"`name` must be text, not {name!r}.")
-        self._roster.enrol(name, choose_face(self._reader, _pixels(photo), face))
+        self._roster.enrol(name, choose_face(self._reader, _pixels(photo), face), insist=anyway)
         self._engine.sync()
 
     def process(

@@ -133,3 +133,13 @@ def test_find_searches_the_library_by_name_date_and_photo(tmp_path):
         assert familiar.find(photo=COLLINS) == familiar.find(unknown=True, since="2019") != []
         with pytest.raises(FamiliarError, match="must be text"):
             familiar.find(["Grace"])
+
+
+def test_a_face_unlike_the_persons_others_is_enrolled_only_anyway(tmp_path):
+    with Familiar(tmp_path) as familiar:
+        familiar.enroll("Eileen", COLLINS)
+        with pytest.raises(FamiliarError, match="nothing like Eileen"):
+            familiar.enroll("Eileen", HOPPER)
+        assert familiar.identify(HOPPER)[0].name is None
+        familiar.enroll("Eileen", HOPPER, anyway=True)
+        assert familiar.identify(HOPPER)[0].name == "Eileen"

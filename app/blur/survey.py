@@ -13,10 +13,10 @@ from app.faces.detector import Detector
 from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
 from app.library.collecting import Collector
-from app.library.scanning import photo_scene
 from app.library.track import Track
 from app.media.frame import Box, Frame, Pixels
 from app.store.store import Store
+from app.tracking.photo import photo_scene, read_faces
 from app.tracking.scene import Scene
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
@@ -50,7 +50,7 @@ class Survey:
 def survey_photo(detector: Detector, reader: FaceReader | None, bgr: Pixels) -> Survey:
     """`detector` is the one to sweep with. With no `reader` nobody can be spared, and that work is saved."""
     spots = [sweep(detector, bgr, PHOTO_PIXELS, every_way_up=True)]
-    return _collect(reader, [photo_scene(reader, bgr) if reader else Scene("", 0, 0)], spots)
+    return _collect(reader, [photo_scene(read_faces(reader, bgr) if reader else [])], spots)
 
 
 def survey_video(detector: Detector, reader: FaceReader | None, frames: Iterable[Frame]) -> Survey:

@@ -1,6 +1,6 @@
-"""Finding everything in a picture that may be a face: at any size, any way up, and cut by the edge."""
+"""Finding everything in a picture that may be a face: at any size and tilt, and cut by the edge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,6 +8,7 @@ import numpy as np
 
 from app.faces.detector import Detector
 from app.faces.geometry import Rect, resize
+from app.faces.photo_search import SIDEWAYS, glance
 from app.media.frame import Pixels
 
 # The detector's scores, where a clean face gets 0.9. Lower ones cover more hands and patterns.
@@ -18,10 +19,7 @@ PLAIN_IF_TURNED = 0.8  # for a picture that was turned to look, which gives a pa
 SAME_FACE = 0.35  # the intersection over union from which two boxes are one face
 _ENLARGED_TO = 640  # pixels along a small picture's long side
 _COARSEST = 240  # The same for the last look, in which a face may fill the picture. Each is a third of the one before.
-_TILE, _TILE_OVERLAP = (
-    2048,
-    192,
-)  # Tiles bound the memory, and a face too large for the overlap is seen by a later look.
+_TILE = 2048  # pixels; a frame of video fits in one
 _MIRRORED = 32  # pixels added at each edge. Half a face beside its mirror image is found as well as a whole one.
 
 
@@ -31,6 +29,7 @@ class Spot:
 
     box: Rect  # within the picture
     score: float
+    roll: float = 0  # at which it was seen
 
 
 def sweep(detector: Detector, bgr: Pixels, most_pixels: int, every_way_up: bool) -> list[Spot]:
@@ -39,14 +38,13 @@ def sweep(detector: Detector, bgr: Pixels, most_pixels: int, every_way_up: bool)
     scales = [min((most_pixels / picture.area) ** 0.5, max(1, min(2, _ENLARGED_TO / side)))]
     while scales[-1] * side > _COARSEST:
         scales.append(scales[-1] / 3)
-    spots: list[Spot] = []
-    for scale in scales:
-        resized = resize(bgr, scale)
-        for quarter_turns in range(4 if every_way_up else 1):
-            for box, score in _look(detector, resized, quarter_turns):
-                # A box that lies mostly outside is the mirror image of a face that is found anyway.
-                if (inside := box.scaled(1 / scale).within(picture)).area > 0.3 * box.area / scale**2:
-                    spots.append(Spot(inside, score))
+    rolls = (0, *SIDEWAYS) if every_way_up else (0,)
+    spots, faint = [], []
+    for spot in (spot for scale in scales for spot in _look(detector, bgr, scale, rolls)):
+        (faint if spot.roll and spot.score < PLAIN_IF_TURNED else spots).append(spot)
+    for spot in sorted(faint, key=lambda spot: -spot.score):
+        if all(known.score < PLAIN or likeness(known.box, spot.box) < SAME_FACE for known in spots):
+            spots += filter(None, [_confirmed(detector, bgr, spot)])
     return list(_each_once(sorted(spots, key=lambda spot: -spot.score)))
 
 
@@ -67,14 +65,18 @@ def likeness(one: Rect, other: Rect) -> float:
     return common / max(1, one.area + other.area - common)
 
 
-def _look(detector: Detector, bgr: Pixels, quarter_turns: int) -> Iterator[tuple[Rect, float]]:
-    turned = np.ascontiguousarray(np.rot90(bgr, quarter_turns))
-    padded = np.asarray(cv2.copyMakeBorder(turned, *(_MIRRORED,) * 4, cv2.BORDER_REFLECT), np.uint8)
-    rows, columns = (range(0, max(1, side - _TILE_OVERLAP), _TILE - _TILE_OVERLAP) for side in padded.shape[:2])
-    for tile in (Rect(x, y, _TILE, _TILE) for y in rows for x in columns):
-        for face in detector.scan(padded, tile, 1):
-            box, (height, width) = face.box.moved(-_MIRRORED, -_MIRRORED), turned.shape[:2]
-            for _ in range(quarter_turns):
-                box, width, height = Rect(height - box.y - box.height, box.x, box.height, box.width), height, width
-            if not quarter_turns or face.score >= PLAIN_IF_TURNED:
-                yield box, face.score
+def _look(detector: Detector, bgr: Pixels, scale: float, rolls: Sequence[float]) -> Iterator[Spot]:
+    padded = np.asarray(cv2.copyMakeBorder(resize(bgr, scale), *(_MIRRORED,) * 4, cv2.BORDER_REFLECT), np.uint8)
+    for glimpse in glance(detector, padded, rolls, _TILE):
+        box = glimpse.box.moved(-_MIRRORED, -_MIRRORED).scaled(1 / scale)
+        # A box that lies mostly outside is the mirror image of a face that is found anyway.
+        if (inside := box.within(Rect.of(bgr))).area > 0.3 * box.area:
+            yield Spot(inside, glimpse.score, glimpse.roll)
+
+
+def _confirmed(detector: Detector, bgr: Pixels, spot: Spot) -> Spot | None:
+    """A face between two quarter turns is faint at both, and plain at its own roll. A pattern is faint at any."""
+    if (face := detector.look_closer(bgr, spot.box, spot.roll)) is None:
+        return None
+    face = detector.set_upright(bgr, face)
+    return Spot(face.box.within(Rect.of(bgr)), face.score) if face.score >= PLAIN_IF_TURNED else None

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from app.commands import options
@@ -18,7 +19,8 @@ from app.media.files.photos import read_photo
 from app.media.frame import Frame, Pixels
 from app.media.sources.opening import Feed
 from app.outputs.numbered_faces import numbered_faces
-from app.people.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, photo_faces, pick_face, watch_face
+from app.people.enrolment import WATCH_FOR, Choice, Enrolled, Enroller, PhotoFace, photo_faces, pick, watch_face
+from app.people.roster import Roster
 from app.store.database import CannotWriteError
 from app.store.file import StoreReplacedError
 from app.store.names import clean_name
@@ -38,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--face", type=_face, metavar="largest|central|N", help="which, of several; N counts from the left"
     )
-    parser.add_argument("--yes", action="store_true", help="do not ask about a face that is unlike the person's others")
+    parser.add_argument("--yes", action="store_true", help="add a face even if it is unlike the person's others")
     options.add_store(parser)
     options.add_reader(parser)
     add_camera_options(parser.add_argument_group("with --source"))
@@ -94,28 +96,28 @@ def _skipped(path: Path, reason: str) -> None:
 def _enrol_photos(given: argparse.Namespace, photos: list[tuple[str, Path]]) -> tuple[set[int], set[Path]]:
     reader = options.face_reader(given, options.store_network(given))
     with Store(options.store_folder(given), lambda: reader.network) as store:
-        return enrol_photos(store, reader, photos, given.face, ask=_may_ask(given))
+        return enrol_photos(Roster(store), reader, photos, given.face, insist=given.yes)
 
 
 def enrol_photos(
-    store: Store,
+    roster: Roster,
     reader: FaceReader,
     photos: list[tuple[str, Path]],
     choice: Choice | int | None,
+    *,
     quiet: bool = False,
-    ask: bool = False,
+    insist: bool = False,
 ) -> tuple[set[int], set[Path]]:
     """Returns the people who were enrolled, and the photos that were refused."""
-    enroller, people, refused = Enroller(store), set(), set()
+    enroller, people, refused = roster.enroller(), set(), set()
+    folder = roster.folder if len(photos) == 1 else None
     with progress("Enrolling", len(photos)) as show:
         for done, (name, photo) in enumerate(photos):
             show(done)
             try:
                 name, bgr = clean_name(name), read_photo(photo)
-                view = _pick(reader, bgr, choice, photo, store.folder if len(photos) == 1 else None, quiet)
-                if ask and enroller.is_unlike(store.people.find(name), view):
-                    _ask_about_unlike(photo, name)
-                enrolled = enroller.enrol(name, view)
+                face = _choose(photo_faces(reader, bgr), bgr, choice, None if quiet else str(photo), folder)
+                enrolled = _enrol(enroller, name, [face.view], str(photo), insist)
             except (CannotWriteError, StoreReplacedError):
                 raise
             except FamiliarError as error:
@@ -124,59 +126,60 @@ def enrol_photos(
                 continue
             people.add(enrolled.person)
             if not quiet:
-                _tell(enrolled, store.people.name(enrolled.person), str(photo))
+                _tell(enrolled, roster.names()[enrolled.person], str(photo))
     if len(photos) != 1 and not quiet:
         say(f"Enrolled {counted(len(people), 'person', 'people')} from {counted(len(photos) - len(refused), 'photo')}.")
     return people, refused
 
 
-def _pick(
-    reader: FaceReader, bgr: Pixels, choice: Choice | int | None, photo: Path, folder: Path | None, quiet: bool
-) -> View:
-    """Where the photo leaves a choice, its faces are numbered on a picture in `folder`."""
+def _choose(
+    faces: list[PhotoFace], bgr: Pixels, choice: Choice | int | None, origin: str | None, folder: Path | None
+) -> PhotoFace:
+    """Where there is a choice, the faces are numbered on a copy in `folder`. It is silent with no `origin`."""
+
+    def show_faces() -> None:
+        if folder:
+            picture = numbered_faces(bgr, {face.number: face.box for face in faces})
+            leave_picture(folder / NUMBERED_FACES, picture, "the numbered faces")
+
     try:
-        view, number, faces = pick_face(reader, bgr, choice)
+        face = pick(faces, bgr, choice)
     except FamiliarError as error:
         if error.code in ("several-faces", "no-such-face"):
-            _show_faces(reader, bgr, folder)
+            show_faces()
         raise
-    if faces > 1 and not isinstance(choice, int) and not quiet:
-        say(f"Taking face {number} of the {faces} in {photo}, counted from the left. --face N takes another.")
-        _show_faces(reader, bgr, folder)
-    return view
+    if len(faces) > 1 and not isinstance(choice, int) and origin:
+        say(
+            f"Taking face {face.number} of the {len(faces)} in {origin}, counted from the left. --face N takes another."
+        )
+        show_faces()
+    return face
 
 
-def _show_faces(reader: FaceReader, bgr: Pixels, folder: Path | None) -> None:
-    if folder:
-        boxes = {face.number: face.box for face in photo_faces(reader, bgr)}
-        leave_picture(folder / NUMBERED_FACES, numbered_faces(bgr, boxes), "the numbered faces")
-
-
-def _may_ask(given: argparse.Namespace) -> bool:
-    """A script cannot answer, so it gets a warning."""
-    return not given.yes and sys.stdin is not None and sys.stdin.isatty()
-
-
-def _ask_about_unlike(photo: Path | str, name: str) -> None:
-    if not agrees(f"The face in {photo} looks nothing like {name}'s others. Add it all the same?"):
-        raise FamiliarError("It was not added. Answer y, or add --yes.")
+def _enrol(enroller: Enroller, name: str, views: list[View], origin: str, insist: bool) -> Enrolled:
+    """A face that is unlike the person's others needs a yes, which a script can give only beforehand."""
+    try:
+        return enroller.enrol_all(name, views, insist=insist)
+    except FamiliarError as error:
+        if error.code != "unlike":
+            raise
+        doubt = f"The face in {origin} looks nothing like {name}'s others"
+        if not (sys.stdin and sys.stdin.isatty() and agrees(f"{doubt}. Add it all the same?")):
+            raise FamiliarError(f"{doubt}, and was not added. If it is {name}, add --yes.") from None
+    return enroller.enrol_all(name, views, insist=True)
 
 
 def _enrol_from_source(given: argparse.Namespace, name: str) -> None:
-    reader = options.face_reader(given, options.store_network(given))
-    sources = open_given(given, [given.source])
-    if sources[0].live:
+    reader, folder = options.face_reader(given, options.store_network(given)), options.store_folder(given)
+    source, *_ = open_given(given, [given.source])
+    if source.live:
         say(f"Look at the camera, and turn your head a little each way, for {WATCH_FOR} seconds.")
-    with Feed(sources[:1]) as feed:
-        views = watch_face(reader, _frames(feed, until=(given.start or 0) + WAIT_FOR_A_FACE), given.face)
-    with Store(options.store_folder(given), lambda: reader.network) as store:
-        enroller = Enroller(store)
-        if _may_ask(given) and all(enroller.is_unlike(store.people.find(name), view) for view in views):
-            _ask_about_unlike(sources[0].name, name)
-        with store.database.transaction():
-            results = [enroller.enrol(name, view) for view in views]
-    first = next((each for each in results if each.resembles), results[0])
-    _tell(first, name, f"{counted(len(views), 'view')} of {sources[0].name}")
+    with Store(folder, lambda: reader.network) as store:
+        with Feed([source]) as feed:
+            frames = _frames(feed, until=(given.start or 0) + WAIT_FOR_A_FACE)
+            views = watch_face(reader, frames, partial(_choose, choice=given.face, origin=source.name, folder=folder))
+        enrolled = _enrol(Roster(store).enroller(), name, views, source.name, given.yes)
+    _tell(enrolled, name, f"{counted(len(views), 'view')} of {source.name}")
 
 
 def _frames(feed: Feed, until: float) -> Iterator[Frame]:

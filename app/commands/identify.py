@@ -12,8 +12,10 @@ from app.errors import FamiliarError, UsageError
 from app.media.files.folders import find_files
 from app.media.files.photos import read_photo
 from app.outputs.spreadsheet import write_csv
-from app.runtime.engine import Engine, Options, read_faces
+from app.people.roster import Roster
+from app.runtime.engine import Engine, Options
 from app.store.store import Store
+from app.tracking.photo import read_faces
 
 HANDICAPS = {"small": "small", "dark": "dark or grainy", "turned": "turned away"}
 
@@ -34,7 +36,7 @@ def run(given: argparse.Namespace) -> int:
     with Store(None, lambda: options.new_network(given)) if given.known else options.existing_store(given) as store:
         reader = options.face_reader(given, store.network)
         if given.known:
-            enrol_photos(store, reader, list(photos_by_name(given.known)), None, quiet=True)
+            enrol_photos(Roster(store), reader, list(photos_by_name(given.known)), None, quiet=True, insist=True)
         if not store.people.names():
             say("Nobody is enrolled, so every face is unknown. Enrol somebody, or give --known a folder of photos.")
         read: set[Path] = set()
@@ -48,7 +50,7 @@ def _rows(engine: Engine, paths: list[Path], read: set[Path]) -> Iterator[tuple[
     for path in paths:
         for photo in find_files(path, lambda where, why: say(f"Skipped {where}: {why}.")) if path.is_dir() else [path]:
             try:
-                sightings = engine.identify(read_faces(engine.reader, read_photo(photo)))
+                sightings = engine.identify(read_faces(engine.reader, read_photo(photo), str(photo)))
             except FamiliarError as error:
                 say(f"Skipped: {error}")
                 continue

@@ -1,17 +1,29 @@
 """What the two detectors have in common."""
 
+import cmath
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from app.faces.geometry import Rect, cut
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
 
-MAX_FACES = 64  # in one picture; the largest are kept
+MAX_FACES = 64  # in a frame of video; the largest are kept
 SAME_PLACE = 0.6  # the overlap from which two boxes are on one face
+GREY = 128  # of what lies beyond the picture's edge
+
+SURE = 0.91  # a score that no upside-down face gets; higher costs time, lower takes faces the wrong way up
+LIKELY = 0.85  # the least score of a tilted face; lower finds faces in patterns
+CLEARLY_BETTER = 0.015  # by which a tilted look must beat an upright one
+
+QUARTER, STEPS = math.pi / 2, 12
+STEP = math.tau / STEPS  # between the rolls that are tried. Landmarks are good for half a step either way.
+LEANING = math.radians(4)  # the lean from which a face may be tilted by more than that
 
 
 @dataclass(frozen=True)
@@ -22,8 +34,19 @@ class Detection:
     score: float  # 0 to 1 on YuNet's scale, where a clean face gets 0.9 and a dim, blurred or half-hidden one less
     landmarks: Floats  # (5, 2) x, y in the picture
     turn: float  # the nose's sideways offset in box widths: 0 faces the camera, 0.2 is near profile
-    roll: float  # radians by which the head lies on its side
+    lean: float  # radians clockwise from `roll`, by the landmarks. YuNet's show a third of the truth at most.
     detector: str  # its name, which says what the landmarks mark
+    roll: float = 0  # radians clockwise by which the head was taken to be tilted, and so was turned back to be seen
+
+    @property
+    def believable(self) -> bool:
+        """Each way that a picture is turned gives a pattern another chance, so a tilted face has to be plainer."""
+        return not self.roll or self.score >= LIKELY
+
+    @property
+    def merit(self) -> float:
+        """Of two looks at one face, this is higher for the one nearer its true roll. Most faces are upright."""
+        return self.score - abs(self.lean) / 10 + (0 if self.roll else CLEARLY_BETTER)
 
 
 class Detector(ABC):
@@ -38,19 +61,53 @@ class Detector(ABC):
     def detect(self, bgr: Pixels) -> list[Detection]:
         """The faces in a picture, taken at its own size."""
 
-    def scan(self, bgr: Pixels, area: Rect, scale: float) -> list[Detection]:
-        """The faces in a part of the picture, looked at `scale` times its size."""
-        part, corner = cut(bgr, area, scale)
-        return [
-            replace(face, box=face.box.scaled(1 / scale).moved(*corner), landmarks=face.landmarks / scale + corner)
-            for face in self.detect(part)
-        ]
+    def scan(self, bgr: Pixels, area: Rect, scale: float, roll: float = 0) -> list[Detection]:
+        """The faces in a part of the picture that are tilted by about `roll`, looked at `scale` times its size."""
+        view = area.turned(roll)
+        part, corner = cut(bgr, view.turned(roll) if roll else area, scale)
+        # With points as complex numbers, z -> spin * z + shift leads from what the detector sees to `part`.
+        spin, shift = cmath.rect(1, roll), 0j
+        if roll:
+            size = max(1, round(view.width * scale)), max(1, round(view.height * scale))
+            shift = (complex(*area.centre) - complex(*corner)) * scale - spin * complex(*size) / 2
+            shift += (spin - 1) * (0.5 + 0.5j)  # A pixel's place is that of its middle.
+            matrix = np.array([[spin.real, -spin.imag, shift.real], [spin.imag, spin.real, shift.imag]])
+            flags = (cv2.INTER_NEAREST if roll == nearest_quarter(roll) else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
+            part = np.asarray(cv2.warpAffine(part, matrix, size, flags=flags, borderValue=(GREY,) * 3), np.uint8)
 
-    def look_closer(self, bgr: Pixels, box: Rect) -> Detection | None:
+        def placed(face: Detection) -> Detection:
+            seen = np.vstack([face.box.centre, face.landmarks]) @ (1, 1j)
+            centre, *landmarks = (spin * seen + shift).view(float).reshape(-1, 2) / scale + corner
+            box = Rect.around(tuple(centre.tolist()), face.box.width / scale, face.box.height / scale)
+            return replace(face, box=box.turned(nearest_quarter(roll)), landmarks=np.array(landmarks), roll=roll)
+
+        return list(map(placed, self.detect(part)))
+
+    def look_closer(self, bgr: Pixels, box: Rect, roll: float = 0) -> Detection | None:
         """The face at or near `box`, seen at the ideal size, so that its landmarks owe nothing to how it was found."""
-        faces = self.scan(bgr, box.square(1.98), self.ideal / box.size)
-        near = [face for face in faces if face.box.overlap(box) > 0.25]
-        return min(near, key=lambda face: float(np.hypot(*np.subtract(face.box.centre, box.centre))), default=None)
+        area = box.square(1.98 / (abs(math.cos(roll)) + abs(math.sin(roll))))  # as large at any roll, once it is turned
+        near = [face for face in self.scan(bgr, area, self.ideal / box.size, roll) if face.box.overlap(box) > 0.25]
+        return min(near, key=lambda face: math.dist(face.box.centre, box.centre), default=None)
+
+    def set_upright(self, bgr: Pixels, face: Detection) -> Detection:
+        """A closer look's face at the roll that suits it best, where alone its landmarks are good.
+
+        YuNet draws nearly upright landmarks on any face, even one that is upside down. But its score peaks at the
+        true roll, so this climbs to that peak. A plainly upright face costs nothing, and a doubtful one four looks.
+        """
+        tried = {round(face.roll / STEP, 3) % STEPS}
+        while face.score < SURE or abs(face.lean) > LEANING:
+            at = round(face.roll / STEP, 3)
+            flips = (0, STEPS // 2) if face.score < SURE else (0,)
+            steps = {
+                (step + flip) % STEPS for step in (math.ceil(at) - 1, math.floor(at) + 1) for flip in flips
+            } - tried
+            tried |= steps
+            looks = (self.look_closer(bgr, face.box, step * STEP) for step in sorted(steps))
+            if (best := max([face, *filter(None, looks)], key=lambda look: look.merit)) is face:
+                break
+            face = best
+        return face
 
     def look_closer_at_all(self, bgr: Pixels, boxes: Iterable[Rect]) -> list[Detection]:
         """Each face once, largest first."""
@@ -61,3 +118,7 @@ class Detector(ABC):
                 if face and all(face.box.overlap(known.box) < SAME_PLACE for known in faces):
                     faces.append(face)
         return sorted(faces, key=lambda face: -face.box.area)
+
+
+def nearest_quarter(roll: float) -> float:
+    return round(roll / QUARTER) * QUARTER

@@ -1,5 +1,6 @@
 """Boxes, and cutting them out of pictures."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -51,6 +52,11 @@ class Rect:
     def scaled(self, factor: float) -> "Rect":
         return Rect(self.x * factor, self.y * factor, self.width * factor, self.height * factor)
 
+    def turned(self, angle: float) -> Self:
+        """The box around this one once it is turned about its centre, by radians."""
+        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+        return self.around(self.centre, cos * self.width + sin * self.height, sin * self.width + cos * self.height)
+
     def contains(self, point: tuple[float, float]) -> bool:
         return self.x <= point[0] <= self.x + self.width and self.y <= point[1] <= self.y + self.height
 
@@ -64,6 +70,12 @@ class Rect:
     def overlap(self, other: "Rect") -> float:
         """The share of the smaller that the two have in common."""
         return self.within(other).area / max(1, min(self.area, other.area))
+
+    def in_pixels_of(self, pixels: Pixels) -> Box:
+        """The part that lies in the picture."""
+        inside = self.within(Rect.of(pixels))
+        x, y = round(inside.x), round(inside.y)
+        return x, y, round(inside.x + inside.width) - x, round(inside.y + inside.height) - y
 
     def rounded(self) -> Box:
         return round(self.x), round(self.y), round(self.width), round(self.height)
@@ -82,6 +94,8 @@ def resize(pixels: Pixels, scale: float) -> Pixels:
         height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
         halved = cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
         pixels, scale = np.asarray(halved, np.uint8), scale * 2
-    if scale == 1 or min(pixels.shape[:2]) * scale < 1:
+    if scale == 1:
         return pixels
+    if min(pixels.shape[:2]) * scale < 1:  # A sliver keeps one row or column.
+        return np.asarray(cv2.resize(pixels, [max(1, round(side * scale)) for side in pixels.shape[1::-1]]), np.uint8)
     return np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR), np.uint8)

@@ -50,7 +50,7 @@ class Hog(Detector):
 
 
 def _angles(landmarks: Floats, box: Rect) -> tuple[float, float]:
-    """Turn and roll. The turn is measured along the line of the eyes."""
+    """Turn and lean. The turn is measured along the line of the eyes."""
     right_outer, right_inner, left_outer, left_inner, nose = (complex(x, y) for x, y in landmarks.tolist())
     eyes = (right_outer + right_inner + left_outer + left_inner) / 4
     across = (right_outer - left_outer) / (abs(right_outer - left_outer) or 1)

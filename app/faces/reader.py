@@ -16,7 +16,7 @@ from app.faces.hog import Hog
 from app.faces.landmarks import Landmarks
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
 from app.faces.network import Network
-from app.faces.photo_search import search_photo
+from app.faces.photo_search import find_faces
 from app.faces.providers import find_provider
 from app.faces.view import View
 from app.faces.yunet import YuNet
@@ -79,8 +79,7 @@ class FaceReader:
 
     def read_photo(self, bgr: Pixels) -> list[View]:
         """Every face in a photo, largest first."""
-        found = search_photo(self.detector, bgr)
-        return self.read(found.upright, found.faces, thorough=True)
+        return self.read(bgr, find_faces(self.detector, bgr), thorough=True)
 
     def read_again(self, view: View) -> View | None:
         """A view of any network as this one sees its crop. None if the crop is damaged, or shows no face."""

@@ -53,7 +53,7 @@ class YuNet(Detector):
 
 
 def _angles(landmarks: Floats, box: Rect) -> tuple[float, float]:
-    """Turn and roll. The turn is measured square to the line from eyes to mouth, so that a roll is no turn."""
+    """Turn and lean. The turn is measured square to the line from eyes to mouth, so that a lean is no turn."""
     left_eye, right_eye, nose, left_lip, right_lip = (complex(x, y) for x, y in landmarks.tolist())
     eyes, mouth = (left_eye + right_eye) / 2, (left_lip + right_lip) / 2
     down = (mouth - eyes) / (abs(mouth - eyes) or 1)

@@ -8,18 +8,16 @@ from logging.handlers import BufferingHandler
 
 from app.errors import FamiliarError
 from app.faces.geometry import resize
-from app.faces.photo_search import search_photo
 from app.faces.reader import FaceReader
 from app.library.catalogue import Part, Stamp
 from app.library.collecting import Collector
 from app.library.track import Track
 from app.media.files.photos import decode_jpeg, encode_jpeg, read_photo
-from app.media.frame import Pixels
 from app.media.playback import Playback
 from app.media.source import SourceOptions
 from app.media.sources.video_file import VideoFile
-from app.tracking.scene import Scene, TrackedFace
-from app.tracking.track import CERTAIN
+from app.tracking.photo import photo_scene, read_faces
+from app.tracking.scene import Scene
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
 # Crops are most of the library's bytes. Smaller ones would make poor references for another network.
@@ -51,17 +49,9 @@ def scan(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Sc
     return found
 
 
-def photo_scene(reader: FaceReader, bgr: Pixels) -> Scene:
-    found = search_photo(reader.detector, bgr)
-    faces = [face for face in found.faces if face.score >= CERTAIN]
-    views = reader.read(found.upright, faces, thorough=True)
-    tracked = (TrackedFace(n, found.box_in_photo(faces[n]), view) for n, view in enumerate(views))
-    return Scene("", 0, 0, tuple(tracked))
-
-
 def _scenes(reader: FaceReader, part: Part) -> Iterable[Scene]:
     if part.duration == 0:
-        return [photo_scene(reader, read_photo(part.path))]
+        return [photo_scene(read_faces(reader, read_photo(part.path), str(part.path)))]
     video = VideoFile("", SourceOptions(start=part.start, end=part.end), part.path)
     return map(Tracker(reader, TrackNumbers(), FaceFilter()).update, video.frames(Playback()))
 
@@ -76,8 +66,8 @@ def _with_small_crop(track: Track) -> Track:
 
 @contextmanager
 def _warnings() -> Iterator[list[logging.LogRecord]]:
-    """Damage that a file can be read past is only logged, and is to be listed with the file."""
-    log, handler = logging.getLogger("app.media"), BufferingHandler(capacity=1000)
+    """Damage that a file can be read past, or a crowd too large, is only logged, and is to be listed with the file."""
+    log, handler = logging.getLogger("app"), BufferingHandler(capacity=1000)
     log.addHandler(handler)
     log.propagate = False
     try:

@@ -2,17 +2,16 @@
 
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from app.errors import FamiliarError
-from app.faces.detector import Detection
+from app.faces.crops import is_cut_off
 from app.faces.geometry import Rect, cut
 from app.faces.network import Network
-from app.faces.photo_search import Found, search_photo
 from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.media.files.photos import has_missing_part
@@ -20,7 +19,8 @@ from app.media.frame import Box, Frame, Pixels
 from app.naming.belief import USABLE, clarity
 from app.people.review import review
 from app.store.store import Store
-from app.tracking.track import CERTAIN
+from app.tracking.photo import read_faces
+from app.tracking.scene import TrackedFace
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
 Choice: TypeAlias = Literal["largest", "central"]
@@ -48,7 +48,7 @@ class Enrolled:
 
 @dataclass(frozen=True)
 class PhotoFace:
-    """One of the faces that a photo offers."""
+    """One of the faces that a photo or a frame offers."""
 
     number: int  # from 1, left to right
     box: Box  # in the photo
@@ -57,62 +57,61 @@ class PhotoFace:
 
 
 def photo_faces(reader: FaceReader, bgr: Pixels) -> list[PhotoFace]:
-    found, faces = _search(reader, bgr)
-    views = reader.read(found.upright, faces, thorough=True)
-    return [
-        PhotoFace(number, found.box_in_photo(face), view, _CUT_SHORT if _is_cut_short(found, face) else unfitness(view))
-        for number, (face, view) in enumerate(zip(faces, views, strict=True), start=1)
-    ]
+    """From left to right."""
+    faces = read_faces(reader, bgr, every_face=False)
+    if not faces:
+        raise UnfitPhotoError("No face was found. Use a sharp photo that shows the face from the front.")
+    return _offered([face for face in faces if face.certain] or faces, bgr)
+
+
+def _offered(faces: Iterable[TrackedFace], bgr: Pixels) -> list[PhotoFace]:
+    offered = []
+    for number, face in enumerate(sorted(faces, key=lambda face: face.box), start=1):
+        box = Rect(*face.box)
+        cut_short = has_missing_part(cut(bgr, box.grown(box.size / 10))[0])
+        offered.append(PhotoFace(number, face.box, face.view, _CUT_SHORT if cut_short else unfitness(face.view)))
+    return offered
 
 
 def choose_face(reader: FaceReader, bgr: Pixels, choice: Choice | int | None) -> View:
-    return pick_face(reader, bgr, choice)[0]
+    return pick(photo_faces(reader, bgr), bgr, choice).view
 
 
-def pick_face(reader: FaceReader, bgr: Pixels, choice: Choice | int | None) -> tuple[View, int, int]:
-    """With its number, and the number of faces."""
-    found, faces = _search(reader, bgr)
-    index = _meant([face.box for face in faces], Rect.of(found.upright), choice)
-    if _is_cut_short(found, faces[index]):
+def pick(faces: Sequence[PhotoFace], bgr: Pixels, choice: Choice | int | None) -> PhotoFace:
+    """The face that the user means."""
+    face = faces[_meant([Rect(*face.box) for face in faces], Rect.of(bgr), choice)]
+    if face.unfit == _CUT_SHORT:
         raise UnfitPhotoError(_CUT_SHORT)
-    return reader.read(found.upright, [faces[index]], thorough=True)[0], index + 1, len(faces)
+    return face
 
 
-def _search(reader: FaceReader, bgr: Pixels) -> tuple[Found, list[Detection]]:
-    """The faces are from left to right."""
-    found = search_photo(reader.detector, bgr, every_face=False)
-    faces = [face for face in found.faces if face.score >= CERTAIN] or found.faces
-    if not faces:
-        raise UnfitPhotoError("No face was found. Use a sharp photo that shows the face from the front.")
-    return found, sorted(faces, key=found.box_in_photo)
+def watch_face(
+    reader: FaceReader, frames: Iterable[Frame], choose: Callable[[list[PhotoFace], Pixels], PhotoFace]
+) -> list[View]:
+    """A few good, varied views of one face, for as long as it is surely the same person.
 
-
-def _is_cut_short(found: Found, face: Detection) -> bool:
-    return has_missing_part(cut(found.upright, face.box.grown(face.box.size / 10))[0])
-
-
-def watch_face(reader: FaceReader, frames: Iterable[Frame], choice: Choice | int | None) -> list[View]:
-    """A few good, varied views of the first face to appear, for as long as it is surely the same person."""
+    `choose` picks it from the first frame that shows any.
+    """
     tracker, track, until = Tracker(reader, TrackNumbers(), FaceFilter()), None, math.inf
     views: list[View] = []
     for frame in frames:
-        scene = tracker.update(frame)
-        if track is None and (faces := sorted((f for f in scene.faces if f.certain), key=lambda f: f.box)):
-            track = faces[_meant([Rect(*tracked.box) for tracked in faces], Rect.of(frame.picture.luma), choice)].track
-            until = frame.time + WATCH_FOR
-        if track in scene.false_tracks:
+        scene, bgr = tracker.update(frame), frame.picture.bgr
+        if track is None and (faces := [face for face in scene.faces if face.certain]):
+            chosen = choose(_offered(faces, bgr), bgr)
+            track, until = next(face.track for face in faces if face.view is chosen.view), frame.time + WATCH_FOR
+            views = [chosen.view]
+        elif track in scene.false_tracks:
             del views[1:]
-        views += [
-            replace(tracked.view, track=None) for tracked in scene.faces if tracked.track == track and tracked.fresh
-        ]
+        else:
+            views += [face.view for face in scene.faces if face.track == track and face.fresh]
         if frame.time >= until:
             break
     if not views:
         raise UnfitPhotoError(
             "No face was found.", "Face the camera, or choose another moment.", code="no-face-in-video"
         )
-    if chosen := varied_views(reader.network, views, VIEWS_FROM_VIDEO):
-        return chosen
+    if fit := varied_views(reader.network, views, VIEWS_FROM_VIDEO):
+        return [replace(view, track=None) for view in fit]
     raise UnfitPhotoError(str(unfitness(max(views, key=clarity))))
 
 
@@ -132,6 +131,8 @@ def _meant(boxes: list[Rect], picture: Rect, choice: Choice | int | None) -> int
 
 def unfitness(view: View) -> str | None:
     """Why a view cannot be a reference, if it cannot."""
+    if view.track is not None and is_cut_off(view.crop):  # A photo may well be cropped to the face on purpose.
+        return "The edge of the picture cuts off part of the face. Use a moment at which all of it is in view."
     if view.quality >= (NIGHT if view.flaw == "dark" else USABLE):
         return None
     if view.flaw == "small":
@@ -183,6 +184,14 @@ class Enroller:
         twin = store.people.names().get(int(self._people[apart.argmin()])) if close else None
         self._points, self._people = self._points + point, np.r_[self._people, person]
         return Enrolled(person, added=True, resembles=twin, unlike=unlike)
+
+    def enrol_all(self, name: str, views: Sequence[View], *, insist: bool) -> Enrolled:
+        """Views of one face: all of them or none. They are unlike the person only if each is."""
+        person = self._store.people.find(name)
+        likest_first = sorted(views, key=lambda view: self.is_unlike(person, view))
+        with self._store.database.transaction():
+            results = [self.enrol(name, view, insist=insist or n > 0) for n, view in enumerate(likest_first)]
+        return replace(results[0], resembles=next((each.resembles for each in results if each.resembles), None))
 
     def is_unlike(self, person: int | None, view: View) -> bool:
         """False for somebody with no reference yet."""

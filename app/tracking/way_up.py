@@ -3,14 +3,12 @@
 import math
 from collections import Counter
 
-from app.faces.detector import Detector
-from app.faces.geometry import Rect, resize
-from app.media.frame import Frame, Pixels
-from app.media.sources.correction import rotated
+from app.faces.detector import LIKELY, Detector
+from app.faces.geometry import resize
+from app.faces.photo_search import find_faces, way_up
+from app.media.frame import Frame
 
 LONG_SIDE = 480  # pixels of the copy that is searched. Larger notices smaller faces, and costs more.
-LIKELY = 0.85  # the detector's score that counts as a face
-CLEARLY_BETTER = 0.02  # A face upside down is found too, with nearly the score of an upright one.
 LEAD = 3  # looks by which one rotation must lead. Fewer answers sooner, and is fooled by a tilted head.
 SHORTEST_GAP, LONGEST_GAP = 0.2, 5.0  # seconds between looks, which grow rarer while nobody is there
 
@@ -30,17 +28,9 @@ class WayUp:
         if frame.time < self._due:
             return None
         small = resize(frame.picture.bgr, min(1, LONG_SIDE / max(frame.picture.luma.shape)))
-        scores = {degrees: self._score(rotated(small, degrees)) for degrees in (0, 90, 180, 270)}
-        scores[0] += CLEARLY_BETTER
-        best = max(scores, key=scores.__getitem__)
-        found = scores[best] >= LIKELY
+        faces = find_faces(self._detector, small, every_face=False)
+        best, found = round(-math.degrees(way_up(faces))) % 360, any(face.score >= LIKELY for face in faces)
         self._gap = SHORTEST_GAP if found else min(1.5 * self._gap, LONGEST_GAP)
         self._due = frame.time + self._gap
         self._wins[best] += found
         return best if 2 * self._wins[best] - self._wins.total() >= LEAD else None
-
-    def _score(self, bgr: Pixels) -> float:
-        """That of the best face that is more upright than on its side."""
-        likeliest = sorted(self._detector.scan(bgr, Rect.of(bgr), 1), key=lambda face: -face.score)[:3]
-        faces = self._detector.look_closer_at_all(bgr, [face.box for face in likeliest])
-        return max((face.score for face in faces if abs(face.roll) < math.pi / 4), default=0)

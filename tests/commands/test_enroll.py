@@ -8,9 +8,11 @@ import cv2
 import numpy as np
 import pytest
 
+from app.media.files.photos import decode_jpeg
+from app.store.store import Store
 from tests.clips import write_clip
 from tests.commands.household import clip_of, frames, portrait, start
-from tests.material import COLLINS, HOPPER, ROOT
+from tests.material import COLLINS, HOPPER, ROOT, shared
 
 
 def people(familiar):
@@ -136,9 +138,36 @@ def test_a_moment_of_a_video_is_enrolled(familiar, tmp_path):
 
 
 @pytest.mark.usefixtures("default_models")
-def test_a_video_of_two_people_needs_a_choice(familiar, store):
-    assert familiar("enroll", "Ann", "--source", clip_of("two.mp4", HOPPER, HOPPER)).refused(1, "--face")
-    assert not store.exists()
+def test_a_video_of_two_people_needs_a_choice_from_a_numbered_picture(familiar, store):
+    video = clip_of("two.mp4", HOPPER, COLLINS)
+    ran = familiar("enroll", "Eileen", "--source", video)
+    assert (ran.status, "--face" in ran.err, "faces.jpg" in ran.err, people(familiar)) == (1, True, True, {})
+    assert cv2.imread(str(store / "faces.jpg")).size
+    assert familiar("enroll", "Eileen", "--source", video, "--face", "2").status == 0
+    assert ",Eileen," in familiar("identify", COLLINS).out
+
+
+@pytest.mark.usefixtures("default_models")
+def test_of_a_walk_out_of_the_frame_only_the_whole_faces_are_kept(familiar, store):
+    ran = familiar("enroll", "G", "--source", shared("data/door/door.mp4"), "--at", "12", "--face", "largest")
+    with Store(store) as opened:
+        crops = [decode_jpeg(opened.people.crop(example.id)) for example in opened.people.examples()]
+    assert (ran.status, len(crops) > 1) == (0, True)
+    assert min(crop[len(crop) * 4 // 5].mean() for crop in crops) > 10  # the row under the chin
+
+
+@pytest.mark.usefixtures("default_models")
+def test_a_face_that_the_frame_always_cuts_off_is_refused(familiar):
+    write_clip("cut.mp4", [cv2.imread(str(HOPPER))[:290]] * 3, fps=5)
+    assert familiar("enroll", "Grace", "--source", "cut.mp4").refused(1, "cuts off part of the face")
+
+
+@pytest.mark.usefixtures("default_models")
+def test_a_photo_of_80_faces_keeps_them_all(familiar):
+    cv2.imwrite("school.png", np.tile(cv2.resize(cv2.imread(str(HOPPER))[60:380, 110:430], (80, 80)), (8, 10, 1)))
+    assert len(familiar("identify", "school.png").out.splitlines()) == 1 + 80
+    assert familiar("library", "add", "school.png").status == 0
+    assert len({tuple(moment["box"]) for moment in familiar("find", "--json").json}) == 80
 
 
 @pytest.mark.parametrize(
@@ -159,9 +188,18 @@ def test_a_face_in_the_lost_part_of_a_file_is_refused(familiar, tmp_path):
     assert familiar("enroll", "Grace", "most.jpg").status == 0
 
 
-@pytest.mark.parametrize(("terminal", "answer", "references"), [(True, "y\n", 2), (True, "\n", 1), (False, "", 2)])
-def test_an_unlike_face_is_asked_about_or_warned_of(familiar, enrolled, monkeypatch, terminal, answer, references):
+@pytest.mark.parametrize(
+    ("terminal", "answer", "options", "added"),
+    [(True, "y\n", [], True), (True, "\n", [], False), (False, "y\n", [], False), (False, "", ["--yes"], True)],
+)
+def test_an_unlike_face_needs_a_yes(familiar, enrolled, monkeypatch, terminal, answer, options, added):
     monkeypatch.setattr("sys.stdin", typed := io.StringIO(answer))
     typed.isatty = lambda: terminal
-    assert "looks nothing like Eileen's others" in familiar("enroll", "Eileen", HOPPER).err
-    assert people(familiar) == {"Eileen": references}
+    ran = familiar("enroll", "Eileen", HOPPER, *options)
+    assert "looks nothing like Eileen's others" in ran.err
+    assert (ran.status, people(familiar)) == (int(not added), {"Eileen": 1 + added})
+
+
+def test_an_unlike_face_from_a_video_is_refused_too(familiar, enrolled):
+    assert familiar("enroll", "Eileen", "--source", clip_of("grace.mp4", HOPPER)).refused(1, "--yes")
+    assert people(familiar) == {"Eileen": 1}
