@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_overwrite(export)
     importing = add("import", _import, "add all that an archive holds")
     importing.add_argument("file", type=options.path, metavar="FILE")
+    importing.add_argument("--yes", action="store_true", help="make namesakes one even if they look nothing alike")
     options.add_reader(importing)
 
 
@@ -116,5 +117,5 @@ def _export(store: Store, given: argparse.Namespace) -> None:
 
 def _import(store: Store, given: argparse.Namespace) -> None:
     reader = cache(lambda: options.face_reader(given, store.network))  # Only an export from another network needs it.
-    people = Roster(store).import_(given.file, convert=lambda view: reader().read_again(view))
+    people = Roster(store).import_(given.file, convert=lambda view: reader().read_again(view), insist=given.yes)
     say(f"Imported {counted(people, 'person', 'people')}.")

@@ -237,16 +237,16 @@ class Catalogue:
         ]
 
     def recordings(self, ids: Iterable[int]) -> dict[int, Recording]:
-        """A file of another size is not the recording, and counts as missing."""
+        """A file that has changed may show other people now, and counts as missing."""
         rows = self._database.rows(
-            "SELECT id, path, size, date, duration FROM recordings JOIN files ON recording = id "
+            "SELECT id, path, size, modified, date, duration FROM recordings JOIN files ON recording = id "
             f"WHERE id IN ({', '.join(map(str, map(int, ids)))}) ORDER BY path"
         )
         found: dict[int, Recording] = {}
-        for recording, stored, size, date, duration in rows:
+        for recording, stored, size, modified, date, duration in rows:
             if recording not in found or found[recording].missing:
-                stamp = Stamp.of(path := _path(stored))
-                found[recording] = Recording(recording, path, date, duration, not stamp or stamp.size != size)
+                missing = Stamp.of(path := _path(stored)) != Stamp(size, modified)
+                found[recording] = Recording(recording, path, date, duration, missing)
         return found
 
     def ranks_and_dates(self, recordings: Integers) -> tuple[Integers, Floats]:

@@ -104,14 +104,15 @@ class _Stay:
 
     def gap(self, other: "_Stay") -> float:
         """Between the two faces while both are in view, in widths of the smaller."""
-        times = np.linspace(max(self.start, other.start), min(self.end, other.end), 9)
-        if len(self.times) and len(other.times):
-            pixels = np.median(np.linalg.norm(self._at(times) - other._at(times), axis=-1))
-        else:
-            pixels = np.linalg.norm(self.centres[:, None] - other.centres, axis=-1).min()
-        return float(pixels) / min(self.size, other.size)
+        times = np.linspace(max(self.start, other.start), min(self.end, other.end), 33)
+        pixels = np.linalg.norm(self._at(times) - other._at(times), axis=-1)
+        # A lone box holds for one instant, and nobody knows which.
+        typical = np.median(pixels) if len(self.times) and len(other.times) else pixels.min()
+        return float(typical) / min(self.size, other.size)
 
     def _at(self, times: Floats) -> Floats:
+        if not len(self.times):
+            return self.centres
         return np.column_stack([np.interp(times, self.times, axis) for axis in self.centres.T])
 
 

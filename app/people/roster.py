@@ -15,15 +15,14 @@ from app.library.library import Library
 from app.naming.belief import Belief
 from app.naming.explaining import Explanation, why, why_learned
 from app.naming.gallery import Gallery
-from app.people import actions, corrections, erasure, forgetting, moments, profiles
+from app.people import actions, corrections, erasure, forgetting, importing, moments, profiles
 from app.people.actions import Action
 from app.people.enrolment import Enrolled, Enroller
 from app.people.forgetting import Erasure, LoadReader, Lookalike
 from app.people.grouping import Filing, SeenVisit, Visitor
 from app.people.profiles import LearnedView, Profile, Reference
 from app.people.retention import Retention, set_retention
-from app.people.review import review
-from app.store.archive import export_store, import_store
+from app.store.archive import export_store
 from app.store.archive.reading import Convert
 from app.store.damage import report_damage
 from app.store.groups import Group
@@ -258,12 +257,9 @@ class Roster:
         """Give it a draft, since a failure leaves part of a file."""
         export_store(self._store, path, export_library, import_library)
 
-    def import_(self, path: Path, convert: Convert | None = None) -> int:
+    def import_(self, path: Path, convert: Convert | None = None, *, insist: bool = True) -> int:
         """`convert` takes the faces of an export from another network to this store's."""
-        with self._store.database.transaction():
-            people = import_store(self._store, path, convert, import_library)
-            review(self._store)
-        return people
+        return importing.import_(self._store, path, convert, insist)
 
     def find_damage(self) -> list[str]:
         return report_damage(self._store.database) + report_library_damage(self._store)

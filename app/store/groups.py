@@ -1,4 +1,4 @@
-"""Groups of faces, each probably one person. Those with no name are the cards that await an answer."""
+"""Groups of faces, each probably one person. Those with no name await an answer."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

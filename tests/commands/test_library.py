@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from app.library.catalogue import Catalogue
 from tests.material import COLLINS, HOPPER
 
 FORMAT_1 = Path(__file__).parents[1] / "library" / "format-1"
@@ -46,11 +47,14 @@ def test_scan_once_and_name_later(familiar, scanned):
 
 
 @pytest.mark.usefixtures("default_models")
-def test_list_and_remove(familiar, scanned):
+def test_list_and_remove(familiar, scanned, monkeypatch):
     (entry,) = familiar("library", "list", "--json").json
     assert entry.items() >= {"file": str(scanned), "state": "scanned", "duration": 2, "tracks": 2}.items()
     familiar("library", "remove", "other.mp4", scanned).refused(1, "other.mp4 is not in the library")
-    assert familiar("library", "remove", ".").err.startswith("Removed 1 file")
+    readings, paths = [], Catalogue.paths
+    monkeypatch.setattr(Catalogue, "paths", lambda catalogue: readings.append(1) or paths(catalogue))
+    assert familiar("library", "remove", ".", scanned, scanned.name).err.startswith("Removed 1 file")
+    assert len(readings) == 1
     assert (familiar("library", "list", "--json").json, names(familiar), scanned.exists()) == ([], [], True)
 
 

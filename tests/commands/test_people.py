@@ -16,7 +16,7 @@ from app.people import erasure
 from app.people.review import review
 from app.store.store import DAY, Store
 from tests.commands.household import json_lines, names_in, on_disk
-from tests.material import COLLINS, HOPPER
+from tests.material import COLLINS, HOPPER, shared
 
 UNLISTED = "Grace was known from no other face, and is no longer listed."
 
@@ -241,6 +241,33 @@ def test_an_export_replaces_a_file_only_when_told_to(familiar, enrolled, tmp_pat
     assert thesis.read_bytes() == before
     assert familiar("people", "export", thesis, "--overwrite").status == 0
     assert familiar("people", "import", thesis, "--store", "other").err == "Imported 1 person.\n"
+
+
+def test_an_import_makes_two_people_of_one_name_one_only_when_told_to(familiar, enrolled):
+    familiar("enroll", "Eileen", HOPPER, "--store", "other")
+    familiar("people", "export", "other.zip", "--store", "other")
+    before = on_disk(enrolled)
+    assert familiar("people", "import", "other.zip").refused(1, "nothing like", "rename")
+    assert on_disk(enrolled) == before
+    assert familiar("people", "import", "other.zip", "--yes").status == 0
+    assert familiar("people", "list", "--json").json[0]["references"] == 2
+
+
+def test_forgetting_any_signer_erases_as_many_visits_as_it_says_and_no_other_group(familiar, store, tmp_path):
+    signers = sorted(path for path in shared("data/signers").iterdir() if path.is_dir())
+    for visit in range(3):
+        for clips in (sorted(signer.glob("*.mkv")) for signer in signers):
+            familiar("--source", clips[visit % len(clips)], "--headless", "--save", "--sample-fps", 3)
+    unknown, visits = groups(familiar), len(visitors(familiar))
+    assert len(unknown) >= len(signers)
+    for group in unknown:
+        trial = "--store", shutil.copytree(store, tmp_path / f"without {group}")
+        familiar("unknown", "name", group, "Ann", *trial)
+        hers, others = visitors(familiar, *trial).count("Ann"), familiar("unknown", "list", "--json", *trial).json
+        assert f"and {hers} visit" in familiar("people", "forget", "Ann", "--yes", *trial).err
+        assert len(visitors(familiar, *trial)) == visits - hers
+        left = familiar("unknown", "list", "--json", *trial).json
+        assert {each["id"]: each["visits"] for each in left} == {each["id"]: each["visits"] for each in others}
 
 
 def test_a_period_that_is_set_counts_from_the_real_date_after_ten_days_off(familiar, watched, monkeypatch):

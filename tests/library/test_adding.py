@@ -68,6 +68,7 @@ def test_a_file_is_known_by_its_content(add, library, films):
     first = photo(films / "a.png")
     assert add(films).scanned == {first}
     os.utime(first, (0, 0))
+    assert [moment.missing for moment in library.find(Query())] == [True]
     assert not add(films).scanned
     moved = first.rename(films / "moved é.png")
     copy = shutil.copy(moved, films / "z copy.png")

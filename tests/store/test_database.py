@@ -3,6 +3,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import PureWindowsPath
+from unittest.mock import patch
 
 import pytest
 
@@ -45,7 +46,8 @@ def full_disk():
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2048, before[1]))  # room for a message, and for no page
     try:
-        yield
+        with patch("sys.dont_write_bytecode", True):  # or a late import would leave half a file in the cache
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
