@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.library.places import FLIP_ACROSS, FLIP_DOWN, TRANSPOSE
-from app.media.files.containers import open_file, packets_of, start_time, video_stream
+from app.media.files.photos import LONGEST_SIDE, MAX_PHOTO_PIXELS
 from app.media.files.raw import is_raw
-from app.media.files.video_picture import Geometry
 
 _BLOCK, _BLOCKS = 2**18, 128
 SAMPLED_WHOLE = _BLOCK * _BLOCKS  # bytes
@@ -48,7 +47,7 @@ def photo_content(path: Path) -> Content:
         if not is_raw(file):
             image = Image.open(file)
             size, orientation = image.size, 0
-            if size[0] * size[1] > (Image.MAX_IMAGE_PIXELS or 0):
+            if size[0] * size[1] > MAX_PHOTO_PIXELS or max(size) > LONGEST_SIDE:
                 raise Image.DecompressionBombError
             image.draft(None, (512, 512))  # which reads a large JPEG several times as fast
             digest = hashlib.sha256(repr((size, image.getpalette())).encode() + image.tobytes())
@@ -61,6 +60,9 @@ def photo_content(path: Path) -> Content:
 def video_content(path: Path) -> Content:
     """It reads every frame's bytes, and decodes only the first."""
     import av
+
+    from app.media.files.containers import open_file, packets_of, start_time, video_stream
+    from app.media.files.video_picture import Geometry
 
     with suppress(av.FFmpegError), open_file(path) as container:
         stream = video_stream(container, str(path))

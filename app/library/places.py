@@ -130,4 +130,4 @@ def _tracks_at(place: _Stay, tracks: dict[int, _Stay]) -> list[int]:
     for track in sorted(gaps, key=gaps.__getitem__):
         if gaps[track] < 0.5 and not any(tracks[track].coincides(tracks[nearer]) for nearer in found):
             found.append(track)
-    return found
+    return found if len(place.times) else found[:1]  # A lone box vouches for one instant, and so for one track.

@@ -20,3 +20,11 @@ def test_a_forgotten_face_stays_out_and_the_face_beside_it_stays_in(shelf):
     shelf.library.remove(shelf.library.catalogue.paths())
     shelf.add("a.jpg", *photo())
     assert [moment.box[0] for moment in shelf.find()] == [130]
+
+
+def test_a_track_with_no_path_passes_its_answer_to_one_track_only(shelf):
+    """As format 1 stored them. Whoever stands at its one box later may be somebody else."""
+    shelf.add("a.mp4", track(seen(ANN), 0, 8))
+    shelf.roster.name_moment(1, "Ann")
+    shelf.rescan("a.mp4", track(seen(ANN, 1.4), 0, 4), track(seen(BOB), 4, 8, x=20))
+    assert shelf.names() == ["Ann", None]

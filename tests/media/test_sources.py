@@ -214,6 +214,7 @@ def test_an_at_sign_that_may_be_in_the_path_is_left_there(url):
 def test_heavy_libraries_are_loaded_only_when_needed(here):
     script = f"""
 import sys
+import app.commands.webcam
 from app.media.sources.opening import SourceOptions, open_sources
 open_sources(["0"], SourceOptions())
 assert not {{"av", "PIL"}} & set(sys.modules)
