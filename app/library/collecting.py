@@ -80,7 +80,8 @@ class Collector:
             end = piece[-1].first_frame_end if false or last < len(steps) else piece[-1].end
             best = max(piece, key=lambda step: clarity(step.view))
             mean = _mean([step.view for step in piece])
-            self._tracks.append(Track(number, piece[0].start, end, best.box, best.view, mean, doubtful))
+            path = tuple((step.start, step.box) for step in piece)
+            self._tracks.append(Track(number, piece[0].start, end, best.box, best.view, mean, doubtful, path))
 
 
 def _pieces(network: Network, views: list[View], false: bool) -> list[tuple[int, int, bool]]:

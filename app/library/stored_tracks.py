@@ -36,7 +36,7 @@ class StoredTracks:
                     pack(track.mean),
                 )
                 landmarks = face.landmarks and face.landmarks.to_bytes()
-                row = added, pack(face), face.flaw, landmarks, face.crop, pack_path(())
+                row = added, pack(face), face.flaw, landmarks, face.crop, pack_path(track.path)
                 self._database.rows("INSERT INTO faces VALUES (?, ?, ?, ?, ?, ?)", *row)
             Places(self._database).apply(recording, after=newest)
 

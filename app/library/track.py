@@ -21,6 +21,7 @@ class Track:
     clearest: View
     mean: View  # of its views, with no crop. It tells people apart better than any one of them.
     doubtful: bool = False  # it may hold a blend of two people, so it passes no name on
+    path: tuple[tuple[float, Box], ...] = ()  # when each of its views was seen, and where
 
 
 def soundness(points: Points) -> Floats:

@@ -25,6 +25,7 @@ def build(folder: Path, count: int) -> tuple[float, int]:
 
     from app.faces.view import DIMENSIONS, View
     from app.library.catalogue import Probe, Stamp
+    from app.library.content import Content
     from app.library.library import Library
     from app.library.track import Track
     from app.store.store import Store
@@ -41,7 +42,9 @@ def build(folder: Path, count: int) -> tuple[float, int]:
     with Store(folder) as store, Library(store, create=True) as library:
         with library.database.transaction():
             for file, cast in enumerate(people.reshape(-1, TRACKS_A_FILE).tolist(), start=1):
-                library.catalogue.put(folder / f"{file}.mp4", Stamp(0, 0), Probe(str(file), 1.5e9 + 86400 * file, 360))
+                library.catalogue.put(
+                    folder / f"{file}.mp4", Stamp(0, 0), Probe(Content(str(file)), 1.5e9 + 86400 * file, 360)
+                )
                 views = [view(person, random.uniform(0.5, 1.2)) for person in cast]
                 tracks = [Track(n, 3.6 * n, 3.6 * n + 2, (270, 64, 52, 68), v, v) for n, v in enumerate(views)]
                 library.tracks.add(file, tracks)
