@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress, count
+from itertools import count
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from app.learn.live.choice import LEARNERS
 from app.learn.live.examples import NOBODY, Examples
 from app.learn.live.learner import Samples, Settings, Verdict
 from app.learn.live.points import Points
-from app.naming.likeness import Likeness
+from app.naming.belongings import belongings
 from app.naming.precedence import overruled
 from app.store.graph import Node, Purge
 from app.store.people import Example
@@ -32,7 +32,7 @@ class Gallery:
         self.overruled: list[Example] = []  # references that are out of use, as a later veto shows the same face
         self.vetoes: list[Example] = []
         self.revision = -1  # of the user's data that the learner has
-        self.erased: list[Likeness] = []  # forgotten people, until whoever else holds faces has dropped theirs
+        self.erased: list[int] = []  # forgotten people, until whoever else holds faces has dropped theirs
         self._faces: dict[int, tuple[str, View]] = {}  # by node, with the source
         self._ids = count(secrets.randbits(52))
         with store.database.transaction(write=False):
@@ -114,39 +114,13 @@ class Gallery:
         trial.restore(centroids.points[rest], centroids.nodes[rest], centroids.links())
         return set(trial.centroids.nodes["id"][trial.centroids.nodes["owner"] == person].tolist())
 
-    def likeness(self, person: int, *, spare_doubles: bool = True) -> tuple[Likeness, set[int]]:
-        """All that shows a person alone, and the nodes that score for them, resemble them or share their tracks."""
-        own = [example.view for example in self.references + self.overruled if example.person == person]
-        others = [example for example in self.references if example.person != person]
-        doubles, spared = self._without(own, others) if spare_doubles else ([None] * len(own), set())
-        references = [view for view, double in zip(own, doubles, strict=True) if double is None]
-        self.learner.survey()
-        nodes = [(node, owner) for node, owner in self.nodes() if owner in (None, person) and node.id not in spared]
-        learned = [node.view for node, owner in nodes if owner == person and references]
-        tracks = {view.track for view in references + learned if view.track}
-        others_views = [example.view for example in others]
-        likeness = Likeness(self.network, person, references, learned, tracks, others_views, set(filter(None, doubles)))
-        theirs = list(compress((node for node, _ in nodes), likeness.covers([node.view for node, _ in nodes])))
-        tracks |= {node.view.track for node in theirs if node.view.track}
-        on_tracks = self.learner.centroids.nodes["id"][self.learner.centroids.on_tracks(tracks)].tolist()
-        return likeness, {node.id for node in theirs} | ({node.id for node, _ in nodes} & set(on_tracks))
-
-    def _without(self, own: list[View], others: list[Example]) -> tuple[list[int | None], set[int]]:
-        """Were a person not enrolled: whose name each of their references would get, and those people's nodes."""
-        self._teach(others)
-        doubles = [v.best if v.confidence >= self.learner.named_at else None for v in self.score(own)]
-        nodes = {node.id for node, owner in self.nodes() if owner and owner in doubles}
-        self._teach(self.references)
-        return doubles, nodes
-
     def _teach(self, references: list[Example]) -> None:
         self.learner.set_examples(self._examples(references), self._examples(self.vetoes))
 
     def _repeat(self, purge: Purge, forgotten: bool) -> None:
         if purge.kind == "person":
-            likeness, nodes = self.likeness(purge.target, spare_doubles=forgotten)
-            self.erased += [likeness] if forgotten else []
-            self.remove(nodes)
+            self.erased += [purge.target] if forgotten else []
+            self.remove(belongings(purge.target, self.nodes(), self.references + self.overruled)[0])
         elif purge.kind == "picture" and purge.target in self._faces:
             self._faces[purge.target] = "", replace(self._faces[purge.target][1], crop=b"", landmarks=None)
         else:

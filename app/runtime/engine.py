@@ -10,7 +10,6 @@ from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
 from app.media.frame import Frame, Pixels
 from app.naming.gallery import Gallery
-from app.naming.likeness import Likeness
 from app.naming.namer import NamedFace, Namer
 from app.people.grouping import Filing
 from app.people.roster import Roster
@@ -175,11 +174,11 @@ class Engine:
         if now >= self._save_due or (self._saver and self._saver.saving and self._saver.finished):
             self.save()
 
-    def _drop(self, forgotten: Likeness) -> None:
+    def _drop(self, person: int) -> None:
         """Nothing that was seen of a forgotten person may reach the store later."""
 
         def theirs(visit: OpenVisit) -> bool:
-            return visit.person == forgotten.person if visit.person else bool(forgotten.covers(visit.views).any())
+            return visit.person == person
 
         for visit in filter(theirs, self._saver.finished if self._saver else []):
             visit.void = True
