@@ -32,6 +32,12 @@ class Who(BaseModel):
         return self.name if self.person is None else roster.person(self.person).name
 
 
+class Naming(Who):
+    """Unless it is meant `anyway`, a name for a face that looks nothing like that person is refused as `unlike`."""
+
+    anyway: bool = False
+
+
 def outcome(roster: Roster, action: Action) -> dict[str, Any]:
     """What every answer gives the page: the action, and any references that it shows to be mistaken."""
     return {"action": action, "mistaken": roster.mistaken_references(action.id)}

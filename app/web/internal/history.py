@@ -2,6 +2,7 @@
 
 import io
 import math
+import time
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -12,6 +13,8 @@ from pydantic import FiniteFloat
 from app.errors import FamiliarError
 from app.outputs.history import write_history
 from app.people.roster import Roster
+from app.store.clock import DAY
+from app.store.history import PastVisit
 from app.web.backend import LARGEST_ID, Id, Served
 
 router = APIRouter()
@@ -19,21 +22,36 @@ router = APIRouter()
 
 @router.get("/visits")
 async def visits(
-    backend: Served, since: FiniteFloat = 0, until: FiniteFloat = LARGEST_ID, find: str = "", most: Id = LARGEST_ID
+    backend: Served,
+    since: FiniteFloat = 0,
+    until: FiniteFloat = LARGEST_ID,
+    find: str = "",
+    person: Id | None = None,
+    most: Id = LARGEST_ID,
 ) -> dict[str, Any]:
     """`until` itself belongs to the next day."""
 
     def read(roster: Roster) -> dict[str, Any]:
-        found = roster.visits(since, math.nextafter(until, -math.inf), most, search=find)
+        found = roster.visits(since, math.nextafter(until, -math.inf), most, search=find, person=person)
         earlier = [] if found else roster.visits(until=since, limit=1)
-        portraits = roster.portraits()
+        portraits, kept_since = roster.portraits(), time.time() - DAY * roster.retention().keep_strangers
         return {
-            "visits": [vars(visit) | {"portrait": portraits.get(visit.person or 0)} for visit in found],
+            "visits": [
+                vars(visit)
+                | {"portrait": portraits.get(visit.person or 0), "faceless": _why_faceless(visit, kept_since)}
+                for visit in found
+            ],
             "earlier": earlier[0].start if earlier else None,
             "kept": roster.retention().keep_history > 0,
         }
 
     return await backend.ask(read)
+
+
+def _why_faceless(visit: PastVisit, kept_since: float) -> str | None:
+    if visit.person or visit.face:
+        return None
+    return "unfit" if visit.stranger is None and visit.start > kept_since else "gone"
 
 
 @router.get("/visits.csv")

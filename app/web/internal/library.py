@@ -1,5 +1,6 @@
 """The people and unknown groups in the library, their moments, and what the user says of them."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from app.people import moments as answers
 from app.people.actions import Action
 from app.people.roster import Roster
 from app.web.backend import Id, Served
-from app.web.internal.actions import Shown, Who, outcome
+from app.web.internal.actions import Naming, Shown, Who, outcome
 from app.web.internal.thumbnail import thumbnail
 
 router = APIRouter(prefix="/library")
@@ -23,6 +24,16 @@ router = APIRouter(prefix="/library")
 async def revision(backend: Served) -> int:
     """Rises while a scan goes on."""
     return await backend.library.ask(lambda library: library.database.revision)
+
+
+@router.get("/troubles")
+async def troubles(backend: Served, most: Id) -> dict[str, Any]:
+    """The files that cannot be played or were not read: how many in each state, and the first `most`."""
+    entries = await backend.library.ask(lambda library: library.catalogue.entries())
+    found = [entry for entry in entries if entry.state in ("missing", "changed", "unreadable")]
+    found.sort(key=lambda entry: entry.state == "missing")  # A disk that is away would crowd the others out.
+    files = [{"path": storable(str(each.path)), "state": each.state, "problem": each.problem} for each in found[:most]]
+    return {"counts": Counter(entry.state for entry in found), "files": files, "more": len(found[most:])}
 
 
 @router.get("/cast")
@@ -83,13 +94,17 @@ async def face(backend: Served, track: Id) -> Response:
 
 
 @router.post("/groups/{group}/name")
-async def name_group(backend: Served, group: Id, who: Who) -> dict[str, Any]:
-    return await backend.library.ask(lambda it: _outcome(it, answers.name_group(it, group, _name(it, who))))
+async def name_group(backend: Served, group: Id, who: Naming) -> dict[str, Any]:
+    return await backend.library.ask(
+        lambda it: _outcome(it, answers.name_group(it, group, _name(it, who), insist=who.anyway))
+    )
 
 
 @router.post("/moments/{moment}/name")
-async def name_moment(backend: Served, moment: Id, who: Who) -> dict[str, Any]:
-    return await backend.library.ask(lambda it: _outcome(it, answers.name_moment(it, moment, _name(it, who))))
+async def name_moment(backend: Served, moment: Id, who: Naming) -> dict[str, Any]:
+    return await backend.library.ask(
+        lambda it: _outcome(it, answers.name_moment(it, moment, _name(it, who), insist=who.anyway))
+    )
 
 
 @router.post("/moments/{moment}/reject")

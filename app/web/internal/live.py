@@ -1,22 +1,29 @@
-"""What is happening now, and corrections to the faces in view. A track is known by the id that no other run shares."""
+"""What is happening now, and answers about the faces in view. A track is known by the id that no other run shares."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 
-from app.errors import FamiliarError
+from app.errors import FamiliarError, NotFoundError
 from app.people.roster import Roster
 from app.web.backend import Id, Served
 from app.web.cameras import CameraState, camera_states
-from app.web.internal.actions import Shown, Who, outcome
+from app.web.internal.actions import Naming, Shown, outcome
 from app.web.pictures import Encoded
+
+MOST_TRACKS = 2**32  # of one run, whose ids follow on from a random one
 
 router = APIRouter()
 
 
-class _Naming(Who):
-    anyway: bool = False
+async def _of_this_run(backend: Served, track: Id) -> int:
+    if not 0 < track - backend.loop.engine.track_id(0) < MOST_TRACKS:
+        raise NotFoundError("Familiar has been restarted since you chose that face. Close this, and choose it again.")
+    return track
+
+
+Track = Annotated[int, Depends(_of_this_run)]
 
 
 @router.get("/pictures")
@@ -58,7 +65,7 @@ async def overview(backend: Served) -> dict[str, Any]:
 
 
 @router.post("/tracks/{track}/name")
-async def name_track(backend: Served, track: Id, who: _Naming) -> dict[str, Any]:
+async def name_track(backend: Served, track: Track, who: Naming) -> dict[str, Any]:
     def confirm(roster: Roster) -> dict[str, Any]:
         name = who.name_in(roster)
         if not who.anyway and roster.looks_unlike(name, track):
@@ -70,5 +77,5 @@ async def name_track(backend: Served, track: Id, who: _Naming) -> dict[str, Any]
 
 
 @router.post("/tracks/{track}/reject")
-async def reject_track(backend: Served, track: Id, shown: Shown) -> dict[str, Any]:
+async def reject_track(backend: Served, track: Track, shown: Shown) -> dict[str, Any]:
     return await backend.ask(lambda roster: outcome(roster, roster.reject(track, shown.name_in(roster))))

@@ -5,8 +5,10 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
+from app.errors import NotFoundError
 from app.people.profiles import Profile
 from app.people.roster import Roster
+from app.runtime.engine import Engine
 from app.store.names import folded
 from app.web.backend import Id, Served
 from app.web.internal.actions import Who, outcome
@@ -66,6 +68,19 @@ async def move_references(backend: Served, move: Move) -> dict[str, Any]:
 @router.get("/references/{reference}")
 async def reference_face(backend: Served, reference: Id) -> Response:
     return thumbnail(await backend.ask(lambda roster: roster.reference_crop(reference)))
+
+
+@router.get("/references/{reference}/standing")
+async def reference_standing(backend: Served, reference: Id) -> dict[str, Any]:
+    """With whether it is the person's `only` one, which cannot be removed for good."""
+
+    def read(engine: Engine) -> dict[str, Any]:
+        if (person := engine.store.people.owners().get(reference)) is None:
+            raise NotFoundError("That reference has been removed.")
+        own = engine.roster.references(person)
+        return next(vars(each) for each in own if each.id == reference) | {"only": len(own) == 1}
+
+    return await backend.call(read)
 
 
 @router.delete("/references/{reference}", status_code=204)

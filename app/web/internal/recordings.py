@@ -47,7 +47,7 @@ async def describe(backend: Served, recording: Id) -> dict[str, Any]:
 @router.get("/photo")
 def photo(found: Present) -> Response:
     """Upright and as a JPEG, whatever the file is. The header gives its full width, in which boxes are counted."""
-    pixels = read_photo(found.path)
+    pixels = read_photo(found.path, true_colours=True)
     jpeg = encode_jpeg(resize(pixels, min(1, WIDEST_PHOTO / max(pixels.shape))))
     return Response(jpeg, media_type="image/jpeg", headers={"X-Width": str(pixels.shape[1])})
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from app.errors import NotFoundError
 from app.people.roster import Roster
 from app.web.backend import Id, Served
-from app.web.internal.actions import Shown, Who, outcome
+from app.web.internal.actions import Naming, Shown, outcome
 from app.web.internal.thumbnail import thumbnail
 
 router = APIRouter()
@@ -28,8 +28,11 @@ async def stranger_face(backend: Served, face: Id) -> Response:
 
 
 @router.post("/groups/{group}/name")
-async def name_group(backend: Served, group: Id, who: Who) -> dict[str, Any]:
-    return await backend.ask(lambda roster: outcome(roster, roster.name_group(group, who.name_in(roster))))
+async def name_group(backend: Served, group: Id, who: Naming) -> dict[str, Any]:
+    def name(roster: Roster) -> dict[str, Any]:
+        return outcome(roster, roster.name_group(group, who.name_in(roster), insist=who.anyway))
+
+    return await backend.ask(name)
 
 
 @router.post("/groups/{group}/reject")

@@ -1,7 +1,7 @@
 // What the user has said, on any device. Each Undo takes back its own action, and says beforehand what that means.
 
 import { param, setParams, whole } from "./address.js";
-import { button, tell } from "./controls.js";
+import { button, REDO_KEYS, shortcutButton, tell, UNDO_KEYS } from "./controls.js";
 import { arrange, empty, h, heading, setText } from "./dom.js";
 import { get, post, thumbnail } from "./server.js";
 import { moment } from "./words.js";
@@ -10,13 +10,13 @@ const PAGE = 50; // actions, and more on request
 
 /** Tells of an action that has just been done. */
 export function done(action, sentence = action.sentence) {
-  const undo = action.reversible && button("Undo", () => takeBack(action), "plain");
+  const undo = action.reversible && shortcutButton("Undo", UNDO_KEYS, () => takeBack(action));
   tell([sentence, undo && h("small", `Undo: ${action.undoing}`)], undo);
 }
 
 async function takeBack(action) {
   const sentence = await post(`internal/actions/${action.id}/undo`);
-  tell(sentence, button("Redo", () => redo(action), "plain"));
+  tell(sentence, shortcutButton("Redo", REDO_KEYS, () => redo(action)));
   dispatchEvent(new Event("undone"));
 }
 
@@ -27,7 +27,7 @@ async function redo({ id }) {
 
 export function actions() {
   const list = h("ul.card.actions");
-  const nothing = empty("Nothing here yet", "Names, corrections, merges and ignored visitors are listed here, and each can be undone alone.");
+  const nothing = empty("Nothing here yet", "Your answers, merges and ignored visitors are listed here, and each can be undone alone.");
   const kinds = h(
     "select",
     { "aria-label": "Show", onchange: () => setParams({ show: kinds.value, rows: "" }) },

@@ -1,7 +1,7 @@
 // Saying who a face is or is not, and putting right a reference that was the cause of a wrong name.
 
 import { done } from "./actions.js";
-import { button, closeDialog, nameForm, openDialog } from "./controls.js";
+import { addDialog, button, closeDialog, nameForm, openDialog } from "./controls.js";
 import { h } from "./dom.js";
 import { post, thumbnail } from "./server.js";
 
@@ -9,15 +9,7 @@ import { post, thumbnail } from "./server.js";
 export function askAbout(face, portrait) {
   const shown = face.name ?? face.suggestion;
   const answer = async (verb, body) => answered(await post(`internal/tracks/${face.track}/${verb}`, body));
-  async function name(name) {
-    try {
-      await answer("name", { name });
-    } catch (error) {
-      if (error.code !== "unlike") throw error;
-      const insist = button(`It is ${name}`, () => answer("name", { name, anyway: true }));
-      openDialog(`Is this really ${name}?`, portrait, h("p", error.message), h("div.row.even", button("Back", () => askAbout(face, portrait)), insist));
-    }
-  }
+  const name = (name) => giveName(`internal/tracks/${face.track}/name`, name, () => copyOf(portrait));
   const naming = nameForm(shown ? "Somebody else’s name" : "Name", name);
   const choices = h(
     "div.row.even",
@@ -27,6 +19,24 @@ export function askAbout(face, portrait) {
   const why = h("a.centred", { href: `#why/tracks/${face.track}` }, face.name ? "Why this name?" : "Why no name?");
   openDialog(face.name ?? (shown ? `Is this ${shown}?` : "Who is this?"), portrait, shown && choices, naming, why);
   if (!shown) naming.elements[0].focus();
+}
+
+function copyOf(canvas) {
+  const copy = h("canvas.face", { width: canvas.width, height: canvas.height });
+  copy.getContext("2d").drawImage(canvas, 0, 0);
+  return copy;
+}
+
+/** Sends a typed name. If the face, which `portrait()` shows, looks nothing like that person, it asks first. */
+export async function giveName(path, name, portrait, then = answered) {
+  const send = async (anyway) => then(await post(path, { name, anyway }));
+  try {
+    await send(false);
+  } catch (error) {
+    if (error.code !== "unlike") throw error;
+    const choices = h("div.row.even", button("Back", () => question.close()), button(`It is ${name}`, () => send(true)));
+    const question = addDialog(`Is this really ${name}?`, portrait(), h("p", error.message), choices);
+  }
 }
 
 /** For the outcome of any answer: it is told with its Undo, and the user may mend what had caused the mistake. */

@@ -4,6 +4,7 @@ import { param, setParams } from "./address.js";
 import { fill, focusFirst, h } from "./dom.js";
 
 const NOTICE_SECONDS = 12;
+export const [UNDO_KEYS, REDO_KEYS] = ["Control+Z", "Control+Shift+Z"];
 const [main, notice] = ["main", "#notice"].map((selector) => document.querySelector(selector));
 let noticeTimer, focusedInMain;
 
@@ -31,12 +32,29 @@ export function hush() {
   if (hadFocus) focusFirst([focusedInMain, main]);
 }
 
+// The notice may be hundreds of Tabs away. In a field with text, the keys keep their usual meaning.
+addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.repeat) return;
+  const control = notice.querySelector(`[aria-keyshortcuts="${event.shiftKey ? REDO_KEYS : UNDO_KEYS}"]`);
+  if (!control || document.querySelector("dialog[open]") || (event.target.matches("input") && event.target.value)) return;
+  event.preventDefault();
+  control.click();
+});
+
+/** For the notice, with `UNDO_KEYS` or `REDO_KEYS`. */
+export function shortcutButton(label, keys, action) {
+  const control = button(label, action, "plain");
+  control.setAttribute("aria-keyshortcuts", keys);
+  control.append(h("kbd", { "aria-hidden": true }, keys.replace("Control", "Ctrl")));
+  return control;
+}
+
 /** A handler that runs one action at a time, shows its failure, and then has the page refreshed. */
 function handler(action) {
   let busy = false;
   return async (event) => {
     event.preventDefault();
-    // The second half of a double click would answer whichever card has moved under the pointer.
+    // The second half of a double click would answer whichever group has moved under the pointer.
     if (busy || event.detail > 1) return;
     const control = event.currentTarget;
     const problem = control.closest("dialog, .card")?.querySelector(":scope > .problem");
@@ -46,7 +64,7 @@ function handler(action) {
       await action();
     } catch (error) {
       if (problem?.isConnected) fill(problem, error.message);
-      else tell(error.message);
+      else tell(error.message, notice.contains(control) && !error.code?.endsWith("-already") && control); // to try again
     }
     busy = control.ariaBusy = false;
     dispatchEvent(new Event("changed"));
@@ -63,6 +81,12 @@ export const field = (label, input) => h("label.field", h("span", label), input)
 
 /** Where a card or a dialog shows the failures of its own controls. Without one they go to the notice. */
 export const problemLine = () => h("p.problem", { role: "alert" });
+
+/** A command to copy. `store` is the store's folder, unless that is the usual one. */
+export function command(words, store) {
+  const quoted = (path) => (path.startsWith("/") ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`);
+  return h("pre", `familiar ${words}${store ? ` --store ${quoted(store)}` : ""}`);
+}
 
 /** It offers the names that are enrolled. */
 export function nameInput(properties = {}) {
@@ -83,7 +107,12 @@ export function searchInput() {
 
 export function openDialog(title, ...content) {
   closeDialog();
-  const close = h("button.plain", { onclick: closeDialog, "aria-label": "Close" }, "×");
+  addDialog(title, ...content);
+}
+
+/** On top of any that is open, which is as it was when this one closes. */
+export function addDialog(title, ...content) {
+  const close = h("button.plain", { onclick: () => dialog.close(), "aria-label": "Close" }, "×");
   const dialog = h("dialog", { "aria-label": title }, h("div.heading", h("h2", title), close), content, problemLine());
   dialog.onclose = () => {
     dialog.remove();
@@ -92,9 +121,10 @@ export function openDialog(title, ...content) {
   };
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }
 
-export const closeDialog = () => document.querySelector("dialog[open]")?.close();
+export const closeDialog = () => document.querySelectorAll("dialog[open]").forEach((dialog) => dialog.close());
 
 /** For what cannot be undone. The focus starts on Close, so that a stray Enter does no harm. */
 export function askFirst(title, explanation, label, action) {

@@ -45,7 +45,8 @@ export function arrange(parent, items, keyOf, make) {
     if (child === place) place = place.nextElementSibling;
     else parent.insertBefore(child, place);
   }
-  focused?.focus({ preventScroll: true });
+  // Only if a move has lost it: focusing a date field again sends the typing back to its first part.
+  if (focused !== document.activeElement) focused?.focus({ preventScroll: true });
 }
 
 /** If the focus is in it, that passes to a neighbour, so that a keyboard does not start again from the top. */

@@ -1,4 +1,4 @@
-// Who came when: one day's visits, or all the visits of the people who are searched for.
+// Who came when: one day's visits, or all the visits of one person or of those who are searched for.
 
 import { param, setParams, whole } from "./address.js";
 import { button, searchInput } from "./controls.js";
@@ -10,6 +10,7 @@ import { timeline } from "./timeline.js";
 import { byName, clock, counted, day, duration, shortDay, ZONE } from "./words.js";
 
 const PAGE = 200; // visits in the table, and more on request
+const FACELESS = { unfit: "The face was too small or unclear to keep", gone: "The face is not kept" };
 
 /** As a date field writes it. */
 const isoDay = (date) => new Date(date - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 10);
@@ -25,37 +26,41 @@ function midnight(daysOn = 0) {
 const choose = (chosen) => setParams({ day: chosen === isoDay(new Date()) ? "" : chosen, rows: "" });
 
 export function history() {
-  const picker = h("input", { type: "date", max: "9999-12-31", "aria-label": "Day", onchange: () => choose(picker.value) });
+  const picker = h("input", { type: "date", min: "1970-01-01", max: "9999-12-31", "aria-label": "Day" });
+  picker.onchange = () => picker.validity.valid && choose(picker.value); // A year that is half typed is the year 20.
   const turn = (sign, label, by) => h("button", { "aria-label": label, onclick: () => choose(isoDay(midnight(by))) }, sign);
   const days = h("div.days", turn("‹", "Previous day", -1), picker, turn("›", "Next day", 1));
-  const [found, picture, caption, rows] = [h("div.people"), h("div"), h("caption"), h("tbody")];
+  const [found, picture, caption, rows] = [h("div.people"), h("div.overview"), h("caption"), h("tbody")];
   const shown = () => whole(param("rows")) || PAGE;
   const more = button("Show more", () => setParams({ rows: shown() + PAGE }), "centred");
   const head = h("thead", h("tr", ["Who", "Camera", "From", "To", "For"].map((title) => h("th", title))));
   const table = h("div.card.stack", { hidden: true }, h("table.visits", caption, head, rows), more);
   const nothing = empty("");
+  const person = whole(param("person"));
 
   async function refresh({ saving }) {
     const [typed, since, until] = [param("find").trim(), midnight() / 1000, midnight(1) / 1000];
     if (document.activeElement !== picker) picker.value = isoDay(midnight());
-    const people = typed ? (await get("internal/people", { find: typed })).sort(byName) : [];
-    const answer = await get("internal/visits", typed ? { find: typed, most: shown() + 1 } : { since, until });
+    const whose = person ? { person } : typed && { find: typed };
+    const people = whose ? (await get("internal/people", { find: typed })).filter(({ id }) => !person || id === person) : [];
+    const answer = await get("internal/visits", whose ? { ...whose, most: shown() + 1 } : { since, until });
     const { visits } = answer;
 
-    days.hidden = Boolean(typed);
-    arrange(found, people, ({ id }) => id, personCard);
-    redraw(picture, [typed, since, visits], () => !typed && visits.length && timeline(visits, since, until));
+    days.hidden = Boolean(whose);
+    arrange(found, people.sort(byName), ({ id }) => id, personCard);
+    redraw(picture, [whose, since, visits], () => !whose && visits.length && timeline(visits, since, until));
     arrange(rows, visits.slice(0, shown()), ({ id }) => id, row);
-    for (const each of rows.children) each.showTimes(typed ? null : day(since));
-    setText(caption, typed ? "Their visits, newest first" : `${counted(visits.length, "visit")} on ${day(since)}`);
+    for (const each of rows.children) each.showTimes(whose ? null : day(since));
+    setText(caption, whose ? "Their visits, newest first" : `${counted(visits.length, "visit")} on ${day(since)}`);
     more.hidden = visits.length <= shown();
     table.hidden = !visits.length;
     nothing.hidden = visits.length > 0 || people.length > 0;
-    redraw(nothing, [typed, saving, answer], () => (typed ? h("h2", `Nobody is called “${typed}”`) : whyEmpty(answer, saving)));
+    redraw(nothing, [typed, saving, answer], () => (whose ? h("h2", person ? "That person is no longer enrolled" : `Nobody is called “${typed}”`) : whyEmpty(answer, saving)));
   }
   const zone = h("p.quiet", `Times are in ${ZONE.replaceAll("_", " ")}, here and in the CSV.`);
   const controls = [button("Keep for…", askRetention), button("Download CSV", download)];
-  const content = [heading("History", controls), h("div.toolbar", searchInput(), days, zone), found, picture, table, nothing];
+  const choice = person ? h("a.back", { href: "#history" }, "← Everybody’s visits") : searchInput();
+  const content = [heading("History", controls), h("div.toolbar", choice, days), found, picture, table, nothing, zone];
   return { content, refresh };
 }
 
@@ -68,10 +73,12 @@ function whyEmpty({ earlier, kept }, saving) {
 function row() {
   const [who, camera, from, to, length] = [h("td"), h("td"), h("td"), h("td"), h("td")];
   const line = h("tr", who, camera, from, to, length);
-  line.update = ({ name, person, portrait, card, face, source, start, end }) => {
-    redraw(who, [name, person, portrait, card, face], () => {
+  line.update = ({ name, person, portrait, card, face, faceless, source, start, end }) => {
+    redraw(who, [name, person, portrait, card, face, faceless], () => {
       const href = person ? `#people/${person}` : card && `#review/${card}`;
-      return h(href ? "a.who" : "span.who", href ? { href } : {}, thumbnail(face ? `internal/strangers/${face}` : portrait && `internal/references/${portrait}`), h(name ? "strong" : "span", name ?? "Unknown"));
+      const picture = thumbnail(face ? `internal/strangers/${face}` : portrait && `internal/references/${portrait}`);
+      const words = h("span", h(name ? "strong" : "span", name ?? "Unknown"), faceless && h("small", FACELESS[faceless]));
+      return h(href ? "a.who" : "span.who", href ? { href } : {}, picture, words);
     });
     setText(camera, source);
     setText(length, duration(end - start));

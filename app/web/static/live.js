@@ -3,10 +3,9 @@
 import { askAbout } from "./answers.js";
 import { arrange, empty, h, heading, percent, reconcile, redraw, setText } from "./dom.js";
 import { promptly, request } from "./server.js";
-import { trouble } from "./status.js";
-import { listed } from "./words.js";
+import { blindSpots, trouble } from "./status.js";
 
-const REASONS = { small: "Too far away", dark: "Too dark", turned: "Turned away", "no match": "No match" };
+const REASONS = { small: "Too far away", dark: "Too dark", turned: "Turned away", blurred: "Too blurred", "no match": "No match" };
 const PORTRAIT_SECONDS = 1; // between redraws of a face in the list, which would otherwise flicker
 const LATE_SECONDS = 3; // Familiar answers within one, even when it has no new picture.
 
@@ -33,12 +32,10 @@ export function live(_, signal) {
   return { content: [heading("Live"), layout, noCamera], refresh() {} };
 }
 
-/** "Nobody" is said only of what can be seen. */
 function summary(cameras, faces) {
-  const blind = cameras.filter(({ status }) => status !== "up" && status !== "ended").map(({ source }) => source);
   if (!cameras.some(({ status }) => status === "up")) return "There is no picture, so there is no telling.";
-  const gap = blind.length ? ` There is no picture from ${listed(blind)}.` : "";
-  return (faces.length ? "Choose a face to name or correct it." : gap ? "Nobody on the cameras that work." : "Nobody just now.") + gap;
+  const gap = blindSpots(cameras);
+  return `${faces.length ? "Choose a face to name or correct it." : gap ? "Nobody on the cameras that work." : "Nobody just now."} ${gap}`.trim();
 }
 
 /** Asks for the next pictures only when the last are shown, and not at all while the tab is hidden. */

@@ -17,7 +17,7 @@ export function person([part], signal) {
   const page = h(
     "div.sections",
     { hidden: true },
-    h("div", h("a", { href: "#people" }, "← People"), heading(title, actions), h("p.quiet.row", seen, visits)),
+    h("div", h("a.back", { href: "#people" }, "← People"), heading(title, actions), h("p.quiet.row", seen, visits)),
     h("section.card.stack", h("div", h("h2", "References"), aboutReferences), references,
       dropZone("Add photos", (go) => go({ id, name: title.textContent }))),
     h("section.card.stack", h("div", h("h2", "Learned views"), aboutLearned), learned),
@@ -32,7 +32,7 @@ export function person([part], signal) {
     page.hidden = false;
     setText(title, found.name);
     setText(seen, lastSeen(found.last_seen));
-    Object.assign(visits, { hidden: !found.last_seen, href: `#history?${new URLSearchParams({ find: found.name })}` });
+    Object.assign(visits, { hidden: !found.last_seen, href: `#history?person=${id}` });
     const inUse = found.references.some((each) => each.in_use);
     setText(aboutReferences, inUse ? "Photos, and faces that you named." : `None is in use, so ${found.name} is not named until you add a photo.`);
     setText(aboutLearned, found.learned.length ? "Picked up by watching. Remove any that shows somebody else." : "None yet. They come as the cameras see this person.");
@@ -57,11 +57,16 @@ function referenceTile(reference) {
   return tile;
 }
 
-export function askAboutReference(reference) {
-  const { id, name, date, in_use = true } = reference;
+export function askAboutReference({ id }) {
+  get(`internal/references/${id}/standing`).then(showReference, (error) => tell(error.message));
+}
+
+function showReference(reference) {
+  const { id, name, date, in_use, only } = reference;
   const path = `internal/references/${id}`;
   // One that is out of use may be their last, which only an action that can be undone may take.
-  const remove = in_use ? button("Remove for good", () => erase(path), "wary") : button("Remove", () => move([reference], null), "wary");
+  let remove = in_use ? button("Remove for good", () => erase(path), "wary") : button("Remove", () => move([reference], null), "wary");
+  if (in_use && only) remove = h("p.quiet", `It cannot be removed, as it is ${name}’s only reference. Add another photo first, or forget ${name}.`);
   openDialog(
     `Reference of ${name}`,
     thumbnail(path),

@@ -14,8 +14,8 @@ export async function askRetention() {
     tell("Saved.");
   }
   const fields = [
-    h("div", field("Days to keep visits", visits), h("small", "With 0 there is no history, cards count no visits, and learned views do not say when or where they were seen.")),
-    h("div", field("Days to keep strangers’ faces", faces), h("small", "With 0 there are no cards to review.")),
+    h("div", field("Days to keep visits", visits), h("small", "With 0 there is no history, groups count no visits, and learned views do not say when or where they were seen.")),
+    h("div", field("Days to keep strangers’ faces", faces), h("small", "With 0 there are no groups to review.")),
   ];
   const stays = h(
     "p.quiet",

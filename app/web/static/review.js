@@ -1,24 +1,24 @@
-// Suggestions and returning strangers, a card for each.
+// The groups of unknown faces that await an answer.
 
 import { param, setParams, whole } from "./address.js";
-import { answered } from "./answers.js";
+import { answered, giveName } from "./answers.js";
 import { button, nameForm } from "./controls.js";
 import { arrange, empty, h, heading, reconcile, redraw, remove, setText } from "./dom.js";
 import { get, post, thumbnail } from "./server.js";
 import { counted, moment } from "./words.js";
 
-/** Of all the cards, or of the one that the address names. */
+/** Of all the groups, or of the one that the address names. */
 export function review([chosen], signal) {
-  const cards = h("div.groups");
-  const nothing = empty(chosen ? "That card has been answered, or is no longer kept" : "Nothing to review");
+  const list = h("div.groups");
+  const nothing = empty(chosen ? "That group has been answered, or is no longer kept" : "Nothing to review");
   const order = h(
     "select",
     { "aria-label": "Order", onchange: () => sort(() => setParams({ order: order.value })) },
     h("option", { value: "" }, "Most useful first"),
     h("option", { value: "newest", selected: param("order") === "newest" }, "Newest first"),
   );
-  // Cards that come by themselves go last, as one that moved under the pointer would get another's answer.
-  const resort = Object.assign(button("Sort in new cards", () => sort()), { hidden: true });
+  // Groups that come by themselves go last, as one that moved under the pointer would get another's answer.
+  const resort = Object.assign(button("Sort in new groups", () => sort()), { hidden: true });
   let sorting = true;
   function sort(then) {
     sorting = true;
@@ -31,34 +31,35 @@ export function review([chosen], signal) {
     sorting = false;
     const { groups, kept } = await get("internal/groups", chosen && { only: whole(chosen) });
     if (order.value) groups.sort((a, b) => (b.last_seen ?? b.pictured) - (a.last_seen ?? a.pictured));
-    place(cards, groups, ({ id }) => id, card);
-    const shown = [...cards.querySelectorAll("article:not(.gone)")];
+    place(list, groups, ({ id }) => id, groupCard);
+    const shown = [...list.querySelectorAll("article:not(.gone)")];
     resort.hidden = shown.every((each, index) => each.key === groups[index].id);
     setText(nothing.lastChild, chosen ? "" : whyEmpty(saving, kept));
-    nothing.hidden = cards.children.length > 0;
+    nothing.hidden = list.children.length > 0;
   }
-  const top = chosen ? h("div", h("a", { href: "#review" }, "← All cards"), heading("Review")) : heading("Review", resort, order);
+  const top = chosen ? h("div", h("a.back", { href: "#review" }, "← All groups"), heading("Review")) : heading("Review", resort, order);
   const back = h("p.quiet.centred", "To take an answer back, or find a visitor whom you ignored, see ", h("a", { href: "#actions" }, "Recent actions"), ".");
-  return { content: [top, cards, nothing, back], refresh };
+  return { content: [top, list, nothing, back], refresh };
 }
 
 function whyEmpty(saving, kept) {
   if (!kept) return "Strangers’ faces are not kept. You can change that under Settings.";
-  if (!saving) return "This run does not save what it sees, so no new cards will come.";
+  if (!saving) return "This run does not save what it sees, so no new groups will come.";
   return "A face with no name appears here a few seconds after it has left.";
 }
 
-function card({ id }) {
+function groupCard({ id }) {
   const [portrait, title, detail, faces, choices] = [h("span"), h("h2"), h("p.quiet"), h("div.faces"), h("div.row.even")];
-  const naming = nameForm("Name", (name) => settle("name", { name }));
+  const naming = nameForm("Name", (name) => giveName(`internal/groups/${id}/name`, name, () => thumbnail(`internal/strangers/${faces.firstChild?.key}`), settled));
   const [input, ignore] = [naming.elements[0], button("Ignore", () => settle("ignore"), "plain")];
-  const gone = h("div.joined.gone-note", h("p.problem", "This card has been answered elsewhere, or joined to another."), button("Close", () => remove(article)));
+  const gone = h("div.joined.gone-note", h("p.problem", "This group has been answered elsewhere, or joined to another."), button("Close", () => remove(article)));
   const question = h("div.question", portrait, h("div", title, detail));
   const article = h("article.card.stack", { tabIndex: -1 }, question, faces, h("div.stack", choices, h("div.joined", naming, ignore), gone));
 
-  const answer = async (verb, body) => answered(await post(`internal/groups/${id}/${verb}`, body));
-  async function settle(verb, body) {
-    await answer(verb, body);
+  const answer = (verb, body) => post(`internal/groups/${id}/${verb}`, body);
+  const settle = (verb, body) => answer(verb, body).then(settled);
+  function settled(outcome) {
+    answered(outcome);
     remove(article);
   }
   article.linger = () => article.classList.toggle("gone", Boolean(input.value) || input === document.activeElement);
@@ -71,7 +72,7 @@ function card({ id }) {
     redraw(portrait, reference, () => reference && thumbnail(`internal/references/${reference}`));
     const hadFocus = choices.contains(document.activeElement);
     const about = { person: suggested };
-    redraw(choices, about, () => suggestion && [button("Yes", () => settle("name", about), "primary"), button("No", () => answer("reject", about))]);
+    redraw(choices, about, () => suggestion && [button("Yes", () => settle("name", { ...about, anyway: true }), "primary"), button("No", () => answer("reject", about).then(answered))]);
     if (hadFocus && !choices.contains(document.activeElement)) article.focus({ preventScroll: true });
   };
   return article;

@@ -1,7 +1,7 @@
 // Signing in with the token, and out again.
 
 import { param, setParams } from "./address.js";
-import { field, form, problemLine, submit } from "./controls.js";
+import { command, field, form, problemLine, submit } from "./controls.js";
 import { h } from "./dom.js";
 import { request } from "./server.js";
 
@@ -28,7 +28,7 @@ export function signIn(then) {
   const input = h("input", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });
   const enter = () => startSession(input.value.trim()).then(then);
   const advice = h("p.quiet", "Open the link that Familiar printed when it started, or enter the token. On the computer that runs it, this prints the token:");
-  return h("div.card.sign-in", h("h1", "Sign in"), h("div", advice, h("pre", "familiar token")), form(enter, field("Token", input), submit("Sign in")), problemLine());
+  return h("div.card.sign-in", h("h1", "Sign in"), h("div", advice, command("token")), form(enter, field("Token", input), submit("Sign in")), problemLine());
 }
 
 /** Loading the page anew leaves no name or face in it. */

@@ -1,6 +1,6 @@
 // The store's network, what it keeps, and this browser's own settings.
 
-import { button, openDialog } from "./controls.js";
+import { button, command, openDialog } from "./controls.js";
 import { h, heading, redraw } from "./dom.js";
 import { askRetention } from "./retention.js";
 import { get } from "./server.js";
@@ -25,12 +25,10 @@ function aboutNetwork({ title, summary, better, store }) {
 
 /** Every stored face is embedded again, which cannot be done under the running app that serves this page. */
 function offerMove({ name, title }, store) {
-  const quoted = (path) => (path.startsWith("/") ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`);
-  const command = h("pre", `familiar models use ${name}${store ? ` --store ${quoted(store)}` : ""}`);
   openDialog(
     `Move to ${title}`,
-    h("p", "People, visits and cards are kept, and nobody needs a new photo. If the move is cut short, nothing changes."),
-    h("ol.steps", h("li", "Stop Familiar."), h("li", "On the computer that runs it, enter this:", command), h("li", "Start Familiar again.")),
+    h("p", "People, visits and groups are kept, and nobody needs a new photo. If the move is cut short, nothing changes."),
+    h("ol.steps", h("li", "Stop Familiar."), h("li", "On the computer that runs it, enter this:", command(`models use ${name}`, store)), h("li", "Start Familiar again.")),
   );
 }
 

@@ -1,7 +1,7 @@
 // Whether Familiar and its cameras can see, as the header tells it.
 
 import { setText } from "./dom.js";
-import { clock, counted, moment } from "./words.js";
+import { clock, counted, listed, moment } from "./words.js";
 
 const [state, alarm, waiting] = ["#state", "#alarm", "#waiting"].map((selector) => document.querySelector(selector));
 const TROUBLES = { down: "is down", silent: "sends no picture", connecting: "is connecting", paused: "is paused" };
@@ -15,11 +15,11 @@ export function showState(text, className = "") {
 }
 
 /** Green only while every camera is sending pictures. */
-export function showOverview({ cameras, fps, saving, waiting: cards }) {
+export function showOverview({ cameras, fps, saving, waiting: groups }) {
   if (alarm.textContent) dispatchEvent(new Event("found"));
   heard = Date.now() / 1000;
-  waiting.hidden = !cards;
-  setText(waiting, `${cards}`);
+  waiting.hidden = !groups;
+  setText(waiting, `${groups}`);
   const troubled = cameras.filter(({ status }) => status in TROUBLES);
   const seeing = cameras.some(({ status }) => status === "up");
   const failing = troubled.some(({ status }) => status === "down" || status === "silent");
@@ -37,6 +37,12 @@ export function showLost(text, cause = "Familiar does not answer, so nobody may 
   const age = heard ? ` What you see here is from ${clock(heard)}.` : "";
   setText(alarm, `${cause}${age} This page keeps trying.`);
   dispatchEvent(new Event("lost"));
+}
+
+/** A sentence about the cameras that show nothing, if there are any. "Nobody" may be said only of the others. */
+export function blindSpots(cameras) {
+  const blind = cameras.filter(({ status }) => status !== "up" && status !== "ended").map(({ source }) => source);
+  return blind.length ? `There is no picture from ${listed(blind)}.` : "";
 }
 
 /** Why a camera shows no picture. */

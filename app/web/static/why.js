@@ -4,6 +4,7 @@ import { whole } from "./address.js";
 import { empty, h, heading, reconcile, redraw, setText } from "./dom.js";
 import { askAboutLearned, askAboutReference } from "./person.js";
 import { get, inlineFace } from "./server.js";
+import { blindSpots } from "./status.js";
 import { counted, moment } from "./words.js";
 
 const ADVICE = "Each face in view is explained here, with or without a name. So is each learned view under People.";
@@ -13,24 +14,26 @@ export function why([kind, id], signal) {
   const chosen = ["tracks", "learned"].includes(kind) && `${kind}/${whole(id)}/`;
   const [cards, rest, nothing] = [h("div.sections"), h("p.quiet"), empty("")];
 
-  function show({ faces = [], more }, ...otherwise) {
+  function show({ faces = [], more, gap = "" }, ...otherwise) {
     reconcile(cards, faces, (face) => face.id, card);
-    setText(rest, more ? `For the other ${counted(more, "face")}, choose one under Live.` : "");
+    setText(rest, `${more ? `For the other ${counted(more, "face")}, choose one under Live. ` : ""}${gap}`);
     redraw(nothing, otherwise, () => [h("h2", otherwise[0]), h("p", otherwise[1])]);
     nothing.hidden = faces.length > 0;
   }
   async function refresh({ cameras }) {
     const seeing = cameras.some(({ status }) => status === "up");
+    const gap = chosen ? "" : blindSpots(cameras);
+    const nobody = !seeing ? "There is no picture" : gap ? "Nobody on the cameras that work" : "Nobody is in view";
     try {
-      show(await get(`internal/${chosen || ""}why`), seeing ? "Nobody is in view" : "There is no picture", ADVICE);
+      show({ ...(await get(`internal/${chosen || ""}why`)), gap }, nobody, ADVICE);
     } catch (error) {
       if (error.status !== 404) throw error;
       show({}, "Nothing to explain", kind === "tracks" ? "That face is no longer in view." : "That view is no longer kept.");
     }
   }
   if (kind !== "learned") addEventListener("lost", () => show({}, "There is no picture", ""), { signal });
-  const all = chosen && h("a", { href: "#why" }, "Everybody in view");
-  return { content: [heading("Why", all), cards, rest, nothing], refresh };
+  const all = chosen && h("a.back", { href: "#why" }, "Everybody in view");
+  return { content: [heading("Why", all), rest, cards, nothing], refresh };
 }
 
 function card() {

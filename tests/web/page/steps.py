@@ -4,6 +4,9 @@ import csv
 
 from playwright.sync_api import expect
 
+from app.library.catalogue import Stamp
+from app.library.probing import probe
+from tests.library.shelf import ANN, Shelf
 from tests.web.household import TOKEN, photo
 
 LAPTOP, PHONE = {"width": 1000, "height": 700}, {"width": 360, "height": 640}
@@ -58,3 +61,12 @@ def download(page):
         press(page, "Download CSV")
     file = downloading.value
     return file.suggested_filename, list(csv.DictReader(file.path().read_text("utf-8-sig").splitlines()))
+
+
+def stock(folder, path, *tracks):
+    """A library of one real file with made-up tracks, as if it had been scanned, and Ann enrolled."""
+    shelf = Shelf(folder / "store")
+    with shelf.store, shelf.library as library:
+        library.catalogue.put(path, Stamp.of(path), probe(path))
+        library.tracks.add(library.catalogue.waiting({path})[0].recording, tracks)
+        shelf.enrol("Ann", ANN)

@@ -3,10 +3,13 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import cv2
 import pytest
 from playwright.sync_api import expect
 
+from app.media.files.photos import encode_jpeg
 from tests.cast import face
+from tests.web.household import HOPPER, picture
 from tests.web.page.steps import download, go, hurry, press, show
 
 
@@ -103,3 +106,37 @@ def test_a_search_tells_when_she_was_last_here_and_the_place_survives_back_and_a
         expect(page.locator("html")).to_have_js_property("scrollTop", 700)
     page.get_by_label("Find a person").fill("")
     expect(page.get_by_label("Day", exact=True)).to_have_value("2025-06-03")
+
+
+def test_a_date_can_be_typed_while_the_page_refreshes(diary, device):
+    diary.file(face(9), at("2026-12-26 12:00"))
+    page = device(locale="en-US", timezone_id="Europe/Berlin")
+    show(page, diary, "history?day=2025-03-04")
+    picker = page.get_by_label("Day", exact=True)
+    expect(picker).to_have_value("2025-03-04")
+    picker.focus()
+    for digit in "12262026":
+        with page.expect_response("**/visits?*"):
+            page.keyboard.press(digit)
+            hurry(page)
+    expect(picker).to_have_value("2026-12-26")
+    expect(page.locator("caption")).to_have_text("1 visit on Dec 26, 2026")
+
+
+def test_all_visits_of_ann_are_not_joannas(diary, page):
+    ann, joanna = diary.add("Ann", face(1)), diary.add("Joanna", face(2))
+    diary.file(face(1, 0.1), person=ann)
+    diary.file(face(2, 0.1), person=joanna)
+    show(page, diary, f"people/{ann}")
+    page.get_by_role("link", name="All visits").click()
+    expect(column(page, 1)).to_have_text(["Ann"])
+    expect(page.locator(".people strong")).to_have_text(["Ann"])
+
+
+def test_a_visit_with_no_face_says_why(home, page):
+    tiny = cv2.resize(picture(HOPPER), None, fx=0.16, fy=0.16, interpolation=cv2.INTER_AREA)
+    home.client.post("/api/recognize", data={"camera": "bell"}, files={"photo": encode_jpeg(tiny, 95)})
+    show(page, home, "history?find=unknown")
+    expect(column(page, 1)).to_contain_text(["too small or unclear to keep"])
+    home.ask(lambda roster: roster.set_retention(keep_strangers=0))
+    expect(column(page, 1)).to_contain_text(["The face is not kept"])

@@ -1,16 +1,20 @@
 """The Library screen and its routes, with made-up tracks in real files."""
 
+import re
+import shutil
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from app.library.catalogue import Stamp
-from app.library.probing import probe
-from tests.library.shelf import ANN, BOB, Shelf, seen, track
+from app.library.library import Library
+from app.store.store import Store
+from tests.library.shelf import ANN, BOB, CY, seen, track
 from tests.material import COLLINS
 from tests.media.footage import encode, numbered
 from tests.web.household import household, photo
-from tests.web.page.steps import go, name_card, notice, press, show
+from tests.web.page.steps import go, name_card, notice, press, show, stock
 
 SECONDS = 60
 
@@ -21,14 +25,6 @@ def films(tmp_path_factory):
     folder = tmp_path_factory.mktemp("films")
     plain = encode(folder / "plain.mp4", 2 * SECONDS, fps=2, sound="aac")
     return {"plain": plain, "old": encode(folder / "<b>old.avi", 2 * SECONDS, "mpeg4", fps=2, sound="mp2")}
-
-
-def stock(folder, path, *tracks):
-    shelf = Shelf(folder / "store")
-    with shelf.store, shelf.library as library:
-        library.catalogue.put(path, Stamp.of(path), probe(path))
-        library.tracks.add(library.catalogue.waiting({path})[0].recording, tracks)
-        shelf.enrol("Ann", ANN)
 
 
 def stock_film(folder, path):
@@ -122,6 +118,80 @@ def test_a_photo_is_shown_with_its_faces_and_a_file_that_has_gone_says_so(tmp_pa
         page.get_by_role("button", name="a.jpg").click()
         expect(page.get_by_role("dialog")).to_contain_text("has been moved or changed")
         assert home.client.get("/internal/library/recordings/1/video").status_code == 404
+
+
+def test_naming_a_group_or_a_moment_that_looks_nothing_like_the_person_asks_first(tmp_path, reader, films, page):
+    stock_film(tmp_path, films["plain"])
+    with household(tmp_path / "store", reader) as home:
+        show(page, home, "library/group/1")
+        page.get_by_label("Who is this?").fill("Ann")
+        press(page, "Save")
+        expect(page.get_by_role("dialog")).to_contain_text("looks nothing like Ann")
+        press(page, "Back")
+        page.get_by_role("button", name="plain.mp4").first.click()
+        name_card(page.get_by_role("dialog"), "Ann")
+        press(page, "Back")
+        assert [moment["name"] for moment in home.get("/api/moments")] == [None, "Ann", None]
+        press(page, "Save")
+        press(page, "It is Ann")
+        expect(notice(page)).to_contain_text("is Ann")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert home.get("/api/moments")[0]["name"] == "Ann"
+
+
+def test_an_open_page_and_its_player_notice_a_disk_going_and_coming_back(tmp_path, reader, films, page):
+    (disk := tmp_path / "disk").mkdir()
+    stock_film(tmp_path, shutil.copy(films["plain"], disk / "a.mp4"))
+    with household(tmp_path / "store", reader) as home:
+        show(page, home, "library/person/1")
+        page.get_by_role("button", name="a.mp4").click()
+        showing(page, 40, 60)
+        disk.rename(away := tmp_path / "away")
+        expect(page.get_by_role("alert")).to_contain_text("not plugged in")
+        expect(page.locator(".moments")).to_contain_text("missing")
+        away.rename(disk)
+        showing(page, 40, 60)
+        expect(page.get_by_role("alert")).to_have_count(0)
+        expect(page.locator(".moments")).not_to_contain_text("missing")
+
+
+def test_the_player_follows_a_rename_a_merge_and_forgetting_on_another_device(tmp_path, reader, films, page):
+    stock_film(tmp_path, films["plain"])
+    with household(tmp_path / "store", reader) as home:
+        show(page, home, "library/person/1")
+        page.get_by_role("button", name="plain.mp4").click()
+        lanes, typed = page.locator(".lanes > bdi"), page.get_by_role("dialog").get_by_label("Name")
+        typed.fill("Half a na")
+        home.ask(lambda roster: roster.rename(1, "Anna"))
+        expect(lanes).to_have_text(["Anna", "Group 1"])
+        expect(page.get_by_role("button", name="Not Anna")).to_be_visible()
+        cy = home.add("Cy", seen(CY, 0))
+        home.ask(lambda roster: roster.merge(1, cy))
+        expect(lanes).to_have_text(["Cy", "Group 1"])
+        expect(typed).to_have_value("Half a na")
+        home.ask(lambda roster: roster.forget(cy))
+        expect(lanes).to_have_text(["Group 1"])
+        expect(page.get_by_role("dialog")).to_contain_text("no longer in the library")
+        assert not re.search("Ann|Cy", page.locator("body").inner_text())
+        press(page, "Close")
+        expect(notice(page)).to_contain_text("merged or forgotten")
+
+
+def test_an_empty_library_gives_its_command_and_a_filled_one_lists_its_troubles(tmp_path, reader, page):
+    with household(tmp_path / "store", reader) as home:
+        show(page, home, "library")
+        expect(page.locator("pre")).to_have_text(f"familiar library add FOLDER --store '{tmp_path / 'store'}'")
+    (path := tmp_path / "a.jpg").write_bytes(COLLINS.read_bytes())
+    (broken := tmp_path / "<b>.jpg").write_text("No picture")
+    stock(other := tmp_path / "other", path, track(seen(ANN), end=0))
+    with Store(other / "store") as store, Library(store) as library:
+        library.catalogue.put_unreadable(broken, Stamp.of(broken), "It is no photo.")
+    with household(other / "store", reader) as home:
+        show(page, home, "library")
+        page.get_by_text("1 file is unreadable").click()
+        path.unlink()
+        expect(page.locator("summary")).to_have_text("1 file is unreadable and 1 file is missing")
+        expect(page.locator(".troubles li")).to_have_text([f"{broken}It is no photo.", f"{path}missing"])
 
 
 def test_the_api_finds_moments_and_gives_out_only_listed_files_behind_the_guard(tmp_path, reader, films):

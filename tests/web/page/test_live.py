@@ -82,7 +82,7 @@ def test_a_mistaken_reference_is_shown_explained_and_can_be_removed_later(watche
     camera.showing = (HOPPER,)
     show(page, watched)
     name_card(choose(page, "Unknown"), "Ann")
-    expect(page.get_by_role("dialog")).to_contain_text("looks nothing like Ann")
+    expect(page.get_by_role("dialog").last).to_contain_text("looks nothing like Ann")
     press(page, "It is Ann")
     camera.showing = ()
     expect(page.get_by_text("Nobody just now.")).to_be_visible()
@@ -111,7 +111,7 @@ def test_a_question_or_a_link_from_before_a_restart_does_not_reach_another_face(
     with household(tmp_path, reader, cameras[1:], port=before.client.base_url.port) as after:
         expect(page.locator(".mark")).to_have_count(1)
         name_card(dialog, "Eileen")
-        expect(dialog.get_by_role("alert")).to_contain_text("That face")
+        expect(dialog.get_by_role("alert")).to_contain_text("Familiar has been restarted")
         assert after.names() == []
         dialog.get_by_role("link", name="Why no name?").click()
         expect(page.get_by_text("That face is no longer in view.")).to_be_visible()

@@ -85,6 +85,10 @@ def test_people_are_renamed_merged_parted_again_and_forgotten(made_up, page):
     press(page, "Remove for good")
     expect(references).to_have_count(1)
     expect(references).to_be_focused()
+    references.click()
+    expect(page.get_by_role("dialog")).to_contain_text("Grace’s only reference")
+    expect(page.get_by_role("button", name="Remove")).to_have_count(0)
+    press(page, "Close")
 
     press(page, "Rename")
     page.keyboard.type("eileen\n")

@@ -9,7 +9,7 @@ from tests.web.page.steps import go, hurry, name_card, notice, press, show
 
 
 def card(page, group):
-    return page.get_by_role("article").filter(has_text=f"Group {group} ")
+    return page.get_by_role("article").filter(has_text=f"Group {group} ·")
 
 
 def test_a_suggestion_is_rejected_ignored_and_confirmed_with_undo_between(made_up, page):
@@ -76,7 +76,7 @@ def test_all_of_seventy_cards_can_be_reached_newest_first_too_and_new_ones_move_
     newest = made_up.file(face(99), time.time() - 10)
     hurry(page)
     expect(cards.last).to_contain_text(f"Group {newest} ")
-    press(page, "Sort in new cards")
+    press(page, "Sort in new groups")
     expect(cards.first).to_contain_text(f"Group {newest} ")
 
 
@@ -110,3 +110,51 @@ def test_with_no_history_kept_a_card_counts_no_visits_and_the_dialog_says_what_s
     go(page, "Review")
     expect(page.get_by_role("article")).to_contain_text("Who is this?")
     expect(page.get_by_role("article")).not_to_contain_text("visit")
+
+
+def test_undo_is_one_key_away_among_many_groups_and_keeps_its_button_after_a_failure(made_up, page):
+    first, *_ = (made_up.file(face(10 + number)) for number in range(12))
+    show(page, made_up, "review")
+    card(page, first).get_by_label("Name").press_sequentially("Ann\n")
+    expect(notice(page)).to_contain_text("Ctrl+Z")
+    page.route("**/undo", lambda route: route.abort(), times=1)
+    page.keyboard.press("Control+z")
+    expect(notice(page)).to_contain_text("does not answer")
+    expect(notice(page).get_by_role("button", name="Undo")).to_be_visible()
+    page.keyboard.press("Control+z")
+    expect(card(page, first)).to_be_visible()
+    assert made_up.names() == []
+    page.keyboard.press("Control+Shift+z")
+    expect(card(page, first)).to_have_count(0)
+
+    typed = page.get_by_label("Name").first
+    typed.press_sequentially("Bob")
+    page.keyboard.press("Control+z")
+    expect(typed).not_to_have_value("Bob")
+    assert made_up.names() == ["Ann"]
+
+
+def test_an_undo_that_would_be_refused_is_not_offered(made_up, page):
+    ann, bob = made_up.add("Ann", face(1)), made_up.add("Bob", face(2))
+    made_up.ask(lambda roster: roster.merge(ann, bob))
+    show(page, made_up, "actions")
+    undo = page.locator(".actions").get_by_role("button")
+    expect(undo).to_have_count(1)
+    made_up.add("Ann", face(3))
+    expect(undo).to_have_count(0)
+    expect(page.locator(".actions small").last).to_contain_text("Ann")
+
+
+def test_naming_a_group_that_looks_nothing_like_the_person_asks_first(made_up, page):
+    made_up.add("Ann", face(1))
+    made_up.file(face(9))
+    show(page, made_up, "review")
+    name_card(page.get_by_role("article"), "Ann")
+    expect(page.get_by_role("dialog")).to_contain_text("looks nothing like Ann")
+    expect(page.get_by_role("dialog").locator("img")).not_to_have_js_property("naturalWidth", 0)
+    press(page, "Back")
+    assert len(made_up.groups()) == 1
+    press(page, "Save")
+    press(page, "It is Ann")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert [each["name"] for each in made_up.visits()] == ["Ann"]

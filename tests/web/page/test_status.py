@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from app.faces.networks import DLIB, SFACE
 from app.store.store import Store
 from tests.web.household import HOPPER, Camera, household
-from tests.web.page.steps import hurry, press, show
+from tests.web.page.steps import go, hurry, press, show
 
 
 def test_every_camera_has_its_tile_and_the_header_is_green_only_while_all_work(tmp_path, reader, page):
@@ -28,6 +28,10 @@ def test_every_camera_has_its_tile_and_the_header_is_green_only_while_all_work(t
         expect(state).to_have_text("hall is down")
         expect(state).not_to_have_class("good")
         expect(tiles.last).to_contain_text("Down since today")
+        go(page, "Why")
+        expect(page.get_by_text("There is no picture from hall.")).to_be_visible()
+        expect(page.get_by_role("heading", name="Nobody on the cameras that work")).to_be_visible()
+        go(page, "Live")
 
         hall.plugged_in = True
         expect(page.get_by_text("Nobody just now.")).to_be_visible()
@@ -35,6 +39,27 @@ def test_every_camera_has_its_tile_and_the_header_is_green_only_while_all_work(t
         expect(state).to_have_class("good")
         home.loop.call(lambda _: setattr(home.loop, "paused", True))
         expect(tiles).to_contain_text(["Paused", "Paused"])
+
+
+def test_an_outage_is_dated_from_its_start_over_restarts_until_the_camera_is_back(tmp_path, reader, page):
+    def unplugged():
+        camera = Camera()
+        camera.plugged_in = False
+        return camera
+
+    def down_since(home):
+        show(page, home)
+        expect(page.get_by_role("figure")).to_contain_text("Down since")
+        return home.get("/internal/overview")["cameras"][0]["since"]
+
+    with household(tmp_path, reader, [unplugged()]) as home:
+        began = down_since(home)
+    with household(tmp_path, reader, [door := unplugged()]) as home:
+        assert down_since(home) == began
+        door.plugged_in = True
+        expect(page.get_by_text("Nobody just now.")).to_be_visible()
+    with household(tmp_path, reader, [unplugged()]) as home:
+        assert down_since(home) > began
 
 
 def test_a_frozen_loop_a_frozen_process_and_one_that_has_gone_show_nobody_in_view(tmp_path, reader, camera, page):
