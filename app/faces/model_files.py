@@ -32,6 +32,10 @@ class ModelFile:
 
 
 _DLIB = "https://github.com/davisking/dlib-models/raw/master"
+_MINIVISION = (
+    "https://github.com/minivision-ai/Silent-Face-Anti-Spoofing/raw/b6d5f04ad78778917853b25c778acef6d5626d15"
+    "/resources/anti_spoof_models"
+)
 YUNET = ModelFile(
     "face_detection_yunet_2023mar.onnx",
     "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
@@ -52,12 +56,19 @@ RESNET = ModelFile(
     "55533b28a95800a551ba546ba62fe69625c7e95a7061c338adffead08719da30",
     f"{_DLIB}/dlib_face_recognition_resnet_model_v1.dat.bz2",
 )
+LIVENESS_FILES = tuple(
+    ModelFile(name, sha256, f"{_MINIVISION}/{name}")
+    for name, sha256 in [
+        ("2.7_80x80_MiniFASNetV2.pth", "a5eb02e1843f19b5386b953cc4c9f011c3f985d0ee2bb9819eea9a142099bec0"),
+        ("4_0_0_80x80_MiniFASNetV1SE.pth", "84ee1d37d96894d5e82de5a57df044ef80a58be2b218b5ed7cdfd875ec2f5990"),
+    ]
+)
 LANDMARKS = ModelFile(
     "shape_predictor_5_face_landmarks.dat",
     "c4b1e9804792707d3a405c2c16a80a20269e6675021f64a41d30fffafbc41888",
     f"{_DLIB}/shape_predictor_5_face_landmarks.dat.bz2",
 )
-ALL_FILES = (YUNET, SFACE_FILE, RESNET, LANDMARKS)
+ALL_FILES = (YUNET, SFACE_FILE, RESNET, LANDMARKS, *LIVENESS_FILES)
 
 # Each is called with a file that is nowhere else, and may install it. The checkout's launcher adds one.
 last_resorts: list[Callable[[ModelFile], None]] = []
