@@ -14,6 +14,10 @@ BROWSER = os.environ.get("FAMILIAR_TEST_BROWSER", "chromium")
 expect.set_options(timeout=30_000)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "every_browser: CI runs it with FAMILIAR_TEST_BROWSER=firefox as well")
+
+
 @pytest.fixture(scope="package")
 def browser():
     """For this folder only: while it lives, Playwright's event loop keeps other tests from running their own."""

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests import material
@@ -91,6 +92,7 @@ def test_behind_a_tls_proxy_the_page_signs_in_works_and_signs_out(tmp_path, read
         assert "Grace" not in page.content()
 
 
+@pytest.mark.every_browser
 def test_the_link_signs_in_for_months_whatever_becomes_of_what_scripts_stored(tmp_path, reader, page):
     with household(tmp_path, reader, token="a+b&c=#%41") as home:
         page.goto(home.server.url)

@@ -108,6 +108,7 @@ def test_a_search_tells_when_she_was_last_here_and_the_place_survives_back_and_a
     expect(page.get_by_label("Day", exact=True)).to_have_value("2025-06-03")
 
 
+@pytest.mark.every_browser
 def test_a_date_can_be_typed_while_the_page_refreshes(diary, device):
     diary.file(face(9), at("2026-12-26 12:00"))
     page = device(locale="en-US", timezone_id="Europe/Berlin")

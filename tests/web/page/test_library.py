@@ -47,6 +47,7 @@ def showing(page, first, last):
 
 
 @pytest.mark.parametrize(("film", "route"), [("plain", "video"), ("old", "converted")])
+@pytest.mark.every_browser
 def test_a_moment_plays_from_its_start_and_the_timeline_jumps(tmp_path, reader, films, page, film, route):
     stock_film(tmp_path, films[film])
     with household(tmp_path / "store", reader) as home:

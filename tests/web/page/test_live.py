@@ -1,5 +1,6 @@
 """Naming and correcting the faces in view, and asking why."""
 
+import pytest
 from playwright.sync_api import expect
 
 from app.media.frame import ArrayPicture, Frame
@@ -13,6 +14,7 @@ def choose(page, name):
     return page.get_by_role("dialog")
 
 
+@pytest.mark.every_browser
 def test_a_returning_stranger_who_is_named_in_review_has_that_name_on_the_live_view(watched, camera, page):
     with watched.events() as events:
         for _ in range(2):

@@ -1,5 +1,6 @@
 """Enrolling from photos, and looking after people."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.cast import face
@@ -22,6 +23,7 @@ def enrol_as(page, name):
     press(page, "Enrol")
 
 
+@pytest.mark.every_browser
 def test_the_user_picks_among_faces_is_asked_about_an_unlike_one_and_keeps_the_failures(home, page):
     show(page, home, "people")
     tray = page.locator("#uploads")
@@ -73,6 +75,7 @@ def test_photos_that_wait_follow_a_rename_and_do_not_bring_back_a_forgotten_pers
     assert home.names() == []
 
 
+@pytest.mark.every_browser
 def test_people_are_renamed_merged_parted_again_and_forgotten(made_up, page):
     grace = made_up.add("Grace", face(1))
     made_up.add("Grace", face(1, 0.6))

@@ -110,6 +110,7 @@ def test_a_portrait_clip_fills_the_width_and_a_tap_near_a_short_bar_chooses_it(t
         assert not too_small(phone)
 
 
+@pytest.mark.every_browser
 def test_the_names_in_a_group_photo_are_all_readable_and_none_lies_on_another(tmp_path, reader, phone):
     (path := tmp_path / "a.jpg").write_bytes(COLLINS.read_bytes())
     stock(tmp_path, path, *(track(seen(ANN + number), end=0, x=85 * number) for number in range(6)))

@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.cast import face
@@ -12,6 +13,7 @@ def card(page, group):
     return page.get_by_role("article").filter(has_text=f"Group {group} ·")
 
 
+@pytest.mark.every_browser
 def test_a_suggestion_is_rejected_ignored_and_confirmed_with_undo_between(made_up, page):
     grace, group = made_up.add("Grace", face(1)), made_up.file(face(9))
     made_up.loop.call(
