@@ -39,7 +39,7 @@ def sweep(detector: Detector, bgr: Pixels, most_pixels: float, every_way_up: boo
     while scales[-1] * side > _COARSEST:
         scales.append(scales[-1] / 3)
     rolls = (0, *SIDEWAYS) if every_way_up else (0,)
-    spots, faint = [], []
+    spots, faint = list[Spot](), list[Spot]()
     for spot in (spot for scale in scales for spot in _look(detector, bgr, scale, rolls)):
         (faint if spot.roll and spot.score < PLAIN_IF_TURNED else spots).append(spot)
     for spot in sorted(faint, key=lambda spot: -spot.score):
