@@ -1,5 +1,7 @@
 """The HTTP API. It is small because it is for ever. The routes' docstrings appear in /openapi.json."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated
 
@@ -12,14 +14,18 @@ from app.faces.view import View
 from app.outputs.records import face_record
 from app.people.enrolment import Choice, choose_face, unfitness
 from app.people.roster import Roster
-from app.runtime.engine import read_faces
+from app.runtime.engine import Engine, read_faces
+from app.store.database import CannotWriteError
 from app.store.names import LONGEST_NAME, clean_name
 from app.web import moments
 from app.web.backend import Backend, Id, Served
 from app.web.invalid import refuse_other_files, refuse_repeats
 from app.web.schemas import Enrolment, Face, Health, Naming, Person, Problem, Recognition
 
-_CHOOSE = "Crop it, or add the field face, with largest or central."
+_CURES = {
+    "several-faces": "Crop it, or add the field face, with largest or central.",
+    "unlike": "If it is the same person, add the field anyway, with true.",
+}
 
 router = APIRouter(
     prefix="/api",
@@ -51,19 +57,24 @@ async def enrol(
     name: Annotated[str, Form(examples=["Ann"])],
     photo: Annotated[list[UploadFile], File(description="One or more, all of this person.")],
     face: Annotated[Choice | None, Form(description="Which to take, of faces of similar size.")] = None,
+    anyway: Annotated[bool, Form(description="Add a face even if it looks nothing like the person's others.")] = False,
 ) -> Enrolment:
     """Adds each photo's face as a reference, or none if one is unfit. A name that nobody has makes a new person."""
-    await refuse_repeats(request, "name", "face")
+    await refuse_repeats(request, "name", "face", "anyway")
     await refuse_other_files(request)
     name = clean_name(name)
     views = [await _reference_in(backend, each, face, among=len(photo)) for each in photo]
 
-    def add(roster: Roster) -> Enrolment:
-        done = [roster.enrol(name, view) for view in views]
+    def add(engine: Engine) -> Enrolment:
+        roster, done = engine.roster, []
+        with engine.store.database.transaction():
+            for each, view in zip(photo, views, strict=True):
+                with _blamed_on(each, among=len(photo)):
+                    done.append(roster.enrol(name, view, insist=anyway))
         added, twin = any(each.added for each in done), next((each.resembles for each in done if each.resembles), None)
         return Enrolment(**asdict(roster.person(done[0].person)), added=added, resembles=twin)
 
-    return await backend.ask(add)
+    return await backend.call(add)
 
 
 @router.patch("/people/{person}")
@@ -79,7 +90,7 @@ async def rename(backend: Served, person: Id, naming: Naming) -> Person:
 
 @router.delete("/people/{person}", status_code=204)
 async def forget(backend: Served, person: Id) -> None:
-    """Erases the person's references, learned views and visits for good."""
+    """Erases for good what has the person's name. Unnamed groups stay."""
     await backend.ask(lambda roster: roster.forget(person))
 
 
@@ -119,15 +130,23 @@ async def health(backend: Served) -> Health:
 
 
 async def _reference_in(backend: Backend, photo: UploadFile, choice: Choice | None, among: int) -> View:
-    try:
+    with _blamed_on(photo, among):
         view = await backend.examine(photo, lambda reader, bgr: choose_face(reader, bgr, choice))
         if reason := unfitness(view):
             raise FamiliarError(reason)
+    return view
+
+
+@contextmanager
+def _blamed_on(photo: UploadFile, among: int) -> Iterator[None]:
+    try:
+        yield
+    except CannotWriteError:
+        raise
     except FamiliarError as error:
         which = f"No photo was added, because of {photo.filename}. " if among > 1 else ""
-        fault = f"{error.cause} {_CHOOSE}" if error.code == "several-faces" else error
+        fault = f"{error.cause} {_CURES[error.code]}" if error.code in _CURES else error
         raise FamiliarError(f"{which}{fault}", code=error.code) from None
-    return view
 
 
 def _camera_name(typed: str) -> str:

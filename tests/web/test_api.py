@@ -155,6 +155,16 @@ def test_health_tells_a_running_camera_from_none(home, watched):
     wait_for(lambda: (health := watched.get("/api/health"))["fps"] > 0 and health["frame_age"] is not None)
 
 
+def test_a_face_that_is_plainly_somebody_else_is_refused_with_all_its_request_unless_it_is_meant(home):
+    home.enrol("Grace", HOPPER)
+    files = [("photo", ("her.jpg", photo(HOPPER[:, ::-1]))), ("photo", ("wrong.jpg", photo(COLLINS)))]
+    refused = home.client.post("/api/people", data={"name": "Grace"}, files=files)
+    assert (refused.status_code, refused.json()["code"]) == (422, "unlike")
+    assert re.search(r"wrong\.jpg.*anyway", refused.json()["detail"])
+    assert home.get("/api/people")[0]["references"] == 1
+    assert home.enrol("Grace", COLLINS, anyway=True).json()["references"] == 2
+
+
 def test_the_manual_lists_exactly_the_public_routes(home):
     paths = home.get("/openapi.json")["paths"]
     described = {f"{method.upper()} {path}" for path in paths for method in paths[path]}

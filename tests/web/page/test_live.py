@@ -50,7 +50,7 @@ def test_a_returning_stranger_who_is_named_in_review_has_that_name_on_the_live_v
 
 def test_a_wrong_name_is_rejected_restored_and_replaced_by_keyboard_alone(watched, camera, page):
     watched.enrol("Ann", COLLINS)
-    watched.enrol("Ann", HOPPER)
+    watched.enrol("Ann", HOPPER, anyway=True)
     camera.showing = (HOPPER,)
     show(page, watched)
     present = page.locator(".present strong")
