@@ -2,7 +2,6 @@
 
 import bz2
 import hashlib
-import importlib.util
 import logging
 import os
 import tempfile
@@ -19,7 +18,6 @@ from app.errors import FamiliarError
 
 log = logging.getLogger(__name__)
 
-PROJECT_MODELS = Path(__file__).resolve().parents[2] / "models"
 TIMEOUT = 5  # seconds of silence; short, so that an offline machine finds out quickly
 RETRY_AFTER = 24 * 3600  # seconds before a download that failed may hold up a start again
 
@@ -70,9 +68,6 @@ LANDMARKS = ModelFile(
 )
 ALL_FILES = (YUNET, SFACE_FILE, RESNET, LANDMARKS, *LIVENESS_FILES)
 
-# Each is called with a file that is nowhere else, and may install it. The checkout's launcher adds one.
-last_resorts: list[Callable[[ModelFile], None]] = []
-
 
 class ModelMissingError(FamiliarError):
     """A model file is nowhere to be had."""
@@ -87,18 +82,13 @@ class ModelFinder:
     cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("familiar", appauthor=False))
 
     def find(self, file: ModelFile, *, insist: bool = True) -> Path:
-        """The first good copy: in a folder, from the makers, or in an installed package.
+        """The first good copy: in the user's folders, in the cache, or from the makers.
 
-        A download that failed lately is tried again only with `insist`, and only if there is no other copy.
+        A download that failed lately is tried again only with `insist`.
         """
-        failed_lately = self._failed_lately(file)
-        path = (
-            _first_good(file, self._folders())
-            or (None if failed_lately else self._download(file))
-            or _first_good(file, _package_folders())
-            or (self._download(file) if failed_lately and insist else None)
-            or _from_last_resorts(file)
-        )
+        path = _first_good(file, self._folders())
+        if path is None and (insist or not self._failed_lately(file)):
+            path = self._download(file)
         if path is None:
             unpack = ", unpack it" if file.url.endswith(".bz2") else ""
             raise ModelMissingError(
@@ -130,7 +120,7 @@ class ModelFinder:
 
     def _folders(self) -> list[Path]:
         chosen = [self.folder, *os.environ.get("FAMILIAR_MODELS", "").split(os.pathsep)]
-        return [*(Path(folder) for folder in chosen if folder), PROJECT_MODELS, self.cache]
+        return [*(Path(folder) for folder in chosen if folder), self.cache]
 
     def _failure_mark(self, file: ModelFile) -> Path:
         return self.cache / f"{file.name}.failed"
@@ -196,15 +186,3 @@ def _first_good(file: ModelFile, folders: Iterable[Path]) -> Path | None:
         except OSError as error:
             log.warning("%s cannot be read (%s) and is not used. Check its permissions.", path, error.strerror)
     return None
-
-
-def _from_last_resorts(file: ModelFile) -> Path | None:
-    for resort in last_resorts:
-        resort(file)
-    return _first_good(file, _package_folders()) if last_resorts else None
-
-
-def _package_folders() -> list[Path]:
-    """Found without importing the package, which needs the retired pkg_resources."""
-    package = importlib.util.find_spec("face_recognition_models")
-    return [Path(package.origin).parent / "models"] if package and package.origin else []

@@ -16,7 +16,7 @@ from app.people.reembedding import move
 from app.store.file import StoreReplacedError
 from app.store.store import Store
 from tests.commands.conftest import _main
-from tests.material import COLLINS, HOPPER, ROOT
+from tests.material import COLLINS, DLIB_FILES, HOPPER, ROOT
 
 RELEASED = ROOT / "tests" / "store" / "format-1"
 
@@ -33,7 +33,7 @@ def released(store):
 def no_sface(monkeypatch, tmp_path):
     (tmp_path / "models").mkdir()
     shutil.copy(ModelFinder().find(YUNET), tmp_path / "models")
-    monkeypatch.setattr(ModelFinder, "_folders", lambda finder: [finder.folder or tmp_path / "models"])
+    monkeypatch.setattr(ModelFinder, "_folders", lambda finder: [finder.folder or tmp_path / "models", DLIB_FILES])
 
 
 def network_of(folder):

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from app.faces import model_files
-from app.faces.model_files import ALL_FILES, YUNET, ModelFile, ModelFinder, ModelMissingError
+from app.faces.model_files import ALL_FILES, BUFFALO_S_FILE, YUNET, ModelFile, ModelFinder, ModelMissingError
 from app.faces.networks import DLIB, SFACE, default_network
 from app.faces.reader import FaceReader
-from tests.material import ROOT
+from tests.material import DLIB_FILES, ROOT
 
 CONTENT = np.random.default_rng(0).bytes(20_000)
 
@@ -66,18 +66,8 @@ def model(makers, monkeypatch):
 @pytest.fixture
 def finder(tmp_path, monkeypatch):
     """Each of its folders is under tmp_path, and none exists yet."""
-    monkeypatch.setenv("FAMILIAR_MODELS", str(tmp_path / "variable"))
-    monkeypatch.setattr(model_files, "PROJECT_MODELS", tmp_path / "project")
+    monkeypatch.setenv("FAMILIAR_MODELS", f"{tmp_path / 'first'}{os.pathsep}{tmp_path / 'second'}")
     return ModelFinder(tmp_path / "option", cache=tmp_path / "cache")
-
-
-@pytest.fixture
-def package(tmp_path, monkeypatch):
-    """The models folder of an installed package that cannot be imported."""
-    folder = tmp_path / "site" / "face_recognition_models"
-    put(folder / "__init__.py", b"import a_retired_module")
-    monkeypatch.syspath_prepend(folder.parent)
-    return folder / "models"
 
 
 def put(path, content=CONTENT):
@@ -91,9 +81,8 @@ def stored(finder):
     return [path.name for path in finder.cache.rglob("*") if path.suffix != ".failed"]
 
 
-def test_the_search_order(finder, model, makers, package, tmp_path):
-    copies = [put(tmp_path / folder / model.name) for folder in ("option", "variable", "project", "cache")]
-    packaged = put(package / model.name)
+def test_the_search_order(finder, model, makers, tmp_path):
+    copies = [put(tmp_path / folder / model.name) for folder in ("option", "first", "second", "cache")]
     for copy in copies:
         assert finder.find(model) == copy
         copy.unlink()
@@ -101,10 +90,6 @@ def test_the_search_order(finder, model, makers, package, tmp_path):
 
     assert finder.find(model) == finder.cache / model.name
     assert makers.requests == 1
-
-    (finder.cache / model.name).unlink()
-    makers.fault = "absent"
-    assert finder.find(model) == packaged
 
 
 @pytest.mark.parametrize("packed", [True, False])
@@ -156,13 +141,11 @@ def test_ctrl_c_during_a_download_leaves_nothing_and_is_no_failure(finder, model
     assert finder.find(model, insist=False).read_bytes() == CONTENT
 
 
-def test_a_failed_download_is_not_tried_at_the_next_start(finder, model, makers, package):
+def test_a_failed_download_is_not_tried_at_the_next_start(finder, model, makers):
     makers.fault = "absent"
     for _ in range(2):
         with pytest.raises(ModelMissingError):
             replace(finder).find(model, insist=False)
-    packaged = put(package / model.name)
-    assert finder.find(model) == packaged
     assert makers.requests == 1
 
 
@@ -189,7 +172,7 @@ def test_offline_nothing_is_asked_and_the_message_says_what_to_put_where(finder,
 
 def test_a_wrong_or_unreadable_file_is_named_and_not_used(finder, model, caplog, tmp_path):
     wrong = put(finder.folder / model.name, CONTENT[:-1])
-    unreadable = tmp_path / "project" / model.name
+    unreadable = tmp_path / "second" / model.name
     unreadable.mkdir(parents=True)
 
     assert finder.find(model).read_bytes() == CONTENT
@@ -231,6 +214,7 @@ def test_a_cache_that_cannot_be_written_is_done_without(finder, model):
 
 
 def test_without_yunet_dlib_is_used_with_a_notice_unless_yunet_was_asked_for(finder, caplog):
+    finder = replace(finder, folder=DLIB_FILES)
     assert FaceReader.load(DLIB, None, finder).detector.name == "dlib"
     (notice,) = caplog.messages
     assert YUNET.name in notice
@@ -240,12 +224,12 @@ def test_without_yunet_dlib_is_used_with_a_notice_unless_yunet_was_asked_for(fin
         FaceReader.load(DLIB, "yunet", finder)
 
 
-def test_with_neither_network_the_message_names_sfaces_file(finder, package):
+def test_with_neither_network_the_message_names_sfaces_file(finder):
     with pytest.raises(ModelMissingError, match=f"{SFACE.model.name} is missing"):
         FaceReader.load(default_network(finder), None, finder)
 
 
-@pytest.mark.parametrize("file", ALL_FILES, ids=lambda file: file.name)
+@pytest.mark.parametrize("file", [*ALL_FILES, BUFFALO_S_FILE], ids=lambda file: file.name)
 def test_the_models_page_has_each_source_and_checksum(file):
     page = (ROOT / "models" / "README.md").read_text(encoding="utf-8")
     assert file.url in page
