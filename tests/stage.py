@@ -12,6 +12,7 @@ from app.media.frame import ArrayPicture, Frame
 from app.people.enrolment import Enroller, choose_face
 from app.runtime.engine import Engine, Options
 from app.store.store import Store
+from app.tracking.photo import read_faces
 from tests.material import COLLINS, HOPPER
 
 EILEEN = cv2.imread(str(COLLINS))[10:250, 105:345]
@@ -30,6 +31,10 @@ def reader(detector, network=SFACE):
 @functools.cache
 def reference(photo, detector="yunet", network=SFACE):
     return choose_face(reader(detector, network), cv2.imread(str(photo)), "largest")
+
+
+def views_of(reader, photo):
+    return [face.view for face in read_faces(reader, photo)]
 
 
 def picture(*actors, size=(640, 360)):

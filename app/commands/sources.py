@@ -1,20 +1,15 @@
-"""The options that say what to play and how, and advice for a camera that is mounted on its side."""
+"""The options that say what to play and how."""
 
 import argparse
 import re
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
 from app.commands import options
-from app.commands.console import say
 from app.errors import UsageError
-from app.faces.detector import Detector
 from app.media.sources.opening import Source, SourceOptions, open_sources, refuse_idle_options
-from app.tracking.way_up import WayUp
-from app.visits.results import Result
 
 _EACH_ITS_OWN = "rotate", "aspect", "source_ca"
 
@@ -111,27 +106,3 @@ def _ratio(text: str) -> float:
         return float(width) / float(height)
     except (ValueError, ZeroDivisionError):
         raise argparse.ArgumentTypeError("write the true width and height, as in 4:3 or 16:9") from None
-
-
-class RotationAdvice:
-    """An output that says once, for each source, if its faces are on their side or upside down."""
-
-    def __init__(self, sources: list[Source], detector: Detector) -> None:
-        self._in_doubt = {source.name: (source.options, WayUp(detector)) for source in sources}
-        self._several = len(sources) > 1
-
-    def write(self, result: Result) -> None:
-        if not (frame := result.frame) or frame.source not in self._in_doubt:
-            return
-        playing, way_up = self._in_doubt[frame.source]
-        degrees = 0 if any(sighting.name for sighting in result.sightings) else way_up.look(frame)
-        if degrees is not None:
-            del self._in_doubt[frame.source]
-        if degrees:
-            rotate = (playing.rotate + (-degrees if playing.mirror else degrees)) % 360
-            value = shlex.quote(f"{frame.source}={rotate}") if self._several else rotate
-            how = "upside down" if degrees == 180 else "on their side"
-            say(f"The faces in {frame.source} are {how}, and cannot be named so. Start again with --rotate {value}.")
-
-    def close(self) -> None:
-        pass

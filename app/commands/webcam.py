@@ -13,7 +13,7 @@ from app.commands.cures import worded
 from app.commands.destinations import Destinations, add_overwrite
 from app.commands.parser import Parser
 from app.commands.report import Report
-from app.commands.sources import RotationAdvice, add_source_options, open_given
+from app.commands.sources import add_source_options, open_given
 from app.errors import UsageError
 from app.faces.geometry import Rect
 from app.learn.live.learner import Settings
@@ -89,8 +89,7 @@ def run(given: argparse.Namespace) -> None:
         live = {source.name for source in sources if source.live}
         loop = Loop(engine, feed, live, home.pauses(given, store), endless=bool(given.frigate))
         outputs = _open_outputs(given, loop, feed, sources, videos, windowed)
-        advice = RotationAdvice(sources, reader.detector)
-        serving.drive(loop, chain([advice], home.open_outputs(given, loop, reader), outputs))
+        serving.drive(loop, chain(home.open_outputs(given, loop, reader), outputs))
 
 
 def _choose_files(

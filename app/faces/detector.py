@@ -75,7 +75,7 @@ class Detector(ABC):
             flags = (cv2.INTER_NEAREST if roll == nearest_quarter(roll) else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
             part = np.asarray(cv2.warpAffine(part, matrix, size, flags=flags, borderValue=(GREY,) * 3), np.uint8)
 
-        def placed(face: Detection) -> Detection:
+        def placed(face: Detection, *, followed: bool = False) -> Detection:
             seen = np.vstack([face.box.centre, face.landmarks]) @ (1, 1j)
             centre, *landmarks = (spin * seen + shift).view(float).reshape(-1, 2) / scale + corner
             box = Rect.around(tuple(centre.tolist()), face.box.width / scale, face.box.height / scale)
@@ -89,16 +89,18 @@ class Detector(ABC):
         near = [face for face in self.scan(bgr, area, self.ideal / box.size, roll) if face.box.overlap(box) > 0.25]
         return min(near, key=lambda face: math.dist(face.box.centre, box.centre), default=None)
 
-    def set_upright(self, bgr: Pixels, face: Detection) -> Detection:
+    def set_upright(self, bgr: Pixels, face: Detection, *, followed: bool = False) -> Detection:
         """A closer look's face at the roll that suits it best, where alone its landmarks are good.
 
         YuNet draws nearly upright landmarks on any face, even one that is upside down. But its score peaks at the
         true roll, so this climbs to that peak. A plainly upright face costs nothing, and a doubtful one four looks.
+        A face that has been `followed` from an earlier frame is in doubt only if it leans.
         """
+        sure = 0 if followed else SURE
         tried = {round(face.roll / STEP, 3) % STEPS}
-        while face.score < SURE or abs(face.lean) > LEANING:
+        while face.score < sure or abs(face.lean) > LEANING:
             at = round(face.roll / STEP, 3)
-            flips = (0, STEPS // 2) if face.score < SURE else (0,)
+            flips = (0, STEPS // 2) if face.score < sure else (0,)
             steps = {
                 (step + flip) % STEPS for step in (math.ceil(at) - 1, math.floor(at) + 1) for flip in flips
             } - tried
@@ -109,12 +111,12 @@ class Detector(ABC):
             face = best
         return face
 
-    def look_closer_at_all(self, bgr: Pixels, boxes: Iterable[Rect]) -> list[Detection]:
-        """Each face once, largest first."""
+    def look_closer_at_all(self, bgr: Pixels, places: Iterable[tuple[Rect, float]]) -> list[Detection]:
+        """Each face once, largest first. A place is a box and a roll."""
         faces: list[Detection] = []
-        for box in boxes:
+        for box, roll in places:
             if all(box.overlap(known.box) < SAME_PLACE for known in faces):
-                face = self.look_closer(bgr, box)
+                face = self.look_closer(bgr, box, roll)
                 if face and all(face.box.overlap(known.box) < SAME_PLACE for known in faces):
                     faces.append(face)
         return sorted(faces, key=lambda face: -face.box.area)

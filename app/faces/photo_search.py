@@ -1,7 +1,7 @@
 """Finding the faces in a still photo, whatever their size and tilt."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from app.faces.detector import GREY, LIKELY, QUARTER, SAME_PLACE, SURE, Detection, Detector, nearest_quarter
 from app.faces.geometry import Rect, resize
-from app.media.frame import Box, Pixels
+from app.media.frame import Pixels
 
 MOST_FACES = 1000  # in one photo. The search stops once it has more.
 
@@ -105,18 +105,3 @@ class _Search:
 
 def _scaled(face: Detection, factor: float) -> Detection:
     return replace(face, box=face.box.scaled(factor), landmarks=face.landmarks * factor)
-
-
-@dataclass(frozen=True)
-class Found:
-    """For `engine.read_faces`, until that gives way to `tracking.photo.read_faces`."""
-
-    upright: Pixels
-    faces: list[Detection]
-
-    def box_in_photo(self, face: Detection) -> Box:
-        return face.box.in_pixels_of(self.upright)
-
-
-def search_photo(detector: Detector, bgr: Pixels) -> Found:
-    return Found(bgr, find_faces(detector, bgr))

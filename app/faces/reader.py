@@ -16,7 +16,6 @@ from app.faces.hog import Hog
 from app.faces.landmarks import Landmarks
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
 from app.faces.network import Network
-from app.faces.photo_search import find_faces
 from app.faces.providers import find_provider
 from app.faces.view import View
 from app.faces.yunet import YuNet
@@ -76,10 +75,6 @@ class FaceReader:
             quality, (crop, landmarks) = tolerance.quality(judged, length), make_crop(bgr, face)
             views.append(View(embedding, judged.turn, quality, crop, flaw=judged.flaw, landmarks=landmarks))
         return views
-
-    def read_photo(self, bgr: Pixels) -> list[View]:
-        """Every face in a photo, largest first."""
-        return self.read(bgr, find_faces(self.detector, bgr), thorough=True)
 
     def read_again(self, view: View) -> View | None:
         """A view of any network as this one sees its crop. None if the crop is damaged, or shows no face."""

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from app.faces.photo_search import search_photo
 from app.faces.reader import FaceReader
 from app.learn.live.learner import Settings
-from app.media.frame import Frame, Pixels
+from app.media.frame import Frame
 from app.naming.gallery import Gallery
 from app.naming.namer import NamedFace, Namer
 from app.people.grouping import Filing
@@ -17,7 +16,6 @@ from app.runtime.saver import Saver
 from app.store.database import CannotWriteError
 from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
-from app.tracking.track import CERTAIN
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 from app.visits.alerts import AlertRules, Alerts
 from app.visits.announcing import STRANGER_WAIT, Happening
@@ -202,13 +200,3 @@ class Engine:
         reason = None if name else face.tracked.view.flaw or "no match"
         track, box, track_id = face.tracked.track, face.tracked.box, face.tracked.view.track
         return Sighting(track, box, name, face.confidence, suggestion, reason, face.person, track_id, face.suggestion)
-
-
-def read_faces(reader: FaceReader, bgr: Pixels) -> list[TrackedFace]:
-    """A photo's faces, for `Engine.identify`. This is the slow part, and any thread may do it."""
-    found = search_photo(reader.detector, bgr)
-    views = reader.read(found.upright, found.faces, thorough=True)
-    return [
-        TrackedFace(number, found.box_in_photo(face), view, certain=face.score >= CERTAIN)
-        for number, (face, view) in enumerate(zip(found.faces, views, strict=True), start=1)
-    ]

@@ -7,7 +7,7 @@ from app.faces.geometry import Rect
 from app.media.frame import Frame
 
 # Seconds between scans of the picture turned another way. Shorter finds somebody who lies down sooner, and costs more.
-GAP, GAP_WITH_FACES = 0.2, 1.0
+GAP, GAP_WITH_FACES = 0.2, 2.0
 
 
 class Lookout:

@@ -97,6 +97,7 @@ class Track:
         self.moved(luma, time, face.box)
         self._patch, self._likeness_to_detected = Patch.of(luma, face.box), 1.0
         self._followed, _ = cut(luma, face.box)
+        self.roll = face.roll
         self._certain |= face.score >= CERTAIN
         if time > self.started:
             self._likeness_to_embedded = self._embedded_patch.find(luma, face.box)[1]

@@ -11,6 +11,7 @@ from app.faces.detector import MAX_FACES, SAME_PLACE, Detection
 from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
 from app.media.frame import Frame
+from app.tracking.lookout import Lookout
 from app.tracking.looks import Look
 from app.tracking.motion import Motion
 from app.tracking.scene import Scene
@@ -60,6 +61,7 @@ class Tracker:
         self._reader, self._detector, self._numbers, self._filter = reader, reader.detector, numbers, face_filter
         self._network = reader.network
         self._motion = Motion(self._detector.scan_interval)
+        self._lookout = Lookout(self._detector)
         self._tracks: list[Track] = []
         self._visible: list[Track] = []
         self._picture = Rect(0, 0, 0, 0)
@@ -111,25 +113,25 @@ class Tracker:
     def _look(self, frame: Frame, followed: list[Track], doubtful: dict[Track, Rect]) -> list[Detection]:
         """The faces that are not being followed, largest first."""
         known = [track.box for track in followed]
-        lately_lost = [t.box for t in self._tracks if t.luma is not None and t not in self._visible]
-        faces = self._look_at(frame, [*doubtful.values(), *lately_lost], known)
+        lately_lost = [(t.box, t.roll) for t in self._tracks if t.luma is not None and t not in self._visible]
+        faces = self._look_at(frame, [*((box, t.roll) for t, box in doubtful.items()), *lately_lost], known)
         known += [face.box for face in faces]
         area = self._motion.area_to_scan(frame.picture.luma, frame.time, known, missing=len(self._tracks) > len(known))
         if any(all(box.overlap(other) < 0.25 for other in known) for box in doubtful.values()):
             area = self._picture  # A face has gone, perhaps to somewhere else.
         if area and self._filter.region:
             area = area.within(self._filter.region.grown(self._picture.size / 8))
-        if area and area.within(self._picture).area:
-            boxes = [face.box for face in self._detector.scan(frame.picture.bgr, area, self._scan_scale())]
-            faces += self._look_at(frame, sorted(boxes, key=lambda box: -box.area)[:MAX_FACES], known)
+        area = area if area and area.within(self._picture).area else None
+        glimpses = self._lookout.scan(frame, area, self._scan_scale(), faces_in_view=bool(known))
+        faces += self._look_at(frame, [(glimpse.box, glimpse.roll) for glimpse in glimpses[: 4 * MAX_FACES]], known)
         return sorted(faces, key=lambda face: -face.box.area)[: MAX_FACES - len(followed)]
 
-    def _look_at(self, frame: Frame, boxes: Sequence[Rect], known: Sequence[Rect]) -> list[Detection]:
+    def _look_at(self, frame: Frame, places: Sequence[tuple[Rect, float]], known: Sequence[Rect]) -> list[Detection]:
         def is_new(box: Rect) -> bool:
             return all(box.overlap(other) < SAME_PLACE for other in known)
 
-        boxes = [box for box in boxes if is_new(box)]
-        faces = self._detector.look_closer_at_all(frame.picture.bgr, boxes) if boxes else []
+        places = [(box, roll) for box, roll in places if is_new(box)]
+        faces = self._detector.look_closer_at_all(frame.picture.bgr, places) if places else []
         others = [*known, *(face.box for face in faces)]
         return [f for f in faces if is_new(f.box) and self._filter.takes(f.box) and self._is_likely(f, others)]
 
@@ -137,7 +139,7 @@ class Tracker:
         if any(track.box.overlap(face.box) > SAME_PLACE for track in self._tracks if track.luma is not None):
             return True
         on_a_chest = any(box.square(2.5).moved(0, 2.25 * box.size).contains(face.box.centre) for box in others)
-        return face.score >= (HELD_FACE if on_a_chest else NEW_FACE)
+        return face.believable and face.score >= (HELD_FACE if on_a_chest else NEW_FACE)
 
     def _scan_scale(self) -> float:
         smallest = self._filter.min_face or max(
@@ -154,13 +156,19 @@ class Tracker:
             near = [track for track in near if track in doubtful or track in self._visible]
             track = near[0] if len(near) == 1 and near[0] not in self._visible else None
             if track and self._can_wait(track) and track.flows_into(luma, face):
-                track.detected(luma, frame.time, face)
+                track.detected(luma, frame.time, face := self._upright(frame, face) if track in self._due else face)
                 self._visible.append(track)
                 if track in self._due:
                     track.await_look(frame.time, _ROUTINE.submit(self._look_of, frame, face, track.number))
             else:
                 rest.append(face)
         return rest
+
+    def _upright(self, frame: Frame, face: Detection) -> Detection:
+        """For a face that is to be embedded."""
+        followed = any(track.roll == face.roll and track.box.overlap(face.box) > SAME_PLACE for track in self._tracks)
+        self._lookout.saw(face := self._detector.set_upright(frame.picture.bgr, face, followed=followed))
+        return face
 
     def _can_wait(self, track: Track) -> bool:
         return track not in self._due or (track.settled and self._period < AWAITED_FOR / 2)
@@ -177,6 +185,7 @@ class Tracker:
         if not faces:
             return {}
         luma, time = frame.picture.luma, frame.time
+        faces = [self._upright(frame, face) for face in faces]
         views = self._reader.read(frame.picture.bgr, faces)
         looks = [Look.of(self._network, face, view) for face, view in zip(faces, views, strict=True)]
         continued = self._continuations(frame, looks)

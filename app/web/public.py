@@ -14,9 +14,10 @@ from app.faces.view import View
 from app.outputs.records import face_record
 from app.people.enrolment import Choice, choose_face, unfitness
 from app.people.roster import Roster
-from app.runtime.engine import Engine, read_faces
+from app.runtime.engine import Engine
 from app.store.database import CannotWriteError
 from app.store.names import LONGEST_NAME, clean_name
+from app.tracking.photo import read_faces
 from app.web import moments
 from app.web.backend import Backend, Id, Served
 from app.web.invalid import refuse_other_files, refuse_repeats

@@ -16,6 +16,7 @@ from app.faces.reader import FaceReader
 from app.learn.arrays import Floats, Integers
 from app.media.files.folders import find_files
 from app.media.files.photos import read_photo
+from app.tracking.photo import read_faces
 
 DRAWS = 10  # Of the labelled photos and the order of the rest. One draw says more about its luck than about a method.
 
@@ -24,19 +25,19 @@ def report_skipped(photo: Path, reason: str) -> None:
     print(f"Skipped {photo}: {reason}", file=sys.stderr)
 
 
-def read_faces(reader: FaceReader, folder: Path, labelled: int) -> Floats:
+def read_person(reader: FaceReader, folder: Path, labelled: int) -> Floats:
     """(n, 128) the largest face in each photo of one person."""
     if not folder.is_dir():
         raise FamiliarError(f"{folder} is not a folder. Give a folder of photos for each of the two people.")
     vectors = []
     for photo in find_files(folder, report_skipped):
         try:
-            faces = reader.read_photo(read_photo(photo))
+            faces = read_faces(reader, read_photo(photo))
         except FamiliarError as error:
             report_skipped(photo, str(error))
             continue
         if faces:
-            vectors.append(faces[0].embedding)
+            vectors.append(faces[0].view.embedding)
         else:
             report_skipped(photo, "no face found")
     if len(vectors) <= labelled:
@@ -72,7 +73,7 @@ def main() -> None:
         parser.error("--sigma must be a number above 0")
 
     reader = FaceReader.load(default_network())
-    first, second = (read_faces(reader, folder, arguments.labels) for folder in arguments.folders)
+    first, second = (read_person(reader, folder, arguments.labels) for folder in arguments.folders)
     people = np.repeat([0, 1], [len(first), len(second)])
     with threadpool_limits(1):
         results = compare(np.vstack([first, second]), people, arguments.labels, arguments.sigma, arguments.centroids)

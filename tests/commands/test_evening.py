@@ -19,7 +19,7 @@ from tests.home.mqtt.home import events
 from tests.material import shared
 from tests.media.servers import web_camera
 from tests.outputs.waiting import wait_for
-from tests.stage import at_night
+from tests.stage import at_night, views_of
 
 FPS, SIDE = 3, 260
 NOBODY = np.full((SIDE, SIDE, 3), 90, np.uint8)
@@ -94,8 +94,8 @@ def test_only_the_stranger_raises_an_alert_once_and_with_their_own_face(familiar
     assert (alert["source"], alert["reason"], alert["group"]) == ("door", "no match", 2)
     assert retained["familiar/home/status"] == b"online"
     reader = FaceReader.load(BY_NAME[network])
-    cast = [reader.read_photo(read_photo(footage / f"{name}.png"))[0] for name in PHOTOS]
-    shown = reader.read_photo(read_photo(retained[alert["face"]]))[:1]
+    cast = [views_of(reader, read_photo(footage / f"{name}.png"))[0] for name in PHOTOS]
+    shown = views_of(reader, read_photo(retained[alert["face"]]))[:1]
     assert list(PHOTOS)[reader.network.between(shown, cast).argmin()] == "stranger"
 
     visits = [event for event in events(messages, f"{DOOR}/event") if event["event_type"] == "left"]

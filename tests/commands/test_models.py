@@ -17,6 +17,7 @@ from app.store.file import StoreReplacedError
 from app.store.store import Store
 from tests.commands.conftest import _main
 from tests.material import COLLINS, DLIB_FILES, HOPPER, ROOT
+from tests.stage import views_of
 
 RELEASED = ROOT / "tests" / "store" / "format-1"
 
@@ -157,14 +158,14 @@ def test_a_move_is_refused_beside_an_app_that_learns(familiar, watched):
 
 @pytest.mark.usefixtures("default_models")
 def test_a_face_enrolled_during_a_move_is_carried_and_one_after_it_is_refused(enrolled, loaded_reader):
-    (hopper,), reader = loaded_reader.read_photo(read_photo(HOPPER)), FaceReader.load(DLIB)
+    (hopper,), reader = views_of(loaded_reader, read_photo(HOPPER)), FaceReader.load(DLIB)
     with Store(enrolled) as store, Store(enrolled) as other:
         move(
             store, reader, lambda _, total: total > 1 or other.people.add_example(other.people.find_or_add("G"), hopper)
         )
         with pytest.raises(StoreReplacedError):
             other.people.add_example(1, hopper)
-        apart = DLIB.between([store.people.examples()[1].view], reader.read_photo(read_photo(HOPPER)))
+        apart = DLIB.between([store.people.examples()[1].view], views_of(reader, read_photo(HOPPER)))
     assert apart.item() < DLIB.distances.varied
 
 

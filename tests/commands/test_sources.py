@@ -25,22 +25,23 @@ def replay(familiar, enrolled):
 
 
 @pytest.mark.parametrize(("quarter_turns", "more"), [(1, []), (2, []), (3, []), (1, ["--mirror"])], ids=str)
-def test_the_advice_for_a_turned_camera_comes_once_and_works(replay, tmp_path, quarter_turns, more):
+def test_the_faces_of_a_turned_camera_are_named_with_or_without_rotate(replay, tmp_path, quarter_turns, more):
     clip_as(tmp_path / "a.mp4", lambda frame: np.rot90(frame, quarter_turns), count=8)
-    assert replay("--source", "a.mp4", *more).err.count(f"--rotate {90 * quarter_turns}.") == 1
-    ran = replay("--source", "a.mp4", "--rotate", 90 * quarter_turns, *more)
-    assert (last_names(ran), "--rotate" in ran.err) == ({"a.mp4": ["Eileen"]}, False)
+    for rotate in 0, 90 * quarter_turns:
+        assert last_names(replay("--source", "a.mp4", "--rotate", rotate, *more)) == {"a.mp4": ["Eileen"]}
 
 
-def test_an_upright_stranger_brings_no_advice(familiar, clip):
-    assert "--rotate" not in familiar("--headless", "--source", clip).err
+def test_the_library_finds_people_in_an_untagged_video_on_its_side(familiar, enrolled, tmp_path):
+    clip_as(tmp_path / "a.mp4", np.rot90, count=10)
+    assert familiar("library", "add", "a.mp4").status == 0
+    (moment,) = familiar("find", "--json").json
+    assert (moment["name"], moment["start"]) == ("Eileen", 0)
 
 
 def test_each_source_has_its_own_rotation_and_aspect(replay, tmp_path):
     clip_as(tmp_path / "side.mp4", lambda frame: np.rot90(frame, -1))
     clip_as(tmp_path / "half.mp4", lambda frame: cv2.resize(frame, (120, 240), interpolation=cv2.INTER_AREA))
     sources = "--source", "door=side.mp4", "--source", "half.mp4"
-    assert "--rotate door=270" in replay(*sources).err
     (tmp_path / "a.toml").write_text('rotate = ["door=-90"]\naspect = "half.mp4=1:1"\n')
     for options in ["--config", "a.toml"], ["--rotate", "270", "--rotate", "0", "--aspect", "1"]:
         ran = replay(*sources, *options)

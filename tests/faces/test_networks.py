@@ -17,6 +17,7 @@ from app.faces.yunet import MIN_SCORE, SAME_FACE
 from app.media.files.photos import read_photo
 from tests.faces.conftest import loaded
 from tests.material import COLLINS, HOPPER, ROOT
+from tests.stage import views_of
 
 
 def dlibs_chip(bgr):
@@ -92,7 +93,7 @@ def test_yunet_is_decoded_as_opencv_decodes_it(yunet_reader, yunet_file, size):
 
 def test_a_photo_enrolled_under_one_detector_is_known_under_the_other(readers):
     network, photos = readers[0].network, [read_photo(COLLINS), read_photo(HOPPER)]
-    distances = network.between(*([reader.read_photo(photo)[0] for photo in photos] for reader in readers))
+    distances = network.between(*([views_of(reader, photo)[0] for photo in photos] for reader in readers))
     assert distances.diagonal().max() < network.distances.mirrored
     assert np.fliplr(distances).diagonal().min() > network.distances.maybe_same
 
@@ -106,10 +107,11 @@ from app.faces.model_files import ModelFinder
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.media.files.photos import read_photo
+from app.tracking.photo import read_faces
 
 folder, cache, photo = map(Path, sys.argv[1:])
 models = ModelFinder(folder, cache=cache)
-print(len(FaceReader.load(default_network(), None, models).read_photo(read_photo(photo))), "dlib" in sys.modules)
+print(len(read_faces(FaceReader.load(default_network(), None, models), read_photo(photo))), "dlib" in sys.modules)
 FaceReader.load(default_network(), "dlib", models)
 print("dlib" in sys.modules)
 """

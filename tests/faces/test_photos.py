@@ -14,6 +14,7 @@ from app.faces.photo_search import find_faces, way_up
 from app.media.files.photos import read_photo
 from app.tracking.photo import read_faces
 from tests.material import COLLINS, HOPPER, shared
+from tests.stage import views_of
 
 PORTRAIT = read_photo(HOPPER)
 FACE = np.s_[120:330, 175:355]  # from forehead to chin, and from cheek to cheek
@@ -48,10 +49,6 @@ def turned(photo, quarter_turns):
 def tilted(photo, degrees):
     """Clockwise, about its middle."""
     return np.array(Image.fromarray(photo).rotate(-degrees, Image.Resampling.BILINEAR, fillcolor=(150, 150, 150)))
-
-
-def views_of(reader, photo):
-    return [face.view for face in read_faces(reader, photo)]
 
 
 def lfw_photos(count):

@@ -19,8 +19,9 @@ from app.home.mqtt.link import Link
 from app.media.files.photos import read_photo
 from app.media.frame import ArrayPicture
 from app.media.sources.feed import SourceState
-from app.runtime.engine import Engine, read_faces
+from app.runtime.engine import Engine
 from app.runtime.loop import Loop
+from app.tracking.photo import read_faces
 from app.visits.reports import Report
 from app.visits.results import Result
 
