@@ -51,10 +51,45 @@ def test_at_a_cut_the_cover_passes_from_one_face_to_the_next_on_that_very_frame(
     assert [share_hidden(each, HERE.grown(3)) for each in covers] == [1] * 15 + [0] * 5 + [1] * 20
 
 
+def test_a_cover_glides_over_a_jittering_box_and_always_holds_it():
+    random = np.random.default_rng(0)
+    boxes = [HERE.moved(3 * frame + random.normal(0, 4), random.normal(0, 4)) for frame in range(60)]
+    covers = plan({frame: [Spot(box, 0.9)] for frame, box in enumerate(boxes) if frame % 7}, fps=30, frames=60)
+    (steady,) = zip(*(each.guessed for each in covers), strict=True)
+    jerks = [np.abs(np.diff([box.centre for box in path], 2, axis=0)).mean() for path in (steady, boxes)]
+    assert jerks[0] < jerks[1] / 5
+    assert {share_hidden(each, box) for each, box in zip(covers, boxes, strict=True)} == {1}
+
+
+def test_a_newcomer_does_not_draw_a_neighbours_cover_along():
+    near = HERE.moved(50, 0)
+    found = {frame: [Spot(near, 0.95)] * (frame >= 20) + [Spot(HERE, 0.9)] for frame in range(40)}
+    assert {each.guessed[0].rounded() for each in plan(found)} == {HERE.rounded()}
+
+
+def test_a_faint_pattern_draws_no_cover_down_from_a_lost_face():
+    chest = HERE.moved(0, 110)
+    found = {frame: [Spot(HERE, 0.9)] for frame in range(10)} | {17: [Spot(chest, 0.35)]}
+    assert hidden_in(plan(found), chest) == []
+
+
+def test_no_cover_lies_ahead_of_a_spared_face_on_its_way_to_where_it_is_no_longer_known():
+    boxes = [HERE.moved(20 * frame, 0) for frame in range(20)]
+    found = {frame: [Spot(box, 0.9)] for frame, box in enumerate(boxes)}
+    covers = plan(found, {frame: [boxes[frame]] for frame in range(15)}, fps=30, frames=20)
+    assert [len(each.guessed) for each in covers] == [0] * 15 + [1] * 5
+
+
+def test_a_spared_face_shows_through_an_oval():
+    covers = Covers(guessed=[HERE.grown(60)], spared=[HERE])
+    corner, cheek = Rect(88, 84, 4, 4), Rect(90, 138, 4, 4)
+    assert [share_hidden(covers, box) for box in (HERE, cheek, corner)] == [0, 0, 1]
+
+
 def test_a_baby_held_before_a_spared_face_is_covered():
     baby = Rect(125, 150, 25, 30)
     (covers,) = plan({0: [Spot(HERE, 0.9), Spot(baby, 0.9)]}, {0: [HERE]}, frames=1)
-    assert (share_hidden(covers, baby), share_hidden(covers, Rect(100, 100, 60, 50))) == (1, 0)
+    assert (share_hidden(covers, baby), share_hidden(covers, Rect(100, 100, 60, 40))) == (1, 0)
 
 
 def test_nothing_of_a_face_is_left_in_its_cover():
