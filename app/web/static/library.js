@@ -72,7 +72,10 @@ function troubles() {
     box.hidden = !found.files.length;
     advice.hidden = !(found.counts.missing || found.counts.changed);
     setText(title, listed(Object.entries(found.counts).map(([state, count]) => `${counted(count, "file")} ${count === 1 ? "is" : "are"} ${TROUBLES[state]}`)));
-    const line = ({ path, state, problem }) => h("li", h("bdi", path), h("small", (state === "unreadable" && problem) || TROUBLES[state]));
+    const line = ({ path, state, problem }) => {
+      const reason = (state === "unreadable" && problem) || TROUBLES[state];
+      return h("li", reason.includes(path) ? reason : [h("bdi", path), h("small", reason)]);
+    };
     redraw(list, found, () => [found.files.map(line), found.more && h("li", `And ${found.more} more.`)]);
   };
   return box;

@@ -145,15 +145,12 @@ function box(moment, size, mark) {
   return element;
 }
 
-/** Those that would be cut off, or lie on another label or on another face. The chosen face's goes first. */
+/** Where one label would be cut off, or lie on another or on a face, only the chosen face keeps its own. */
 function hideCrowdedLabels(boxes) {
-  const marks = [...boxes.children].sort((a, b) => (b.ariaPressed === "true") - (a.ariaPressed === "true"));
-  const [frame, taken] = [boxes.parentNode?.getBoundingClientRect(), marks.map((each) => each.getBoundingClientRect())];
-  for (const { firstChild: label } of marks) {
-    const own = label.getBoundingClientRect();
-    const meets = (other) => own.left < other.right && other.left < own.right && own.top < other.bottom && other.top < own.bottom;
-    const fits = frame.left <= own.left + 2 && own.right - 2 <= frame.right && frame.top <= own.top && own.bottom <= frame.bottom && !taken.some(meets);
-    label.style.visibility = fits ? "" : "hidden";
-    if (fits) taken.push(own);
-  }
+  const rects = (selector) => [...boxes.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+  const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const [labels, frame] = [rects("bdi"), boxes.closest(".screen")?.getBoundingClientRect()];
+  const all = [...labels, ...rects(".mark")];
+  const sticksOut = ({ left, right, top, bottom }) => left < frame.left || right > frame.right || top < frame.top || bottom > frame.bottom;
+  boxes.classList.toggle("crowded", Boolean(frame) && labels.some((label) => sticksOut(label) || all.some((other) => meet(label, other))));
 }
