@@ -15,6 +15,11 @@ from app.store.store import Store
 _WORDS = {
     "confirm": ("{That} is {name}.", "Take the name {name} from {that}.", "{that} is no longer confirmed as {name}."),
     "reject": ("{That} is not {name}.", "Let {that} be taken for {name} again.", "{that} may be {name} again."),
+    "several": (
+        "Several people's faces in the library are answered for.",
+        "Take back all those answers.",
+        "the answers about several people's faces no longer count.",
+    ),
     "ignore": ("{That} is ignored.", "Stop ignoring {that}.", "{that} is no longer ignored."),
     "move": (
         "{other}'s mistaken {references} went to {name}.",
@@ -32,6 +37,7 @@ _WORDS = {
         "{other} and {name} are two people again.",
     ),
 }
+_WITHOUT_A_PERSON = {"move": "remove", "confirm": "several", "reject": "several"}
 _CONTRADICTED = "Something that you said since contradicts it. Undo that first."
 
 
@@ -148,7 +154,7 @@ def _words(said: Correction) -> list[str]:
         "references": "reference" if said.examples == 1 else "references",
         "count": "counts" if said.examples == 1 else "count",
     }
-    kind = "remove" if said.kind == "move" and said.person is None else said.kind
+    kind = said.kind if said.person else _WITHOUT_A_PERSON.get(said.kind, said.kind)
     return [sentence.format(name=said.name, other=said.other_name, **words) for sentence in _WORDS[kind]]
 
 

@@ -24,7 +24,7 @@ class Correction:
     kind: Kind
     date: float
     undone: float | None  # when
-    person: int | None
+    person: int | None  # None too for an answer about several people
     name: str | None
     other: int | None  # from whom a move or a merge took
     other_name: str | None
@@ -85,6 +85,9 @@ class Ledger:
         """A face that it was about."""
         query = f"SELECT crop, checksum {_EXAMPLES} UNION ALL SELECT crop, checksum {_GROUP_FACES} LIMIT 4"
         return intact_crop(self._database.rows(query.format("?1"), correction))
+
+    def set_person(self, correction: int, person: int) -> None:
+        self._database.rows("UPDATE corrections SET person = ? WHERE id = ?", person, correction)
 
     def set_undone(self, correction: int, date: float | None) -> None:
         with self._database.change():

@@ -102,3 +102,15 @@ def test_a_garbled_track_is_reported_as_damage(shelf):
     shelf.library.database.rows("UPDATE tracks SET mean = x'00'")
     with pytest.raises(FamiliarError, match=r"library\.db is damaged"):
         shelf.find()
+
+
+def test_answers_about_several_people_are_one_action(shelf):
+    shelf.add("a", seen(ANN), seen(BOB), seen(ANN), seen(CY, quality=0.1))
+    action = moments.answer(shelf.library, {"Ann": [1], "ann": [3], "Bob": [2], "Cy": [4]})
+    assert shelf.names() == ["Ann", "Bob", "Ann", "Cy"]
+    assert [each.id for each in shelf.roster.actions()] == [action.id]
+    shelf.roster.undo()
+    assert (shelf.names(), shelf.roster.people()) == ([None] * 4, [])
+    shelf.roster.redo(action.id)
+    shelf.roster.forget(shelf.roster.named("Bob"))
+    assert shelf.names() == ["Ann", "Ann", "Cy"]
