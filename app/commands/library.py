@@ -2,19 +2,17 @@
 
 import argparse
 import json
-from collections import defaultdict
 from datetime import datetime
 from functools import partial
 from itertools import chain
 
-from app.commands import options
+from app.commands import options, sorting
 from app.commands.console import clock, counted, progress, say, table
-from app.commands.unknown import add_yes
 from app.errors import FamiliarError, UsageError
 from app.library.adding import Addition
 from app.library.catalogue import Entry
 from app.library.library import Library
-from app.library.moments import Moment, Query
+from app.library.marking import mark_again
 from app.library.workers import cores
 from app.outputs.history import local_time
 from app.people.roster import Roster
@@ -38,17 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("list", _list, "the files, and how far each is scanned").add_argument("--json", action="store_true")
     remove = add("remove", _remove, "erase what was scanned of files and folders")
     remove.add_argument("paths", nargs="+", type=options.path, metavar="PATH")
-    add("groups", _groups, "the groups of unknown faces, the most seen first")
-    name = add("name", _name, "say who a group is")
-    name.add_argument("group", type=options.number, metavar="GROUP")
-    name.add_argument("name", metavar="NAME")
-    add_yes(name)
-    confirm = add("confirm", _confirm, "say who is in one moment")
-    confirm.add_argument("moment", type=options.number, metavar="MOMENT")
-    confirm.add_argument("name", metavar="NAME")
-    add_yes(confirm)
-    reject = add("reject", _reject, "say that a moment is not the person whose name it has")
-    reject.add_argument("moment", type=options.number, metavar="MOMENT")
+    sorting.add_actions(add)
 
 
 def run(given: argparse.Namespace) -> None:
@@ -73,6 +61,7 @@ def _scan(library: Library, given: argparse.Namespace) -> Addition:
     load_reader = partial(options.face_reader, given, library.store.network)
     with progress("Scanning", 1) as advance:
         addition.scan(load_reader, given.jobs or cores(), advance)
+    mark_again(library, load_reader, addition.scanned)
     return addition
 
 
@@ -129,37 +118,5 @@ def _remove(store: Store, given: argparse.Namespace) -> None:
             cure = "Nothing was removed. `library list` shows what is."
             raise FamiliarError(f"{unlisted[0]} is not in the library. {cure}")
         library.remove(files := set(chain(*found.values())))
+    store.discard_pictures()
     say(f"Removed {counted(len(files), 'file')} from the library. The files themselves are untouched.")
-
-
-def _groups(store: Store, given: argparse.Namespace) -> None:
-    groups: dict[int | None, list[Moment]] = defaultdict(list)
-    with Roster(store).library() as library:
-        for moment in library.find(Query(unknown=True)):
-            groups[moment.group].append(moment)
-    rows = [
-        (
-            group,
-            len(seen),
-            len({each.file for each in seen}),
-            "" if seen[0].is_photo else clock(seen[0].start),
-            seen[0].file,
-        )
-        for group, seen in sorted(groups.items(), key=lambda group: -len(group[1]))
-    ]
-    if rows:
-        print(table(("group", "moments", "files", "first at", "in"), rows))
-    else:
-        say("The library has no unknown faces.")
-
-
-def _name(store: Store, given: argparse.Namespace) -> None:
-    say(Roster(store).name_library_group(given.group, given.name, insist=given.yes).sentence)
-
-
-def _confirm(store: Store, given: argparse.Namespace) -> None:
-    say(Roster(store).name_moment(given.moment, given.name, insist=given.yes).sentence)
-
-
-def _reject(store: Store, given: argparse.Namespace) -> None:
-    say(Roster(store).reject_moment(given.moment).sentence)

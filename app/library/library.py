@@ -3,10 +3,10 @@
 import hashlib
 import logging
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
@@ -23,12 +23,16 @@ from app.library.footage import Footage
 from app.library.graph import Graph
 from app.library.hindsight import Naming
 from app.library.moments import VERDICT, Moment, Query, together, verdicts_of
+from app.library.places import Places
+from app.library.sorting import sort_out
 from app.library.stored_tracks import StoredTracks
 from app.store.database import CannotWriteError, Database
 from app.store.people import Example
 from app.store.store import Store
 
 log = logging.getLogger(__name__)
+
+Ids: TypeAlias = int | Sequence[int]  # one or several
 
 NAMING = 1  # Raise it when the same tracks and examples would get other verdicts, so that stored ones are dropped.
 
@@ -79,7 +83,7 @@ class Library:
     def select(self, query: Query) -> np.ndarray:
         """What `find` finds, as the VERDICT of each moment's clearest track."""
         people = dict.fromkeys(map(self.store.people.named, query.names))
-        verdicts = self.verdicts()
+        verdicts = self.verdicts(ignored=query.ignored)
         moments = verdicts[verdicts["id"] == verdicts["moment"]]
         wanted = [moments[moments["person"] == person] for person in people]
         if query.like:
@@ -110,24 +114,30 @@ class Library:
             if (of := recordings.get(recording))
         ]
 
-    def group(self, group: int) -> np.ndarray:
-        """The VERDICT of each of its tracks. A group that has joined another since is found by its old number."""
+    def group(self, groups: Ids) -> np.ndarray:
+        """The VERDICT of each track of these. A group that has joined another since is found by its old number."""
         verdicts = self.verdicts()
-        own = verdicts["group"][(verdicts["id"] == group) & (verdicts["person"] == NOBODY)]
-        if not len(own):
-            cause = f"The library has no unknown group {group}."
+        grouped = verdicts.compress(verdicts["group"] != NOBODY)
+        if len(lost := np.setdiff1d(groups, grouped["id"])):
+            cause = f"The library has no unknown group {lost[0]}."
             raise NotFoundError(cause, "It may have been named.", code="no-such-library-group")
-        return verdicts.compress(verdicts["group"] == own[0])
+        return grouped.compress(np.isin(grouped["group"], grouped["group"][np.isin(grouped["id"], groups)]))
 
-    def moment(self, moment: int) -> np.ndarray:
-        """The VERDICT of each of its tracks."""
-        verdicts = self.verdicts()
-        if not len(own := verdicts["moment"][verdicts["id"] == moment]):
-            raise NotFoundError(f"The library has no moment {moment}.", "Search again.", code="no-such-moment")
-        return verdicts.compress(verdicts["moment"] == own[0])
+    def moment(self, moments: Ids, *, ignored: bool = False) -> np.ndarray:
+        """The VERDICT of each track of these."""
+        verdicts = self.verdicts(ignored=ignored)
+        if len(lost := np.setdiff1d(moments, verdicts["id"])):
+            cause = f"The library has no {'ignored ' * ignored}moment {lost[0]}."
+            raise NotFoundError(cause, "Search again.", code="no-such-moment")
+        return verdicts.compress(np.isin(verdicts["moment"], verdicts["moment"][np.isin(verdicts["id"], moments)]))
 
-    def verdicts(self) -> np.ndarray:
-        """(tracks,) of VERDICT. They are kept until an example or a track changes."""
+    def verdicts(self, *, ignored: bool = False) -> np.ndarray:
+        """(tracks,) of VERDICT, for the tracks that count, or for those that the user has ignored."""
+        actions = [(kind, Places(self.database).sorted_at(date)) for kind, date in self.store.ledger.sortings()]
+        return sort_out(self._all_verdicts(), actions)[ignored]
+
+    def _all_verdicts(self) -> np.ndarray:
+        """They are kept until an example or a track changes."""
         examples = self.store.people.examples()
         key = self._key(examples)
         if (kept := self.database.value("SELECT verdicts FROM namings WHERE key = ?", key)) is not None:

@@ -52,6 +52,7 @@ class Query:
     since: float | None = None  # seconds since 1970
     until: float | None = None  # the first instant that is left out
     recording: int | None = None
+    ignored: bool = False  # look among the faces that the user has ignored
 
 
 def verdicts_of(footage: Footage, people: Integers, groups: Integers) -> np.ndarray:

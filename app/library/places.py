@@ -1,4 +1,4 @@
-"""Where in which recording the user answered for a face, or forgot one. A place holds nothing of the face.
+"""Where in which recording the user answered for a face, drew one or forgot one. A place holds nothing of the face.
 
 Tracks last only until their recording is scanned again. Places outlast that, and find the new tracks by time and box.
 """
@@ -9,12 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from app.faces.view import View
+from app.faces.geometry import Rect
 from app.learn.arrays import Floats
 from app.media.frame import Box
 from app.store.database import Database
 
-FORGOTTEN = 0  # in place of an example's track and date
+# In place of an example's track. SORTED comes with the date of its action, and DRAWN with that of the drawing.
+FORGOTTEN, SORTED, DRAWN = 0, -1, -2
 FLIP_ACROSS, FLIP_DOWN, TRANSPOSE = 1, 2, 4  # The bits of an orientation. The picture is transposed first.
 PATH_STEP = 0.25  # seconds between the boxes that are kept of a track
 
@@ -31,32 +32,55 @@ class Places:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def note(self, tracks: Iterable[tuple[int, View | None]]) -> None:
-        """Each track, with the view of the example whose answer holds for it, or with None to erase it for good."""
-        for track, view in tracks:
-            example = (view.track, view.date) if view else (FORGOTTEN, FORGOTTEN)
+    def note(self, tracks: Iterable[int], example_track: int | None, example_date: float) -> None:
+        """Has an example's answer hold for these tracks, now and after any later scan."""
+        for track in tracks:
             self._database.rows(
                 f"INSERT OR IGNORE INTO places (content, orientation, {_WHERE.replace('{0}.', '')}, example_track, "
                 f"example_date) SELECT content, orientation, {_WHERE.format('tracks')}, ?, ? FROM {_TRACKS} "
                 "WHERE track = ?",
-                *(*example, track),
+                *(example_track, example_date, track),
             )
-            self._hold(track, *example)
+            self._hold(track, example_track, example_date)
 
     def apply(self, recording: int, after: int = 0, *, erase: bool = True) -> None:
         """Brings a recording's places to bear on those of its tracks whose ids are above `after`."""
-        places = self._database.rows(
-            "SELECT example_track, example_date, coalesce(places.orientation, recordings.orientation), "
-            f"recordings.orientation, recordings.width, recordings.height, {_WHERE.format('places')} FROM recordings "
-            "JOIN places ON places.content IN (recordings.content, sample) WHERE id = ? AND (? OR example_track != ?)",
-            *(recording, erase, FORGOTTEN),
-        )
-        query = f"SELECT track, {_WHERE.format('tracks')} FROM {_TRACKS} WHERE recording = ? AND track > ?"
-        tracks = {row[0]: _Stay.of(row[1:]) for row in self._database.rows(query, recording, after)} if places else {}
-        for example_track, example_date, then, now, width, height, *where in places:
-            place = _Stay.of(where).reoriented(then or 0, now or 0, (width, height))
+        places = [each for each in self._places(recording) if erase or each[0] != FORGOTTEN]
+        tracks = self._tracks(recording, after) if places else {}
+        for example_track, example_date, place in places:
             for track in _tracks_at(place, tracks):
                 self._hold(track, example_track, example_date)
+
+    def sorted_at(self, date: float) -> list[int]:
+        """The tracks that the action of that date ignored, brought back or joined."""
+        query = "SELECT track FROM followers WHERE example_track = ? AND example_date = ?"
+        return [track for (track,) in self._database.rows(query, SORTED, date)]
+
+    def drawn(self, recording: int) -> list[Rect]:
+        """The faces that the user has marked in a photo."""
+        places = [place for example_track, _, place in self._places(recording) if example_track == DRAWN]
+        return [Rect.around(tuple(place.centres[0].tolist()), place.size, place.size) for place in places]
+
+    def is_taken(self, recording: int, box: Box) -> bool:
+        """Whether a photo has a track at that place."""
+        return bool(_tracks_at(_Stay.of((0, 0, *box, b"")), self._tracks(recording)))
+
+    def _places(self, recording: int) -> list[tuple[int, float, "_Stay"]]:
+        """Each with its example's track and date."""
+        rows = self._database.rows(
+            "SELECT example_track, example_date, coalesce(places.orientation, recordings.orientation), "
+            f"recordings.orientation, recordings.width, recordings.height, {_WHERE.format('places')} FROM recordings "
+            "JOIN places ON places.content IN (recordings.content, sample) WHERE id = ?",
+            recording,
+        )
+        return [
+            (example_track, example_date, _Stay.of(where).reoriented(then or 0, now or 0, (width, height)))
+            for example_track, example_date, then, now, width, height, *where in rows
+        ]
+
+    def _tracks(self, recording: int, after: int = 0) -> dict[int, "_Stay"]:
+        query = f"SELECT track, {_WHERE.format('tracks')} FROM {_TRACKS} WHERE recording = ? AND track > ?"
+        return {row[0]: _Stay.of(row[1:]) for row in self._database.rows(query, recording, after)}
 
     def allow_forgotten(self, recording: int) -> bool:
         """Lets a scan keep the forgotten faces of a recording again. Returns whether it had any."""

@@ -39,7 +39,7 @@ def scan(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Sc
             for scene in _scenes(reader, part):
                 collector.add(scene)
                 reached(scene.time - part.start)
-        tracks = list(map(_with_small_crop, collector.finish()))
+        tracks = list(map(with_small_crop, collector.finish()))
         found = Scan(tracks, collector.end, warnings[0].getMessage() if warnings else None)
     except FamiliarError as error:
         # Where the first part can be read and a later one cannot, trying again will not help.
@@ -56,7 +56,7 @@ def _scenes(reader: FaceReader, part: Part) -> Iterable[Scene]:
     return map(Tracker(reader, TrackNumbers(), FaceFilter()).update, video.frames(Playback()))
 
 
-def _with_small_crop(track: Track) -> Track:
+def with_small_crop(track: Track) -> Track:
     view, pixels = track.clearest, decode_jpeg(track.clearest.crop)
     scale = min(1, CROP / len(pixels))
     landmarks = view.landmarks and replace(view.landmarks, points=(view.landmarks.points + 0.5) * scale - 0.5)

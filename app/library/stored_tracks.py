@@ -15,7 +15,7 @@ from app.learn.arrays import Floats, Integers
 from app.library.evidence import Followers
 from app.library.footage import TRACK, Footage
 from app.library.graph import NEIGHBOURS, NONE, find_neighbours
-from app.library.places import Places, pack_path
+from app.library.places import FORGOTTEN, Places, pack_path
 from app.library.track import Track
 from app.store.database import CannotWriteError, Database
 
@@ -47,7 +47,7 @@ class StoredTracks:
     def erase(self, tracks: Iterable[int]) -> None:
         """For good: no later scan keeps a face at their places."""
         with self._database.change():
-            Places(self._database).note((track, None) for track in tracks)
+            Places(self._database).note(tracks, FORGOTTEN, FORGOTTEN)
 
     def footage(self) -> Footage:
         """All that this network has scanned."""
@@ -106,7 +106,8 @@ class StoredTracks:
     def follow(self, tracks: Iterable[tuple[int, View]]) -> None:
         """Each track, with the view of the example whose answer is to hold for it too."""
         with self._database.change():
-            Places(self._database).note(tracks)
+            for track, example in tracks:
+                Places(self._database).note([track], example.track, example.date)
 
 
 def pack(view: View) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from app.errors import FamiliarError, NotFoundError
 from app.people.erasure import expire
 from app.people.review import reviewing
-from app.store.ledger import Correction, Kind
+from app.store.ledger import SORTINGS, Correction, Kind
 from app.store.people import Person
 from app.store.store import Store
 
@@ -21,6 +21,10 @@ _WORDS = {
         "the answers about several people's faces no longer count.",
     ),
     "ignore": ("{That} is ignored.", "Stop ignoring {that}.", "{that} is no longer ignored."),
+    "hide": ("Those faces are ignored.", "Stop ignoring those faces.", "those faces are no longer ignored."),
+    "no-face": ("Those are not faces.", "Take them for faces again.", "those count as faces again."),
+    "restore": ("Those faces are back.", "Ignore those faces again.", "those faces are ignored again."),
+    "join": ("Those groups are one.", "Part those groups again.", "those groups are apart again."),
     "move": (
         "{other}'s mistaken {references} went to {name}.",
         "Give {name}'s {references} back to {other}.",
@@ -163,7 +167,7 @@ def _obstacle(said: Correction) -> str | None:
         return (
             None if said.group_faces else "The ignored group's faces have expired, so there is nothing to bring back."
         )
-    if said.examples or said.kind == "merge":
+    if said.examples or said.kind in ("merge", *SORTINGS):
         return None
     return "The faces that it was about have been removed, so there is nothing to take back."
 

@@ -11,13 +11,16 @@ from app.errors import FamiliarError, NotFoundError
 from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.learn.live.examples import NOBODY
-from app.library.library import Library
+from app.library.library import Ids, Library
+from app.library.places import SORTED, Places
 from app.media.frame import Pixels
 from app.naming.belief import clarity
 from app.people.actions import Action, describe, with_consequences
 from app.people.corrections import MOST_EXAMPLES
 from app.people.enrolment import Choice, Enroller, UnfitPhotoError, choose_face, unfitness, varied_views
 from app.people.review import reviewing
+from app.store.ledger import Sorting
+from app.store.names import clean_name, name_key
 from app.store.store import Store
 
 CANDIDATES = 200  # the clearest tracks, of which a few become examples
@@ -32,37 +35,62 @@ def face_to_look_for(reader: FaceReader, bgr: Pixels, choice: Choice | None) -> 
     return view
 
 
-def name_group(library: Library, group: int, name: str, *, insist: bool = True) -> Action:
-    return _name(library, library.group(group), name, insist)
+def name_group(library: Library, groups: Ids, name: str, *, but: Ids = (), insist: bool = True) -> Action:
+    """`but` are moments that show somebody else."""
+    return _name(library, library.group(groups), "group", name, library.moment(but), insist)
 
 
-def name_moment(library: Library, moment: int, name: str, *, insist: bool = True) -> Action:
-    return _name(library, library.moment(moment), name, insist)
+def name_moment(library: Library, moments: Ids, name: str, *, but: Ids = (), insist: bool = True) -> Action:
+    return _name(library, library.moment(moments), "moment", name, library.moment(but), insist)
 
 
-def _name(library: Library, tracks: np.ndarray, name: str, insist: bool) -> Action:
-    views = list(library.tracks.faces(tracks["id"]).values())
-    if all(map(unfitness, views)):
-        raise UnfitPhotoError(str(unfitness(max(views, key=clarity))))
-    if not insist and library.store.people.find(name) != tracks["person"][0]:
-        refuse_unlike(library.store, name, views)
-    return answer(library, {name: tracks["id"]})
+def _name(library: Library, tracks: np.ndarray, each: str, name: str, others: np.ndarray, insist: bool) -> Action:
+    """`each` is the field that tells apart the things that the user chose, any of which may be a slip."""
+    tracks = _without(tracks, others)
+    if not insist and (person := library.store.people.find(name)):
+        doubted = np.sort(tracks[tracks["person"] != person], order="clarity")[::-1]
+        clearest = doubted["id"][np.unique(doubted[each], return_index=True)[1]]
+        refuse_unlike(library.store, name, *([view] for view in library.tracks.faces(clearest).values()))
+    return answer(library, {name: tracks["id"]}, {name: others["id"]} if len(others) else {})
 
 
-def refuse_unlike(store: Store, name: str, views: Sequence[View]) -> None:
-    if views and Enroller(store).is_unlike(person := store.people.find(name), max(views, key=clarity)):
-        doubt = f"This face looks nothing like {store.people.name(person or 0)}'s others."
+def _without(tracks: np.ndarray, others: np.ndarray) -> np.ndarray:
+    if not len(left := tracks.compress(~np.isin(tracks["id"], others["id"]))):
+        raise FamiliarError("No face is chosen. Choose at least one.")
+    return left
+
+
+def refuse_unlike(store: Store, name: str, *faces: Sequence[View]) -> None:
+    """Each face comes as its views."""
+    enroller, person = Enroller(store), store.people.find(name)
+    if any(views and enroller.is_unlike(person, max(views, key=clarity)) for views in faces):
+        face = "This face" if len(faces) == 1 else "At least one of these faces"
+        doubt = f"{face} looks nothing like {store.people.name(person or 0)}'s others."
         raise FamiliarError(f"{doubt} A wrong one would give a stranger that name.", code="unlike")
 
 
-def reject_moment(library: Library, moment: int, shown: str | None = None) -> Action:
-    """Bars the name that it has from it, and from faces like it. `shown` is the name that the user saw."""
-    tracks, people = library.moment(moment), library.store.people
-    if (person := int(tracks["person"][0])) == NOBODY:
-        raise FamiliarError(f"Moment {moment} has no name to reject.")
-    if shown not in (None, people.name(person)):
+def reject_moment(library: Library, moments: Ids, shown: str | None = None) -> Action:
+    """Bars the name that each has from it, and from faces like it. `shown` is the name that the user saw."""
+    tracks, names = library.moment(moments), library.store.people.names()
+    people = tracks["person"]
+    if (people == NOBODY).any():
+        raise FamiliarError(f"Moment {tracks['moment'][people == NOBODY][0]} has no name to reject.")
+    rejected = {names[person]: tracks["id"][people == person] for person in set(people.tolist())}
+    if shown is not None and rejected.keys() != {shown}:
         raise FamiliarError("That moment's name has changed. Look at it again.")
-    return answer(library, {}, {people.name(person): tracks["id"]})
+    return answer(library, {}, rejected)
+
+
+def sort(library: Library, kind: Sorting, *, groups: Ids = (), moments: Ids = (), but: Ids = ()) -> Action:
+    """Ignores faces, says that they are none, brings them back or joins their groups."""
+    chosen = np.concatenate([library.group(groups), library.moment(moments, ignored=kind == "restore")])
+    tracks, store = _without(chosen, library.moment(but)), library.store
+    if kind == "join" and len(np.setdiff1d(tracks["group"], NOBODY)) < 2:
+        raise FamiliarError("That is one group already. Choose two or more.")
+    with store.database.change(), library.database.transaction():
+        action = store.ledger.add(kind, None, now := time.time())
+        Places(library.database).note(tracks["id"].tolist(), SORTED, now)
+    return describe(store, action)
 
 
 def answer(library: Library, named: TracksByName, rejected: TracksByName | None = None) -> Action:
@@ -72,15 +100,14 @@ def answer(library: Library, named: TracksByName, rejected: TracksByName | None 
         before = store.people.all()
         with reviewing(store):
             action = store.ledger.add("confirm" if named else "reject", None, now)
-            people = {}
-            for name, tracks in named.items():
-                people[name] = store.people.find_or_add(name)
-                _keep(library, tracks, people[name], False, action, now)
-            for name, tracks in (rejected or {}).items():
-                people[name] = store.people.named(name)
-                _keep(library, tracks, people[name], True, action, now)
-            if len(set(people.values())) == 1:
-                store.ledger.set_person(action, people[name])
+            people: dict[str, int] = {}  # by key, as a new person cannot be found until they have a reference
+            for veto, said in (True, rejected or {}), (False, named):  # The later word would win, so that is the yes.
+                for name, tracks in said.items():
+                    key = name_key(clean_name(name))
+                    people[key] = people.get(key) or store.people.find_or_add(name)
+                    _keep(library, tracks, people[key], veto, action, now)
+            if len(people) == 1:
+                store.ledger.set_person(action, *people.values())
         return with_consequences(store, describe(store, action), before)
 
 

@@ -11,7 +11,7 @@ from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.library.archive import export_library, import_library
 from app.library.damage import report_library_damage
-from app.library.library import Library
+from app.library.library import Ids, Library
 from app.naming.belief import Belief
 from app.naming.explaining import Explanation, why, why_learned
 from app.naming.gallery import Gallery
@@ -219,17 +219,17 @@ class Roster:
         """For adding, listing and searching. Enter it, so that it is closed."""
         return Library(self._store, create=create)
 
-    def name_library_group(self, group: int, name: str, *, insist: bool = True) -> Action:
+    def name_library_group(self, groups: Ids, name: str, *, but: Ids = (), insist: bool = True) -> Action:
         with self.library() as library:
-            return moments.name_group(library, group, name, insist=insist)
+            return moments.name_group(library, groups, name, but=but, insist=insist)
 
-    def name_moment(self, moment: int, name: str, *, insist: bool = True) -> Action:
+    def name_moment(self, chosen: Ids, name: str, *, but: Ids = (), insist: bool = True) -> Action:
         with self.library() as library:
-            return moments.name_moment(library, moment, name, insist=insist)
+            return moments.name_moment(library, chosen, name, but=but, insist=insist)
 
-    def reject_moment(self, moment: int, shown: str | None = None) -> Action:
+    def reject_moment(self, chosen: Ids, shown: str | None = None) -> Action:
         with self.library() as library:
-            return moments.reject_moment(library, moment, shown)
+            return moments.reject_moment(library, chosen, shown)
 
     # The whole store
 

@@ -1,13 +1,16 @@
 """The user's actions, so that each can be undone and redone."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from app.errors import NotFoundError
 from app.store.database import Database
 from app.store.rows import intact_crop
 
-Kind: TypeAlias = Literal["confirm", "reject", "ignore", "move", "merge"]
+# What can be said of the library's tracks without a name. The library knows which they are by the action's date.
+Sorting: TypeAlias = Literal["hide", "no-face", "restore", "join"]
+Kind: TypeAlias = Literal["confirm", "reject", "ignore", "move", "merge", Sorting]
+SORTINGS = get_args(Sorting)
 
 _EXAMPLES = (
     "FROM examples WHERE (correction = {0} OR retired_by = {0} "
@@ -56,6 +59,10 @@ class Ledger:
 
     def recent(self, limit: int, before: int | None, kind: Kind | None) -> list[Correction]:
         return self._select("id < coalesce(?, id + 1) AND kind = coalesce(?, kind)", limit, before, kind)
+
+    def sortings(self) -> list[tuple[Kind, float]]:
+        """The kind and date of each that stands, the oldest first."""
+        return self._database.rows(f"SELECT kind, date FROM standing_corrections WHERE kind IN {SORTINGS} ORDER BY id")
 
     def _select(self, which: str, limit: int, *parameters: object) -> list[Correction]:
         rows = self._database.rows(

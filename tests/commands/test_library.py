@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from app.library.catalogue import Catalogue
+from app.media.files.photos import read_photo
 from tests.material import COLLINS, HOPPER
 
 FORMAT_1 = Path(__file__).parents[1] / "library" / "format-1"
@@ -81,3 +82,42 @@ def test_format_1_of_the_library_opens_with_all_that_it_held(familiar, store, ki
     found = [(Path(m["file"]).name, m["name"], m["end"], m["missing"]) for m in familiar("find", "--json").json]
     assert found == [("both.mp4", None, 2, True), ("both.mp4", "Grace", 2, True), ("hopper.jpg", "Grace", 0, True)]
     assert names(familiar, "--photo", COLLINS, "--since", "2019-07", "--until", "2019-07") == [None]
+
+
+@pytest.mark.usefixtures("default_models")
+def test_groups_are_listed_merged_ignored_and_brought_back(familiar, scanned, store):
+    one, other = (each["group"] for each in familiar("library", "groups", "--json").json)
+    assert str(store / "unknown.jpg") in familiar("library", "groups").err
+    assert read_photo(store / "unknown.jpg").shape[0] == 2 * 116
+    familiar("library", "merge", one, other)
+    (group,) = familiar("library", "groups", "--json").json
+    first, second = (moment["id"] for moment in group["moments"])
+    familiar("library", "ignore", group["group"], "--except", second)
+    assert [moment["id"] for moment in familiar("library", "ignored", "--json").json] == [first]
+    assert names(familiar) == [None]
+    familiar("library", "restore", second).refused(1, f"no ignored moment {second}")
+    familiar("library", "restore", first)
+    familiar("library", "name", one, other, "Eileen", "--except", second)
+    assert names(familiar) == ["Eileen", None]
+    familiar("library", "remove", scanned)
+    assert not (store / "unknown.jpg").exists()
+
+
+@pytest.mark.usefixtures("default_models")
+def test_a_drawn_face_keeps_its_name_through_a_new_scan_and_goes_when_forgotten(familiar, tmp_path, store):
+    def scan_again():
+        familiar("library", "remove", photo)
+        familiar("library", "add", photo)
+
+    photo = shutil.copy(COLLINS, tmp_path / "a.jpg")
+    familiar("library", "add", photo)
+    (found,) = familiar("find", "--json").json
+    familiar("library", "mark", photo, ",".join(map(str, found["box"]))).refused(1, "known already")
+    familiar("library", "mark", photo, "9000,0,50,50").refused(1, "outside the photo")
+    assert familiar("library", "mark", photo, "0,0,50,60").err.startswith("That is moment 2.")
+    familiar("library", "confirm", 2, "Baby")
+    scan_again()
+    assert names(familiar) == ["Baby", None]
+    familiar("people", "forget", "Baby", "--yes")
+    scan_again()
+    assert names(familiar) == [None]

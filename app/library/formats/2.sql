@@ -60,6 +60,8 @@ CREATE TABLE places (
     x INTEGER NOT NULL, y INTEGER NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL,
     path BLOB NOT NULL DEFAULT x'',
     -- The answer holds while the example with this track and date is in the store. Both are 0 for a forgotten face.
+    -- With the track -1, the store's action of that date ignored the face, brought it back or joined its group.
+    -- With -2 the user drew the box.
     example_track INTEGER NOT NULL,
     example_date REAL NOT NULL,
     PRIMARY KEY (content, start, x, y, example_track, example_date)
@@ -71,6 +73,7 @@ CREATE TABLE followers (
     example_date REAL NOT NULL,
     PRIMARY KEY (track, example_track, example_date)
 ) WITHOUT ROWID;
+CREATE INDEX followers_by_date ON followers (example_date);
 
 -- Derived, and worked out again if absent.
 CREATE TABLE neighbours (

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.store.ledger import SORTINGS
 from app.store.rows import LARGEST_COMPONENT
 
 FORMAT = 2
@@ -40,7 +41,7 @@ def is_valid(kind: str, value: Any, dimensions: int | None) -> bool:
         numbers = value if isinstance(value, list) and dimensions in (None, len(value)) else [None]
         return all(isinstance(number, int | float) and abs(number) <= LARGEST_COMPONENT for number in numbers)
     if kind == "kind":
-        return value in ("confirm", "reject", "ignore")
+        return value in ("confirm", "reject", "ignore", *SORTINGS)
     return isinstance(value, str) and len(value.encode()) <= 4096
 
 
