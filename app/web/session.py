@@ -21,7 +21,8 @@ def cookie_for(token: str) -> tuple[str, str]:
 
 @router.put("/session")
 async def sign_in(request: Request) -> Response:
-    return _setting(request, *request.app.state.cookie, LIFETIME)
+    name, value = request.app.state.cookie
+    return _setting(request, name, value, LIFETIME)
 
 
 @router.delete("/session")
