@@ -12,7 +12,7 @@ def groups(shelf, **query):
 
 
 def test_several_groups_get_one_name_but_for_a_face_that_is_taken_out(shelf):
-    shelf.add("a", seen(ANN, 0.3), seen(ANN, 0.7), seen(ANN, 0.3), seen(BOB), seen(CY))
+    shelf.add("a", seen(ANN, 0.3), seen(ANN, 0.85, quality=0.4), seen(ANN, 0.3), seen(BOB), seen(CY))
     assert groups(shelf) == [1, 1, 1, 4, 5]
     moments.name_group(shelf.library, [1, 4], "Ann", but=[2])
     assert shelf.names() == ["Ann", None, "Ann", "Ann", None]
