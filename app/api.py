@@ -4,6 +4,7 @@ import math
 import os
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from itertools import count
@@ -87,6 +88,7 @@ class Familiar:
     def find(
         self,
         *names: str,
+        without: str | Iterable[str] = (),
         photo: Photo | None = None,
         unknown: bool = False,
         since: str | date | None = None,
@@ -94,16 +96,17 @@ class Familiar:
     ) -> list[Moment]:
         """The library's moments at which all these people are in view, or everybody's.
 
-        `photo` stands for the person in it, and `unknown` for anybody with no name. `since` and `until` are days, or
-        text such as "2019" or "2019-07", and both are included.
+        `photo` stands for the person in it, and `unknown` for anybody with no name. Nobody named in `without` may be in
+        view. `since` and `until` are days, or text such as "2019" or "2019-07", and both are included.
         """
         self._check_usable()
-        if not all(isinstance(name, str) for name in names):
-            raise FamiliarError(f'Each name must be text, as in find("Ann", "Bob"), not {names!r}.')
+        absent = tuple(without) if isinstance(without, Iterable) and not isinstance(without, str) else (without,)
+        if not all(isinstance(name, str) for name in names + absent):
+            raise FamiliarError(f'Each name must be text, as in find("Ann", "Bob"), not {names + absent!r}.')
         days = (f"{day:%Y-%m-%d}" if isinstance(day, date) else day and str(day) for day in (since, until))
         like = None if photo is None else face_to_look_for(self._reader, _pixels(photo), None)
         with Library(self._store) as library:
-            return library.find(Query(names, like, None, unknown, *period(*days)))
+            return library.find(Query(names, like, None, unknown, *period(*days), without=absent))
 
     def close(self) -> None:
         """Ends the visits, saves if asked to, and frees the store."""

@@ -131,6 +131,7 @@ def test_find_searches_the_library_by_name_date_and_photo(tmp_path):
         assert [moment.file.name for moment in familiar.find("Grace")] == ["both.mp4", "hopper.jpg"]
         assert [moment.end for moment in familiar.find("Grace", until=date(2019, 7, 31))] == [2]
         assert familiar.find(photo=COLLINS) == familiar.find(unknown=True, since="2019") != []
+        assert familiar.find(without="Grace") == familiar.find(without=["Grace"]) == []
         with pytest.raises(FamiliarError, match="must be text"):
             familiar.find(["Grace"])
 

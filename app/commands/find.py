@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_filters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: everybody")
+    parser.add_argument("--without", action="append", default=[], metavar="NAME", help="not in view; may be repeated")
     parser.add_argument("--photo", type=options.path, metavar="FILE", help="the person in it, enrolled or not")
     parser.add_argument("--face", choices=("largest", "central"), help="which one, where the photo has several")
     parser.add_argument("--unknown", action="store_true", help="faces with no name")
@@ -40,7 +41,9 @@ def find_moments(given: argparse.Namespace) -> list[Moment]:
         like = None
         if given.photo:
             like = face_to_look_for(options.face_reader(given, store.network), read_photo(given.photo), given.face)
-        moments = library.find(Query(given.names, like, given.group, given.unknown, since, until))
+        moments = library.find(
+            Query(given.names, like, given.group, given.unknown, since, until, without=given.without)
+        )
         if not (moments or library.catalogue.paths()):
             say("The library is empty. `python -m app library add PATH` scans videos, photos and folders.")
         return moments

@@ -22,7 +22,7 @@ from app.library.file import has_library
 from app.library.footage import Footage
 from app.library.graph import Graph
 from app.library.hindsight import Naming
-from app.library.moments import VERDICT, Moment, Query, together, verdicts_of
+from app.library.moments import VERDICT, Moment, Query, apart, together, verdicts_of
 from app.library.places import Places
 from app.library.sorting import sort_out
 from app.library.stored_tracks import StoredTracks
@@ -93,7 +93,8 @@ class Library:
             wanted.append(moments[np.isin(moments["id"], self.group(query.group)["id"])])
         if query.unknown:
             wanted.append(moments[moments["person"] == NOBODY])
-        found = together(wanted or [moments])
+        unwanted = np.isin(moments["person"], list(map(self.store.people.named, query.without)))
+        found = apart(together(wanted or [moments]), moments[unwanted])
         if query.recording is not None:
             found = found[found["recording"] == query.recording]
         ranks, dates = self.catalogue.ranks_and_dates(found["recording"])

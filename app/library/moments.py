@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +54,7 @@ class Query:
     until: float | None = None  # the first instant that is left out
     recording: int | None = None
     ignored: bool = False  # look among the faces that the user has ignored
+    without: Sequence[str] = ()  # names of people who must not be in view
 
 
 def verdicts_of(footage: Footage, people: Integers, groups: Integers) -> np.ndarray:
@@ -88,14 +90,34 @@ def together(wanted: list[np.ndarray]) -> np.ndarray:
     return moments[np.unique(moments[["id", "start"]], return_index=True)[1]] if len(found) > 1 else moments
 
 
-def _during(moments: np.ndarray, others: np.ndarray) -> Iterator[np.void]:
+def apart(moments: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The moments, cut down to when none of the others is in view. What is left must be longer than a blink."""
+    spans, shared = _spans(others), np.isin(moments["recording"], others["recording"])
+    parts = []
+    for moment in moments[shared]:
+        edges = [-np.inf, *chain(*spans[moment["recording"]]), np.inf]
+        for first, last in zip(edges[::2], edges[1::2], strict=True):
+            part = moment.copy()
+            part["start"], part["end"] = max(first, moment["start"]), min(last, moment["end"])
+            if part["end"] - part["start"] > LONGEST_GAP or (part == moment and part["end"]):
+                parts.append(part)
+    return np.concatenate([moments[~shared], np.array(parts, VERDICT)])
+
+
+def _spans(moments: np.ndarray) -> dict[int, list[list[float]]]:
+    """By recording, the start and end of each stretch in which any of them is in view."""
     spans: dict[int, list[list[float]]] = {}
-    for recording, start, end in sorted(others[["recording", "start", "end"]].tolist()):
+    for recording, start, end in sorted(moments[["recording", "start", "end"]].tolist()):
         known = spans.setdefault(recording, [])
         if known and start <= known[-1][1]:
             known[-1][1] = max(known[-1][1], end)
         else:
             known.append([start, end])
+    return spans
+
+
+def _during(moments: np.ndarray, others: np.ndarray) -> Iterator[np.void]:
+    spans = _spans(others)
     for moment, (recording, start, end) in zip(moments, moments[["recording", "start", "end"]].tolist(), strict=True):
         for first, last in spans.get(recording, ()):
             if (first < end and start < last) or end == 0:

@@ -38,6 +38,7 @@ def test_scan_once_and_name_later(familiar, scanned):
 
     assert familiar("library", "name", unknown["group"], "Grace").err == "That is Grace.\n"
     assert names(familiar, "Grace", "=Eileen") == ["=Eileen", "Grace"]
+    assert names(familiar, "Grace", "--without", "=Eileen") == []
     assert familiar("library", "reject", eileen["id"]).err.startswith("That is not =Eileen.")
     assert names(familiar) == [None, "Grace"]
     familiar("undo")

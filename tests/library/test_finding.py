@@ -45,6 +45,20 @@ def test_people_are_together_in_a_photo(party):
     assert [moment.file.name for moment in party.find("Ann", "Bob")] == ["two.jpg"] * 2 + ["party.mp4"] * 2
 
 
+def test_without_somebody_leaves_out_the_photos_and_stretches_that_show_them(party):
+    party.add("two.jpg", track(seen(ANN), end=0), track(seen(BOB), end=0, x=100), date=0)
+    party.add("one.jpg", track(seen(ANN), end=0), date=0)
+    party.add("visit.mp4", track(seen(ANN), 0, 9), track(seen(BOB), 0.2, 3, x=100), track(seen(BOB), 5, 6, x=100))
+    found = [(each.file.name, each.start, each.end) for each in party.find("Ann", without=["bob"])]
+    assert found == [
+        ("one.jpg", 0, 0),
+        *(("party.mp4", 0, 8), ("party.mp4", 20, 22)),
+        *(("visit.mp4", 3, 5), ("visit.mp4", 6, 9)),
+    ]
+    assert spans(party.find(without=["Ann", "Bob"])) == [(None, 22, 30)]
+    assert party.find("Ann", without=["Ann"]) == []
+
+
 def test_a_photo_finds_somebody_whether_enrolled_or_not_and_enrols_nobody(party):
     assert party.find(like=seen(CY, 0)) == party.find(unknown=True) == party.find(group=5)
     assert party.find(like=seen(ANN, 0.3)) == party.find("Ann")
@@ -53,7 +67,7 @@ def test_a_photo_finds_somebody_whether_enrolled_or_not_and_enrols_nobody(party)
 
 
 def test_a_name_or_group_that_does_not_exist_is_an_error_and_no_empty_list(party):
-    for query in {"names": ["Zed"]}, {"group": 1}, {"group": 99}:
+    for query in {"names": ["Zed"]}, {"without": ["Zed"]}, {"group": 1}, {"group": 99}:
         with pytest.raises(NotFoundError):
             party.library.find(Query(**query))
 
