@@ -22,6 +22,15 @@ SMALLEST = 8  # pixels across
 _LANDMARKS = np.array([[0.28, 0.39], [0.72, 0.39], [0.5, 0.58], [0.31, 0.74], [0.69, 0.74]])
 
 
+def faceless_photos(library: Library) -> list[int]:
+    """The recordings of the scanned photos in which no face was found, the latest first."""
+    rows = library.database.rows(
+        "SELECT id FROM recordings JOIN scanned_parts ON recording = id "
+        "WHERE duration = 0 AND id NOT IN (SELECT recording FROM tracks) ORDER BY date DESC"
+    )
+    return [recording for (recording,) in rows]
+
+
 def mark(library: Library, reader: FaceReader, recording: int, box: Rect) -> int:
     """Adds the face in a box of the upright photo, and returns its moment."""
     track, places = _read(library, reader, recording, box), Places(library.database)

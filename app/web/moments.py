@@ -31,11 +31,12 @@ class Moment(BaseModel):
 
 async def _query(
     name: Annotated[list[str], Parameter(default_factory=list, description="Repeat it for people seen together.")],
+    without: Annotated[list[str], Parameter(default_factory=list, description="People who must not be in view.")],
     unknown: Annotated[bool, Parameter(description="Faces with no name.")] = False,
     since: Annotated[str | None, Parameter(description="2019, 2019-07 or 2019-07-14.")] = None,
     until: Annotated[str | None, Parameter(description="The same. That year, month or day is included.")] = None,
 ) -> Query:
-    return Query(name, None, None, unknown, *period(since, until))
+    return Query(name, None, None, unknown, *period(since, until), without=without)
 
 
 Wanted = Annotated[Query, Depends(_query)]

@@ -5,6 +5,8 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
+from app.library.library import Library
+from app.library.places import Places
 from app.people.actions import Action
 from app.people.roster import Roster
 from app.web.backend import Id, Served
@@ -50,7 +52,12 @@ async def actions(backend: Served, most: Id, ignored: bool = False) -> list[Acti
 
 @router.get("/actions/{action}/face")
 async def action_face(backend: Served, action: Id) -> Response:
-    return thumbnail(await backend.ask(lambda roster: roster.action_crop(action)))
+    def sorted_face(library: Library) -> bytes | None:
+        tracks = Places(library.database).sorted_at(library.store.ledger.get(action).date)
+        return library.tracks.crop(tracks[0]) if tracks else None
+
+    crop = await backend.ask(lambda roster: roster.action_crop(action))
+    return thumbnail(crop or await backend.library.ask(sorted_face))
 
 
 @router.post("/actions/{action}/undo")

@@ -1,18 +1,26 @@
 """The people and unknown groups in the library, their moments, and what the user says of them."""
 
 from collections import Counter
-from typing import Any
+from dataclasses import replace
+from datetime import date
+from typing import Annotated, Any
 
 import numpy as np
 from fastapi import APIRouter, Response
+from fastapi import Query as Parameter
+from pydantic import BaseModel, Field
 
 from app.learn.live.examples import NOBODY
-from app.library.catalogue import storable
+from app.library.catalogue import Recording, storable
 from app.library.library import Library
+from app.library.marking import faceless_photos
 from app.library.moments import Moment, Query
+from app.library.periods import period
 from app.people import moments as answers
 from app.people.actions import Action
 from app.people.roster import Roster
+from app.store.ledger import Sorting
+from app.store.names import folded
 from app.web.backend import Id, Served
 from app.web.internal.actions import Naming, Shown, Who, outcome
 from app.web.internal.thumbnail import thumbnail
@@ -37,17 +45,16 @@ async def troubles(backend: Served, most: Id) -> dict[str, Any]:
 
 
 @router.get("/cast")
-async def cast(backend: Served, most: Id) -> dict[str, Any]:
-    """Everybody who is in the library, and the `most` groups that are seen most."""
+async def cast(backend: Served, most: Id, find: str = "") -> dict[str, Any]:
+    """Everybody in the library whose name holds `find`, and the `most` groups that are seen most."""
 
     def read(library: Library) -> dict[str, Any]:
         found, names = library.select(Query()), library.store.people.names()
-        unknown = found["person"] == NOBODY
-        people, groups = _tally(found[~unknown], "person"), _tally(found[unknown], "group")
+        people, groups = _tally(found, "person"), _tally(found, "group")
         return {
             "files": len(library.catalogue.paths()),
             "outdated": library.outdated(),
-            "people": [each | {"name": names[each["id"]]} for each in people],
+            "people": [each | {"name": name} for each in people if folded(find) in folded(name := names[each["id"]])],
             "groups": groups[:most],
             "more": len(groups[most:]),
         }
@@ -57,22 +64,44 @@ async def cast(backend: Served, most: Id) -> dict[str, Any]:
 
 def _tally(moments: np.ndarray, field: str) -> list[dict[str, int]]:
     """For each person or group, the most seen first: its id, its clearest face and its number of moments."""
+    moments = moments[moments[field] != NOBODY]
     moments = moments[np.argsort(-moments["clarity"], kind="stable")]
     ids, firsts, counts = np.unique(moments[field], return_index=True, return_counts=True)
     rows = np.column_stack([ids, moments["id"][firsts], counts])[np.lexsort((firsts, -counts))]
     return [{"id": whose, "face": face, "moments": count} for whose, face, count in rows.tolist()]
 
 
+class Search(BaseModel):
+    """What the page's address asks for. People go by their ids."""
+
+    most: Id
+    person: Id | None = None
+    group: Id | None = None
+    ignored: bool = False
+    company: list[Id] = Field([], alias="with")
+    without: list[Id] = []
+    since: str | None = None
+    until: str | None = None
+
+
 @router.get("/moments")
-async def moments(backend: Served, most: Id, person: Id | None = None, group: Id | None = None) -> dict[str, Any]:
-    """Of a person or a group, the latest files first."""
+async def moments(backend: Served, search: Annotated[Search, Parameter()]) -> dict[str, Any]:
+    """The latest files first."""
 
     def read(library: Library) -> dict[str, Any]:
-        name = None if person is None else library.store.people.name(person)
-        found = library.select(Query([name] if name else [], group=group))
+        people, (since, until) = library.store.people, period(search.since, search.until)
+        name = None if search.person is None else people.name(search.person)
+        names = list(filter(None, [name, *map(people.name, search.company)]))
+        query = Query(names, group=search.group, since=since, until=until, ignored=search.ignored)
+        found = library.select(replace(query, without=list(map(people.name, search.without))))
+        found = found[found["person"] == search.person] if name else found
         file_by_file = np.cumsum(np.r_[0, np.diff(found["recording"]) != 0])[: len(found)]
-        shown = found[np.argsort(-file_by_file, kind="stable")][:most]
-        return {"name": name, "count": len(found), "moments": shown_moments(library, shown)}
+        return {
+            "name": name,
+            "count": len(found),
+            "moments": shown_moments(library, found[np.argsort(-file_by_file, kind="stable")][: search.most]),
+            "people": [{"id": person, "name": name} for person, name in people.names().items()],
+        }
 
     return await backend.library.ask(read)
 
@@ -81,11 +110,28 @@ def shown_moments(library: Library, verdicts: np.ndarray) -> list[dict[str, Any]
     people = {name: person for person, name in library.store.people.names().items()}
 
     def shown(moment: Moment) -> dict[str, Any]:
-        fields = "id", "recording", "start", "end", "name", "group", "box", "date", "missing"
+        fields = "id", "recording", "start", "end", "name", "group", "box", "missing"
         whose = {"file": storable(moment.file.name), "person": people.get(moment.name or "")}
-        return whose | {field: getattr(moment, field) for field in fields}
+        return whose | dated(moment) | {field: getattr(moment, field) for field in fields}
 
     return list(map(shown, library.moments(verdicts)))
+
+
+def dated(shot: Moment | Recording) -> dict[str, Any]:
+    return {"day": date.fromtimestamp(shot.date)}
+
+
+@router.get("/faceless")
+async def faceless(backend: Served, most: Id) -> dict[str, Any]:
+    """The photos in which no face was found, in the shape of moments."""
+
+    def read(library: Library) -> dict[str, Any]:
+        found = faceless_photos(library)
+        shown = sorted(library.catalogue.recordings(found[:most]).values(), key=lambda photo: -photo.date)
+        photos = [{"recording": p.id, "file": storable(p.path.name), "missing": p.missing, **dated(p)} for p in shown]
+        return {"count": len(found), "moments": photos}
+
+    return await backend.library.ask(read)
 
 
 @router.get("/faces/{track}")
@@ -93,23 +139,38 @@ async def face(backend: Served, track: Id) -> Response:
     return thumbnail(await backend.library.ask(lambda library: library.tracks.crop(track)))
 
 
-@router.post("/groups/{group}/name")
-async def name_group(backend: Served, group: Id, who: Naming) -> dict[str, Any]:
+class Chosen(BaseModel):
+    """Groups or moments, `but` for some moments that show somebody else."""
+
+    groups: list[Id] = []
+    moments: list[Id] = []
+    but: list[Id] = []
+
+
+class Named(Chosen, Naming):
+    pass
+
+
+class Rejected(Shown):
+    moments: list[Id] = Field(min_length=1)
+
+
+@router.post("/name")
+async def name(backend: Served, said: Named) -> dict[str, Any]:
+    give, ids = (answers.name_group, said.groups) if said.groups else (answers.name_moment, said.moments)
     return await backend.library.ask(
-        lambda it: _outcome(it, answers.name_group(it, group, _name(it, who), insist=who.anyway))
+        lambda it: _outcome(it, give(it, ids, _name(it, said), but=said.but, insist=said.anyway))
     )
 
 
-@router.post("/moments/{moment}/name")
-async def name_moment(backend: Served, moment: Id, who: Naming) -> dict[str, Any]:
-    return await backend.library.ask(
-        lambda it: _outcome(it, answers.name_moment(it, moment, _name(it, who), insist=who.anyway))
-    )
+@router.post("/reject")
+async def reject(backend: Served, said: Rejected) -> dict[str, Any]:
+    return await backend.library.ask(lambda it: _outcome(it, answers.reject_moment(it, said.moments, _name(it, said))))
 
 
-@router.post("/moments/{moment}/reject")
-async def reject_moment(backend: Served, moment: Id, shown: Shown) -> dict[str, Any]:
-    return await backend.library.ask(lambda it: _outcome(it, answers.reject_moment(it, moment, _name(it, shown))))
+@router.post("/sort/{kind}")
+async def sort(backend: Served, kind: Sorting, chosen: Chosen) -> dict[str, Any]:
+    return await backend.library.ask(lambda it: _outcome(it, answers.sort(it, kind, **chosen.model_dump())))
 
 
 def _name(library: Library, who: Who | Shown) -> str:

@@ -4,20 +4,21 @@ from collections.abc import AsyncIterator, Generator
 from contextlib import closing
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Body, Depends, Response
 from fastapi import Query as Parameter
 from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
 from fastapi.responses import FileResponse, StreamingResponse
 
 from app.errors import NotFoundError
-from app.faces.geometry import resize
+from app.faces.geometry import Rect, resize
 from app.library.catalogue import Recording, storable
 from app.library.library import Library
+from app.library.marking import mark
 from app.library.moments import Query
 from app.media.files.photos import encode_jpeg, read_photo
 from app.outputs.playable import Conversion, native_type
 from app.web.backend import Id, Served
-from app.web.internal.library import shown_moments
+from app.web.internal.library import dated, shown_moments
 
 WIDEST_PHOTO = 2048  # pixels
 
@@ -39,17 +40,27 @@ async def describe(backend: Served, recording: Id) -> dict[str, Any]:
     def read(library: Library) -> dict[str, Any]:
         found, moments = library.catalogue.recording(recording), library.select(Query(recording=recording))
         about = {"path": storable(str(found.path)), "duration": found.duration, "missing": found.missing}
-        return about | {"moments": shown_moments(library, moments)}
+        return (
+            about
+            | dated(found)
+            | {"folder": storable(str(found.path.parent)), "moments": shown_moments(library, moments)}
+        )
 
     return await backend.library.ask(read)
 
 
 @router.get("/photo")
-def photo(found: Present) -> Response:
+def photo(found: Present, side: Annotated[int, Parameter(ge=1, le=WIDEST_PHOTO)] = WIDEST_PHOTO) -> Response:
     """Upright and as a JPEG, whatever the file is. The header gives its full width, in which boxes are counted."""
     pixels = read_photo(found.path, true_colours=True)
-    jpeg = encode_jpeg(resize(pixels, min(1, WIDEST_PHOTO / max(pixels.shape))))
+    jpeg = encode_jpeg(resize(pixels, min(1, side / max(pixels.shape))))
     return Response(jpeg, media_type="image/jpeg", headers={"X-Width": str(pixels.shape[1])})
+
+
+@router.post("/faces")
+async def mark_face(backend: Served, recording: Id, box: Annotated[tuple[Id, Id, Id, Id], Body()]) -> int:
+    """Gives the new face's moment."""
+    return await backend.library.ask(lambda library: mark(library, backend.loop.engine.reader, recording, Rect(*box)))
 
 
 @router.get("/video")

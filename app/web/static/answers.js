@@ -28,8 +28,8 @@ function copyOf(canvas) {
 }
 
 /** Sends a typed name. If the face, which `portrait()` shows, looks nothing like that person, it asks first. */
-export async function giveName(path, name, portrait, then = answered) {
-  const send = async (anyway) => then(await post(path, { name, anyway }));
+export async function giveName(path, name, portrait, then = answered, about = {}) {
+  const send = async (anyway) => then(await post(path, { ...about, name, anyway }));
   try {
     await send(false);
   } catch (error) {

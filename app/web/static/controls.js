@@ -99,9 +99,8 @@ export function nameForm(placeholder, action, label = "Save") {
 }
 
 /** What is typed is the address's `find`. */
-export function searchInput() {
+export function searchInput(label = "Find a person") {
   const oninput = ({ target }) => setParams({ find: target.value });
-  const label = "Find a person";
   return h("input.search", { type: "search", dir: "auto", value: param("find"), placeholder: label, "aria-label": label, oninput });
 }
 

@@ -1,51 +1,43 @@
-// The library: everybody in it as a face, and the moments of one person or group.
+// The library: everybody in it as a face. Unknown groups can be named, merged or ignored here, many at once.
 
-import { leaveFor, param, setParams, whole } from "./address.js";
+import { param, whole } from "./address.js";
 import { answered, giveName } from "./answers.js";
-import { button, command, nameForm, tell } from "./controls.js";
-import { arrange, empty, fill, h, heading, redraw, setText } from "./dom.js";
-import { openPlayer } from "./player.js";
-import { get, thumbnail } from "./server.js";
-import { byName, counted, day, duration, listed, playTime } from "./words.js";
+import { choiceBar, ignoreButtons, sortButton, ticked, tile } from "./choosing.js";
+import { command, nameForm, searchInput } from "./controls.js";
+import { arrange, empty, h, heading, redraw, setText } from "./dom.js";
+import { calmly, face, faceless, group, ignored, moreButton, most, search, suggested } from "./moments.js";
+import { get } from "./server.js";
+import { byName, counted, listed } from "./words.js";
 
-const PAGE = 60; // groups or moments
-const CALM_SECONDS = 15; // Each look during a scan names the whole library anew.
+const MOST_TROUBLES = 60;
 const LOOKING_SHARE = 0.02; // of the time, that looking for missing files may take. Each look asks the disks about every file.
 const TROUBLES = { missing: "missing", changed: "changed since the scan", unreadable: "unreadable" };
+const VIEWS = new Map(Object.entries({ person: search, all: search, group, suggested, ignored, faceless }));
 
-export const library = ([kind, id], signal) => (kind === "person" || kind === "group" ? momentsOf(kind, whole(id), signal) : cast());
-
-const most = () => whole(param("most")) || PAGE;
-const moreButton = () => Object.assign(button("Show more", () => setParams({ most: most() + 2 * PAGE }), "centred"), { hidden: true });
-const face = (track) => thumbnail(`internal/library/faces/${track}`);
-
-/** A refresh that loads only now and then while a scan goes on, unless the user has changed something. */
-function calmly(load) {
-  let asked, scanned;
-  let loadedAt = 0;
-  return async ({ revision }) => {
-    const now = [`${revision} ${most()}`, await get("internal/library/revision")];
-    if (asked === now[0] && scanned !== now[1] && Date.now() < loadedAt + 1000 * CALM_SECONDS) return;
-    await load();
-    [asked, scanned] = now;
-    loadedAt = Date.now();
-  };
-}
+export const library = ([kind, id], signal) => (VIEWS.get(kind) ?? cast)(whole(id), signal);
 
 function cast() {
   const [people, groups, summary, more] = [h("div.cast"), h("div.cast"), h("p.quiet"), moreButton()];
   const known = h("section.stack", { hidden: true }, h("h2", "People"), people);
   const unknown = h("section.stack", { hidden: true }, h("h2", "Unknown faces"), groups, more);
+  const [everything, noMatch, bar] = [h("a"), empty("Nobody in the library has that name"), groupBar(groups)];
+  const links = h("p.row.links", { hidden: true }, everything, h("a", { href: "#library/ignored" }, "Ignored"), h("a", { href: "#library/faceless" }, "Photos with no face"));
   const [nothing, files] = [empty(""), troubles()];
 
   async function load() {
-    const found = await get("internal/library/cast", { most: most() });
+    const typed = param("find").trim();
+    const period = /^\d{4}(-\d\d?){0,2}$/.test(typed) && typed;
+    const found = await get("internal/library/cast", { most: typed ? 0 : most(), find: typed });
+    everything.href = `#library/all${period ? `?since=${period}&until=${period}` : ""}`;
+    setText(everything, period ? `All moments of ${period}` : "All moments");
     arrange(people, found.people.sort(byName), ({ id, face }) => `${id} ${face}`, (each) => member("person", each));
-    arrange(groups, found.groups, ({ id, face }) => `${id} ${face}`, (each) => member("group", each));
+    arrange(groups, found.groups, ({ id, face }) => `${id} ${face}`, groupTile);
+    bar.update();
     [known.hidden, unknown.hidden, more.hidden] = [!found.people.length, !found.groups.length, !found.more];
+    [links.hidden, noMatch.hidden] = [!found.files, !typed || period || !known.hidden];
     const outdated = found.outdated ? `, of which ${found.outdated} must be scanned again for this network` : "";
     setText(summary, found.files ? `${counted(found.files, "file")}${outdated}` : "");
-    nothing.hidden = !(known.hidden && unknown.hidden);
+    nothing.hidden = Boolean(typed) || !(known.hidden && unknown.hidden);
     if (!nothing.hidden) {
       const { store } = await get("internal/network");
       const advice = h("p", "Add your videos and photos with this command, on the computer that runs Familiar. Everybody in them then appears here, and can be named afterwards.");
@@ -53,7 +45,29 @@ function cast() {
     }
     files.refresh();
   }
-  return { content: [heading("Library", summary), files, known, unknown, nothing], refresh: calmly(load) };
+  return { content: [h("div", heading("Library", searchInput("Find a person or year")), summary, links), files, known, unknown, nothing, noMatch, bar], refresh: calmly(load) };
+}
+
+function groupBar(grid) {
+  const chosen = () => ({ groups: ticked(grid) });
+  function settled(outcome) {
+    bar.tickAll(false);
+    naming.reset();
+    answered(outcome);
+  }
+  const naming = nameForm("Name for the chosen", (name) => giveName("internal/library/name", name, () => face(ticked(grid)[0]), settled, chosen()));
+  const merge = sortButton("Merge", "join", chosen, settled);
+  function describe(count) {
+    merge.hidden = count < 2;
+    return count && `${counted(count, "group")} chosen`;
+  }
+  const bar = choiceBar(grid, describe, [naming, h("div.row.even", merge, ignoreButtons(chosen, settled))]);
+  return bar;
+}
+
+function groupTile(first) {
+  const link = member("group", first);
+  return Object.assign(tile(first.id, `Choose group ${first.id}`, false, link), { update: link.update });
 }
 
 /** The files that are missing or cannot be read. The faces do not wait for it. */
@@ -66,7 +80,7 @@ function troubles() {
     const began = performance.now();
     if (began < due) return;
     due = Infinity;
-    const found = await get("internal/library/troubles", { most: PAGE }).catch(() => null); // The header tells of that.
+    const found = await get("internal/library/troubles", { most: MOST_TROUBLES }).catch(() => null); // The header tells of that.
     due = began + (performance.now() - began) / LOOKING_SHARE;
     if (!found) return;
     box.hidden = !found.files.length;
@@ -84,50 +98,9 @@ function troubles() {
 function member(kind, { id, face: track }) {
   const [title, count] = [h("bdi"), h("small")];
   const link = h("a", { href: `#library/${kind}/${id}` }, face(track), h("strong", title), count);
-  link.update = ({ name, moments }) => {
+  link.update = ({ name, moments, suggested }) => {
     setText(title, name ?? `Group ${id}`);
-    setText(count, counted(moments, "moment"));
+    setText(count, `${counted(moments, "moment")}${suggested ? `, ${suggested} to check` : ""}`);
   };
   return link;
-}
-
-function momentsOf(kind, id, signal) {
-  const [title, count, moments, more] = [h("bdi"), h("p.quiet"), h("div.moments"), moreButton()];
-  const nothing = empty("No moments");
-  let player;
-  const name = (name) => giveName(`internal/library/groups/${id}/name`, name, () => face(id), named);
-  function named(outcome) {
-    leaveFor("#library");
-    answered(outcome);
-  }
-  const advice = h("p.quiet", "A name goes to every moment below, so look through them first.");
-  const naming = kind === "group" && h("div.card.stack.naming", nameForm("Who is this?", name), advice);
-
-  async function load() {
-    const found = await get("internal/library/moments", { [kind]: id, most: most() }).catch((error) => {
-      if (error.status !== 404) throw error;
-    });
-    await player?.refresh();
-    if (signal.aborted) return;
-    if (!found) return gone();
-    setText(title, found.name ?? `Group ${id}`);
-    setText(count, counted(found.count, "moment"));
-    arrange(moments, found.moments, (each) => JSON.stringify(each), (each) => momentCard(each, () => (player = openPlayer(each))));
-    [more.hidden, nothing.hidden] = [found.moments.length === found.count, found.count > 0];
-  }
-  /** An open dialog is left to the user, with nothing outdated behind it. */
-  function gone() {
-    if (document.querySelector("dialog[open]")) return [title, count, moments].forEach((each) => fill(each));
-    leaveFor("#library");
-    if (!document.querySelector("#notice").firstChild) tell(kind === "group" ? "That group has been named, or is no longer kept." : "That person has been merged or forgotten.");
-  }
-  const top = h("div", h("a.back", { href: "#library" }, "← Library"), heading(title, count));
-  return { content: [top, naming, moments, more, nothing], refresh: calmly(load) };
-}
-
-function momentCard(moment, onclick) {
-  const when = moment.end ? `${playTime(moment.start)} · ${duration(Math.max(1, moment.end - moment.start))}` : "Photo";
-  const file = h("small", { title: moment.file }, h("bdi", moment.file));
-  const lines = [h("strong", day(moment.date)), h("small", moment.missing ? `${when} · missing` : when), file];
-  return h("button", { type: "button", className: moment.missing ? "missing" : "", onclick }, face(moment.id), lines);
 }

@@ -17,7 +17,7 @@ export function person([part], signal) {
   const page = h(
     "div.sections",
     { hidden: true },
-    h("div", h("a.back", { href: "#people" }, "← People"), heading(title, actions), h("p.quiet.row", seen, visits)),
+    h("div", h("a.back", { href: "#people" }, "← People"), heading(title, actions), h("p.quiet.row", seen, visits, h("a", { href: `#library/person/${id}` }, "In the library"))),
     h("section.card.stack", h("div", h("h2", "References"), aboutReferences), references,
       dropZone("Add photos", (go) => go({ id, name: title.textContent }))),
     h("section.card.stack", h("div", h("h2", "Learned views"), aboutLearned), learned),

@@ -1,24 +1,30 @@
 // One file of the library, from the moment that was clicked, with a timeline of who appears when.
 
 import { answered, giveName } from "./answers.js";
-import { button, closeDialog, nameForm, openDialog, problemLine } from "./controls.js";
+import { ignoreButtons } from "./choosing.js";
+import { addDialog, button, closeDialog, field, form, nameForm, openDialog, problemLine, submit, tell } from "./controls.js";
 import { fill, grouped, h, percent, redraw, setText } from "./dom.js";
+import { drawBox } from "./drawing.js";
 import { play } from "./playback.js";
 import { get, post, request, thumbnail } from "./server.js";
-import { byName, playTime } from "./words.js";
+import { byName, counted, playTime, shotOn } from "./words.js";
 
 const MOST_GROUPS = 4; // that get a lane of their own; the other unknown faces share one
 
-const label = (moment) => moment.name ?? `Group ${moment.group}`;
+const DATED_BY = { user: "You set its date.", tags: "Its date is from its tags.", name: "Its date is from its name.", file: "Its date is only the file’s last change." };
+
+export const label = ({ name, group }) => name ?? (group ? `Group ${group}` : "Unknown");
 
 /** Call its `refresh` now and then, so that it follows the disk and what is said on other devices. */
 export function openPlayer(first) {
   const path = `internal/library/recordings/${first.recording}`;
   const [stage, lanes, boxes, question, problem] = [h("div.screen"), h(first.end ? "div.lanes" : "div.pictured"), h("div"), h("div.chosen"), problemLine()];
-  openDialog(first.file, stage, problem, lanes, question);
+  const dating = Object.assign(button("", () => askDate(path, file)), { hidden: true });
+  const marking = h("button", { type: "button", hidden: true, onclick: () => drawBox(boxes.parentNode, marking, addFace) }, "Mark a missed face");
+  openDialog(first.file, stage, problem, lanes, question, h("div.row.tools", dating, marking));
   const dialog = stage.parentNode;
   let [chosen, moments, length, time] = [first.id, [], 0, first.start];
-  let showing, photoSize; // `showing` is aborted when the file leaves the stage.
+  let file, showing, photoSize; // `showing` is aborted when the file leaves the stage.
   dialog.classList.add("player");
   dialog.addEventListener("close", () => showing?.abort());
 
@@ -26,6 +32,11 @@ export function openPlayer(first) {
     [chosen, time] = [moment.id, moment.start];
     for (const video of stage.querySelectorAll("video")) video.currentTime = time;
     draw();
+  }
+  async function addFace(shares) {
+    chosen = await post(`${path}/faces`, shares.map((share, index) => Math.round(share * photoSize[index % 2])));
+    await refresh();
+    question.querySelector("input").focus();
   }
   function mark(moment, kind) {
     const title = moment.end ? `${label(moment)}, ${playTime(moment.start)} to ${playTime(moment.end)}` : label(moment);
@@ -38,7 +49,7 @@ export function openPlayer(first) {
     redraw(boxes, [moments, photoSize], () => photoSize && moments.map((each) => box(each, photoSize, mark)));
     for (const each of dialog.querySelectorAll("[data-moment]")) each.ariaPressed = each.dataset.moment === `${chosen}`;
     hideCrowdedLabels(boxes);
-    redraw(question, moment?.id ?? null, () => (moment ? ask(() => moments.find(({ id }) => id === chosen)) : h("p.quiet", "That moment is no longer in the library.")));
+    redraw(question, moment?.id ?? null, () => (moment ? ask(() => moments.find(({ id }) => id === chosen)) : chosen && h("p.quiet", "That moment is ignored, or no longer in the library.")));
     if (moment) question.firstChild.update(moment);
   }
 
@@ -51,22 +62,24 @@ export function openPlayer(first) {
     }
     const [image, size] = await loadPhoto(path);
     fill(stage, h("div.photo", image, boxes));
-    photoSize = size;
+    [photoSize, marking.hidden] = [size, false];
     draw();
   }
 
   function unavailable(reason) {
     showing?.abort();
     showing = null;
-    stage.hidden = true;
+    stage.hidden = marking.hidden = true;
     setText(problem, reason);
   }
 
   async function refresh() {
     if (!dialog.open) return;
-    const file = await get(path).catch((error) => (error.status === 404 ? { moments: [], gone: error.message } : Promise.reject(error)));
+    file = await get(path).catch((error) => (error.status === 404 ? { moments: [], gone: error.message } : Promise.reject(error)));
     if (!dialog.open) return;
     moments = file.moments;
+    dating.hidden = !file.dated_by;
+    setText(dating.firstChild, file.gone ? "" : `${shotOn(file)} · Set the date`);
     length = file.duration || Math.max(0, ...moments.map(({ end }) => end));
     if (file.gone || file.missing) unavailable(file.gone ?? `${file.path} has been moved or changed, or its disk is not plugged in.`);
     else if (!showing) {
@@ -84,19 +97,30 @@ export function openPlayer(first) {
 /** About the moment that `current` gives. Its first part's `update` leaves alone what the user is typing. */
 function ask(current) {
   const { id, start, end } = current();
-  const [path, portrait] = [`internal/library/moments/${id}`, () => thumbnail(`internal/library/faces/${id}`)];
-  const reject = () => post(`${path}/reject`, { person: current().person }).then(answered);
+  const [chosen, portrait] = [() => ({ moments: [id] }), () => thumbnail(`internal/library/faces/${id}`)];
+  const reject = () => post("internal/library/reject", { ...chosen(), person: current().person }).then(answered);
   const [link, no] = [h("a", { dir: "auto", onclick: closeDialog }), button("", reject)];
-  const naming = nameForm("Name", (name) => giveName(`${path}/name`, name, portrait));
+  const naming = nameForm("Name", (name) => giveName("internal/library/name", name, portrait, answered, chosen()));
   const caption = h("div.question", h("span", portrait()), h("div.caption", link, end && h("small", `${playTime(start)} to ${playTime(end)}`)));
   caption.update = (moment) => {
-    link.href = moment.name ? `#library/person/${moment.person}` : `#library/group/${moment.group}`;
+    link.href = moment.name ? `#library/person/${moment.person}` : moment.group ? `#library/group/${moment.group}` : "#library";
     setText(link, label(moment));
     setText(no.firstChild, moment.name ? `Not ${moment.name}` : "");
     no.hidden = !moment.name;
     naming.elements[0].placeholder = moment.name ? "Somebody else’s name" : "Name";
   };
-  return [caption, no, naming];
+  return [caption, naming, h("div.row.even", no, ignoreButtons(chosen))];
+}
+
+function askDate(path, { dated_by, folder }) {
+  const [typed, all] = [h("input", { required: true, autofocus: true, autocomplete: "off", placeholder: "1987, 1987-06 or 1987-06-14" }), h("input.tick", { type: "checkbox" })];
+  async function set(date) {
+    const files = await post(`${path}/date`, { date, folder: all.checked });
+    closeDialog();
+    tell(`${date ? "Set" : "Took back"} the date of ${counted(files, "file")}.`);
+  }
+  const fields = [field("Date", typed), h("label.joined", all, h("span", "For every file in and below ", h("bdi", folder))), submit("Save")];
+  addDialog("When was it shot?", h("p.quiet", DATED_BY[dated_by], " Your files are not changed."), form(() => set(typed.value), fields), dated_by === "user" && button("Take my date back", () => set(null)));
 }
 
 function timeline(moments, first, length, mark) {

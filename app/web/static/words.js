@@ -13,6 +13,8 @@ export const ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items.filter(Boolean));
 export const day = (seconds) => DAY(date(seconds));
+/** The day of a moment of the library, by the clock of the place where it was shot. */
+export const shotOn = ({ day, dated_by }) => `${dated_by === "file" ? "Changed " : ""}${DAY(new Date(`${day}T12:00`))}`;
 export const shortDay = (seconds) => unbroken(SHORT_DAY(date(seconds)));
 
 /** In the hour that comes twice when the clocks go back, it says which is meant. */

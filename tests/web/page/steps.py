@@ -65,8 +65,15 @@ def download(page):
 
 def stock(folder, path, *tracks):
     """A library of one real file with made-up tracks, as if it had been scanned, and Ann enrolled."""
+    stock_all(folder, {path: tracks})
+
+
+def stock_all(folder, files):
     shelf = Shelf(folder / "store")
     with shelf.store, shelf.library as library:
-        library.catalogue.put(path, Stamp.of(path), probe(path))
-        library.tracks.add(library.catalogue.waiting({path})[0].recording, tracks)
+        for path, tracks in files.items():
+            library.catalogue.put(path, Stamp.of(path), probe(path))
+            (part, *_) = library.catalogue.waiting({path})
+            library.catalogue.tick_off(part, 0)
+            library.tracks.add(part.recording, tracks)
         shelf.enrol("Ann", ANN)
