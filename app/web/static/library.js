@@ -45,7 +45,7 @@ function cast() {
     }
     files.refresh();
   }
-  return { content: [h("div", heading("Library", searchInput("Find a person or year")), summary, links), files, known, unknown, nothing, noMatch, bar], refresh: calmly(load) };
+  return { content: [h("div", heading("Library", searchInput("Name or year")), summary, links), files, known, unknown, nothing, noMatch, bar], refresh: calmly(load) };
 }
 
 function groupBar(grid) {

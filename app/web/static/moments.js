@@ -70,13 +70,13 @@ function momentTile(first, unticking, open) {
   const opener = h("button", { type: "button" });
   const element = first.id ? tile(first.id, `Choose moment ${first.id}`, Boolean(unticking), opener) : h("div.tile", opener);
   element.update = (moment) => {
-    const when = moment.end ? `${playTime(moment.start)} · ${duration(Math.max(1, moment.end - moment.start))}` : "Photo";
+    const when = moment.end ? `${playTime(moment.start)} · ${duration(Math.max(1, moment.end - moment.start))}` : "";
     Object.assign(opener, { className: moment.missing ? "missing" : "", onclick: () => open(moment) });
     redraw(opener, moment, () => [
       moment.id ? face(moment.id) : thumbnail(`internal/library/recordings/${moment.recording}/photo?side=256`),
       moment.whose && h("strong", h("bdi", label(moment))),
       h(moment.whose ? "small" : "strong", shotOn(moment)),
-      h("small", moment.missing ? `${when} · missing` : when),
+      h("small", [when, moment.missing && "missing"].filter(Boolean).join(" · ")),
       h("small", { title: moment.file }, h("bdi", moment.file)),
     ]);
   };

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.faces.photo_search import find_faces
 from app.media.files.photos import encode_jpeg, read_photo
-from tests.library.shelf import ANN, BOB, CY, DI, seen, track
+from tests.library.shelf import BOB, CY, DI, seen, track
 from tests.material import COLLINS
 from tests.web.household import household
 from tests.web.page.steps import PHONE, go, name_card, notice, press, show, stock, stock_all, tab_to
