@@ -3,10 +3,10 @@
 import argparse
 import json
 import sys
-from datetime import datetime
 
 from app.commands import options
 from app.commands.console import clock, say, table
+from app.commands.tags import day, explain_days
 from app.errors import UsageError
 from app.library.moments import Moment, Query
 from app.library.periods import period
@@ -59,6 +59,7 @@ def run(given: argparse.Namespace) -> None:
         write_moments(sys.stdout, moments)
     elif moments:
         print(table(("moment", "who", "date", "start", "end", "file"), list(map(_row, moments))))
+        explain_days(moment.dated_by for moment in moments)
     else:
         say("Nothing was found.")
 
@@ -66,4 +67,4 @@ def run(given: argparse.Namespace) -> None:
 def _row(moment: Moment) -> tuple[object, ...]:
     times = ("", "") if moment.is_photo else (clock(moment.start), clock(moment.end))
     file = f"{moment.file} (missing)" if moment.missing else moment.file
-    return moment.id, moment.name or f"group {moment.group}", datetime.fromtimestamp(moment.date).date(), *times, file
+    return moment.id, moment.name or f"group {moment.group}", day(moment.local_date, moment.dated_by), *times, file

@@ -10,11 +10,13 @@ from app.errors import FamiliarError
 from app.faces.reader import FaceReader
 from app.library.catalogue import Part, Stamp
 from app.library.content import sample_of
+from app.library.folding import fold
 from app.library.forgetting import ForgottenMeanwhile
 from app.library.library import Library
 from app.library.places import Places
 from app.library.probing import NoMediaError, probe
 from app.library.scanning import Scan
+from app.library.sidecars import Description, sidecar_stamps
 from app.library.workers import Progress, scan_all
 from app.media.files.folders import find_files
 from app.store.store import CONTACT_SHEET, NUMBERED_FACES
@@ -29,6 +31,7 @@ class Addition:
     scanned: set[Path] = field(default_factory=set)  # those of them that were scanned in this run
     failed: set[Path] = field(default_factory=set)  # those whose scan has to be tried again
     missing: set[Path] = field(default_factory=set)  # listed under the given paths, and not there now
+    tagged: set[Path] = field(default_factory=set)  # those in which this run saw faces that other programs named
     problems: dict[Path, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -38,7 +41,7 @@ class Addition:
         """Finds the media under the given paths, and enters those that are new, changed or moved."""
         catalogue, roots = self.library.catalogue, {path.resolve() for path in given}
         stamps, paths = catalogue.stamps(), sorted(set(self._walk(roots)))
-        sizes = {stamp.size for stamp in stamps.values()}
+        sizes, sidecars = {stamp.size for stamp in stamps.values()}, catalogue.sidecars()
         for index, path in enumerate(paths):
             progress(index / len(paths))
             if (stamp := Stamp.of(path)) is None:
@@ -47,6 +50,8 @@ class Addition:
                 if stamp != stamps.get(path) and not (stamp.size in sizes and self._put_known(path, stamp)):
                     catalogue.put(path, stamp, probe(path))
                 self.files.add(path)
+                if (now := sidecar_stamps(path)) != sidecars.get(path) or stamp != stamps.get(path):
+                    self._read_tags(path, now)
             except NoMediaError as error:
                 if path in roots:
                     self.problems[path] = str(error)
@@ -75,6 +80,7 @@ class Addition:
                 self._forgotten.keep_out()
         finally:
             self._forgotten.keep_out(finished=True)
+        fold(library.database)
         library.verdicts()  # so that the first search need not wait
 
     def _store(self, part: Part, found: Scan) -> None:
@@ -88,6 +94,16 @@ class Addition:
             if found.problem:
                 library.catalogue.note(part.recording, found.problem)
                 self.problems[part.path] = found.problem
+
+    def _read_tags(self, path: Path, sidecars: str) -> None:
+        catalogue, description = self.library.catalogue, Description(path)
+        if not catalogue.has_shot(path):
+            catalogue.put_shot(path, probe(path).content)
+        catalogue.put_tags(path, sidecars, description.date(), description.tags.live_photo)
+        if description.with_regions():
+            self.tagged.add(path)
+        if description.problem:
+            self.problems[path] = description.problem
 
     def _put_known(self, path: Path, stamp: Stamp) -> bool:
         with suppress(OSError):  # Probing will say what is wrong.

@@ -11,8 +11,10 @@ import numpy as np
 
 from app.errors import FamiliarError
 from app.faces.networks import NETWORKS
-from app.library.catalogue import FARTHEST_DATE
+from app.library.content import THUMBNAIL
+from app.library.dates import FARTHEST_DATE, offset_here
 from app.library.file import has_library
+from app.library.folding import fold
 from app.library.library import Library
 from app.library.places import Places
 from app.library.stored_tracks import unpack
@@ -30,6 +32,9 @@ LARGEST_NUMBER = 2**63 - 1  # that SQLite holds
 _Columns = dict[str, Any]
 _RECORDING: _Columns = {"digest": str, "date": float, "duration": float | None, "parts": int, "network": str}
 _RECORDING |= {"content": str, "sample": str, "orientation": int | None, "width": int, "height": int}
+_RECORDING |= {"utc_offset": int, "dated_by": str}
+_SHOT: _Columns = {"identity": str, "pixels": int, "thumbnail": bytes}
+_DATE: _Columns = {"content": str, "date": float, "utc_offset": int}
 _FILE: _Columns = {"path": bytes, "size": int, "modified": int}
 _PART: _Columns = {"part": int}
 _WHERE: _Columns = {"start": float, "end": float, "x": int, "y": int, "width": int, "height": int}
@@ -63,11 +68,14 @@ def _lines(database: Database) -> Iterator[dict[str, Any]]:
         tracks = read("tracks JOIN faces ON track = id", {"id": int} | _TRACK | _FACE, "recording", recording)
         yield read("recordings", _RECORDING, "id", recording)[0] | {
             "files": read("files", _FILE, "recording", recording),
+            "shots": read("shots", _SHOT, "recording", recording),
             "scanned_parts": read("scanned_parts", _PART, "recording", recording),
             "tracks": [track | {"followers": read("followers", _FOLLOWER, "track", track["id"])} for track in tracks],
         }
     for (content,) in database.rows("SELECT DISTINCT content FROM places"):
         yield {"places": read("places", _PLACE, "content", content)}
+    for (content,) in database.rows("SELECT content FROM dates"):
+        yield {"dates": read("dates", _DATE, "content", content)}
 
 
 def import_library(store: Store, archive: zipfile.ZipFile) -> None:
@@ -107,6 +115,8 @@ class _Import:
     def add_line(self, line: bytes) -> None:
         if isinstance(given := json.loads(line), dict) and "places" in given:
             self.each(_checked(given, {"places": list})["places"], self._add_place)
+        elif isinstance(given, dict) and "dates" in given:
+            self.each(_checked(given, {"dates": list})["dates"], self._add_date)
         else:
             self._add_recording(_from_format_1(given) if self._format == 1 else given)
 
@@ -114,22 +124,25 @@ class _Import:
         for recording in self._known:
             Places(self._database).apply(recording, erase=False)
         self._database.rows("DELETE FROM recordings WHERE NOT EXISTS (SELECT 1 FROM files WHERE recording = id)")
+        fold(self._database)
         if self._damaged:
             log.warning("Damaged items of the library are left out: %d.", self._damaged)
 
     def _add_recording(self, given: Any) -> None:
         row, lists = (
             _checked(given, _RECORDING),
-            _checked(given, dict.fromkeys(("files", "scanned_parts", "tracks"), list)),
+            _checked(given, dict.fromkeys(("files", "shots", "scanned_parts", "tracks"), list)),
         )
-        if not (0 < row["parts"] <= 1 + (row["duration"] or 0) < 10**7 and abs(row["date"]) < FARTHEST_DATE):
+        if not (0 < row["parts"] <= 1 + (row["duration"] or 0) < 10**7 and row["dated_by"] in ("file", "name", "tags")):
             raise ValueError("a recording has a bad date or length")
+        _check_date(row)
         known = self._database.value(
             "SELECT id FROM recordings WHERE digest = ? OR sample = ? AND (orientation IS NULL OR ? IS NULL)",
             *(row["digest"], row["sample"], row["orientation"]),
         )
         recording = known or self._insert("recordings", row)
         self.each(lists["files"], lambda file: self._add_file(recording, _checked(file, _FILE)))
+        self.each(lists["shots"], lambda shot: self._add_shot(recording, _checked(shot, _SHOT)))
         if known:
             self._known.add(known)
         else:
@@ -142,6 +155,15 @@ class _Import:
         if not file["path"] or b"\0" in file["path"]:
             raise ValueError("a file has a bad path")
         self._insert("files", file, recording=recording)
+
+    def _add_shot(self, recording: int, shot: dict[str, Any]) -> None:
+        if len(shot["thumbnail"]) % THUMBNAIL**2:
+            raise ValueError("a recording has a bad thumbnail")
+        self._insert("shots", shot, recording=recording)
+
+    def _add_date(self, given: Any) -> None:
+        _check_date(date := _checked(given, _DATE))
+        self._insert("dates", date)
 
     def _add_track(self, recording: int, network: str, given: Any) -> None:
         track, face = _checked(given, _TRACK), _checked(given, _FACE)
@@ -177,9 +199,15 @@ def _from_format_1(given: Any) -> dict[str, Any]:
         if isinstance(follower, dict)
     ]
     added = {"content": old["digest"], "sample": old["digest"], "width": 0, "height": 0, "places": places}
-    if abs(old["date"]) >= FARTHEST_DATE:
-        added["date"] = min((_checked(file, _FILE)["modified"] for file in old["files"]), default=0) / 1e9
-    return {**given, **added, "tracks": tracks}
+    changes = [_checked(file, _FILE)["modified"] / 1e9 for file in old["files"]]
+    date = old["date"] if abs(old["date"]) < FARTHEST_DATE else min(changes, default=0.0)
+    dating = {"date": date, "utc_offset": offset_here(date), "dated_by": "file" if date in changes else "tags"}
+    return {**given, **added, **dating, "tracks": tracks, "shots": []}
+
+
+def _check_date(row: dict[str, Any]) -> None:
+    if not (abs(row["date"]) < FARTHEST_DATE and abs(row["utc_offset"]) < 86400):
+        raise ValueError("a date is bad")
 
 
 def _checked(given: Any, columns: _Columns) -> dict[str, Any]:

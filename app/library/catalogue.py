@@ -5,19 +5,26 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from app.errors import NotFoundError
 from app.learn.arrays import Floats, Integers
 from app.library.content import SAMPLED_WHOLE, Content
+from app.library.dates import DatedBy, local_date, offset_here, offset_of
 from app.library.places import FORGOTTEN
 from app.store.database import Database
 
 PART = 30  # seconds scanned in one go. Shorter parts lose less to a kill, but each begins with a seek and cuts tracks.
-FARTHEST_DATE = 1e10  # seconds from 1970, so 1653 to 2286. Beyond that a camera's clock was not set.
+# Each recording's date, with its offset and where it comes from. The user's goes first.
+_DATED = (
+    "(SELECT id, network, parts, problem, duration, coalesce(dates.date, recordings.date) AS date, "
+    "coalesce(dates.utc_offset, recordings.utc_offset) AS utc_offset, iif(dates.date IS NULL, dated_by, 'user') "
+    "AS dated_by FROM recordings LEFT JOIN dates USING (content)) AS recordings"
+)
 
 State: TypeAlias = Literal["scanned", "unfinished", "outdated", "changed", "missing", "unreadable"]
 
@@ -43,7 +50,7 @@ class Probe:
     """What is known of a video or photo before it is scanned."""
 
     content: Content
-    date: float | None  # when it says that it was shot, in seconds since 1970
+    date: float | None  # when its own tags say that it was shot, in seconds since 1970
     duration: float | None  # 0 for a photo; None if the video does not say
     sample: str = ""
 
@@ -57,6 +64,12 @@ class Recording:
     date: float  # when it was shot, in seconds since 1970
     duration: float | None  # 0 for a photo
     missing: bool
+    utc_offset: int  # seconds, where it was shot
+    dated_by: DatedBy
+
+    @property
+    def local_date(self) -> datetime:
+        return local_date(self.date, self.utc_offset)
 
 
 @dataclass(frozen=True)
@@ -69,6 +82,12 @@ class Entry:
     date: float | None
     duration: float | None
     tracks: int
+    utc_offset: int | None
+    dated_by: DatedBy | None
+
+    @property
+    def local_date(self) -> datetime | None:
+        return None if self.date is None else local_date(self.date, self.utc_offset or 0)
 
 
 @dataclass(frozen=True)
@@ -122,26 +141,82 @@ class Catalogue:
     def put(self, path: Path, stamp: Stamp, probe: Probe) -> None:
         database, content = self._database, probe.content
         parts = min(math.ceil((probe.duration or 1) / PART), content.frames or math.inf)
-        digest, date = f"{content.digest}/{content.orientation}", stamp.modified / 1e9
+        date = stamp.modified / 1e9 if probe.date is None else probe.date
+        digest, dated_by = f"{content.digest}/{content.orientation}", "file" if probe.date is None else "tags"
         with database.transaction():
             recording = database.value("SELECT id FROM recordings WHERE digest = ?", digest) or database.insert(
-                "INSERT INTO recordings (digest, date, duration, parts, network, content, orientation, width, height) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                *(
-                    digest,
-                    date,
-                    probe.duration,
-                    parts,
-                    self._network,
-                    content.digest,
-                    content.orientation,
-                    *content.size,
-                ),
+                "INSERT INTO recordings (digest, date, utc_offset, dated_by, duration, parts, network, content, "
+                "orientation, width, height) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                *(digest, date, offset_here(date), dated_by, probe.duration, parts, self._network),
+                *(content.digest, content.orientation, *content.size),
             )
             self._inherit_places(path, recording, probe)
-            statement = "UPDATE recordings SET date = coalesce(?, date), sample = ? WHERE id = ?"
-            database.rows(statement, probe.date, probe.sample, recording)
+            self._inherit_date(path, content)
+            database.rows("UPDATE recordings SET sample = ? WHERE id = ?", probe.sample, recording)
             self._list(path, stamp, recording, None)
+            self.put_shot(path, content)
+
+    def put_shot(self, path: Path, content: Content) -> None:
+        self._database.rows(
+            "INSERT OR IGNORE INTO shots SELECT recording, ?, ?, NULL, ? FROM files WHERE path = ? AND recording",
+            *(content.digest, math.prod(content.size), content.thumbnail, bytes(path)),
+        )
+
+    def has_shot(self, path: Path) -> bool:
+        """Format 1 kept none."""
+        return bool(
+            self._database.value("SELECT 1 FROM shots JOIN files USING (recording) WHERE path = ?", bytes(path))
+        )
+
+    def originals(self) -> dict[int, int]:
+        """By each copy, the scanned recording that stands for it. A copy stands in for an original that is missing."""
+        rows = self._database.rows(
+            "SELECT recording, id FROM shots JOIN recordings ON id = original WHERE network = ? "
+            "AND parts = (SELECT count(*) FROM scanned_parts WHERE scanned_parts.recording = id) ORDER BY pixels",
+            self._network,
+        )
+        away = {each.id for each in self.recordings(of for _, of in rows).values() if each.missing}
+        copies = self.recordings(copy for copy, of in rows if of in away)
+        stand_ins = {of: copy for copy, of in rows if copy in copies and not copies[copy].missing}
+        return {copy: stand_ins.get(of, of) for copy, of in rows if copy != stand_ins.get(of)} | stand_ins
+
+    def sidecars(self) -> dict[Path, str | None]:
+        """What `put_tags` was last told of each file's."""
+        return {_path(path): stamps for path, stamps in self._database.rows("SELECT path, sidecars FROM files")}
+
+    def put_tags(
+        self, path: Path, sidecars: str, date: tuple[datetime, DatedBy] | None, live_photo: str | None
+    ) -> None:
+        """A copy that has lost its tags or its name takes no date from the recording."""
+        database, recording, ranks = self._database, self.recording_at(path), get_args(DatedBy)
+        with database.transaction():
+            database.rows("UPDATE files SET sidecars = ? WHERE path = ?", sidecars, bytes(path))
+            database.rows(
+                "UPDATE shots SET identity = coalesce(?, identity) WHERE recording = ?", live_photo, recording
+            )
+            before = database.value("SELECT dated_by FROM recordings WHERE id = ?", recording)
+            if date and before in ranks[: ranks.index(date[1]) + 1]:
+                statement = "UPDATE recordings SET date = ?, utc_offset = ?, dated_by = ? WHERE id = ?"
+                database.rows(statement, date[0].timestamp(), offset_of(date[0]), date[1], recording)
+
+    def set_date(self, paths: Iterable[Path], date: datetime | None) -> int:
+        """The user's word, or with None its end. Returns for how many of the files it holds."""
+        database, query = self._database, "SELECT content FROM recordings JOIN files ON recording = id WHERE path = ?"
+        with database.transaction():
+            contents = [row for path in paths for row in database.rows(query, bytes(path))]
+            database.run_for_each("DELETE FROM dates WHERE content = ?", contents)
+            if date:
+                rows = [(*content, date.timestamp(), offset_of(date)) for content in set(contents)]
+                database.run_for_each("INSERT INTO dates VALUES (?, ?, ?)", rows)
+        return len(contents)
+
+    def _inherit_date(self, path: Path, content: Content) -> None:
+        """Format 1's content was a sample, which an edit of the file's tags changes."""
+        self._database.rows(
+            "INSERT OR IGNORE INTO dates SELECT ?1, dates.date, dates.utc_offset FROM dates JOIN recordings "
+            "USING (content) JOIN shots ON recording = id WHERE id = ?2 AND (identity = ?1 OR thumbnail = ?3)",
+            *(content.digest, self.recording_at(path), content.thumbnail or None),
+        )
 
     def _inherit_places(self, path: Path, recording: int, probe: Probe) -> None:
         """Places from format 1 go by a sample, which an edit of the tags changes.
@@ -229,7 +304,8 @@ class Catalogue:
         rows = self._database.rows(
             "SELECT path, size, modified, network, parts > (SELECT count(*) FROM scanned_parts WHERE recording = "
             "recordings.id), coalesce(files.problem, recordings.problem), date, duration, (SELECT count(*) FROM tracks "
-            "WHERE recording = recordings.id) FROM files LEFT JOIN recordings ON recording = id ORDER BY path"
+            "WHERE recording = recordings.id), utc_offset, dated_by "
+            f"FROM files LEFT JOIN {_DATED} ON recording = id ORDER BY path"
         )
         return [
             Entry(_path(path), self._state(_path(path), Stamp(size, modified), network, left, problem), problem, *rest)
@@ -239,20 +315,21 @@ class Catalogue:
     def recordings(self, ids: Iterable[int]) -> dict[int, Recording]:
         """A file that has changed may show other people now, and counts as missing."""
         rows = self._database.rows(
-            "SELECT id, path, size, modified, date, duration FROM recordings JOIN files ON recording = id "
+            "SELECT id, path, size, modified, date, duration, utc_offset, dated_by "
+            f"FROM {_DATED} JOIN files ON recording = id "
             f"WHERE id IN ({', '.join(map(str, map(int, ids)))}) ORDER BY path"
         )
         found: dict[int, Recording] = {}
-        for recording, stored, size, modified, date, duration in rows:
+        for recording, stored, size, modified, date, duration, *dating in rows:
             if recording not in found or found[recording].missing:
                 missing = Stamp.of(path := _path(stored)) != Stamp(size, modified)
-                found[recording] = Recording(recording, path, date, duration, missing)
+                found[recording] = Recording(recording, path, date, duration, missing, *dating)
         return found
 
     def ranks_and_dates(self, recordings: Integers) -> tuple[Integers, Floats]:
-        """Each one's place among all by date, or -1 if it is no longer listed, and its date."""
+        """Each one's place among all by date, or -1 if it is no longer listed, and its date by its own clock."""
         rows = self._database.rows(
-            "SELECT id, date FROM recordings JOIN files ON recording = id GROUP BY id ORDER BY date, min(path)"
+            f"SELECT id, date + utc_offset FROM {_DATED} JOIN files ON recording = id GROUP BY id ORDER BY 2, min(path)"
         )
         places = {recording: (rank, date) for rank, (recording, date) in enumerate(rows)}
         distinct, which = np.unique(recordings, return_inverse=True)

@@ -4,13 +4,23 @@ import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from app.library.places import FLIP_ACROSS, FLIP_DOWN, TRANSPOSE
 from app.media.files.photos import LONGEST_SIDE, MAX_PHOTO_PIXELS
 from app.media.files.raw import is_raw
 
+if TYPE_CHECKING:
+    from av.container import InputContainer
+    from av.video.stream import VideoStream
+    from PIL.Image import Image
+
 _BLOCK, _BLOCKS = 2**18, 128
 SAMPLED_WHOLE = _BLOCK * _BLOCKS  # bytes
+THUMBNAIL = 32  # pixels across and down
+_BLANK = 32  # grey levels between its darkest and its lightest
 
 _BY_EXIF = {2: FLIP_ACROSS, 3: FLIP_ACROSS | FLIP_DOWN, 4: FLIP_DOWN}
 _BY_EXIF |= {5: TRANSPOSE, 6: TRANSPOSE | FLIP_ACROSS, 7: TRANSPOSE | FLIP_ACROSS | FLIP_DOWN, 8: TRANSPOSE | FLIP_DOWN}
@@ -25,6 +35,7 @@ class Content:
     size: tuple[int, int] = (0, 0)  # before that
     frames: int | None = None
     last_frame: float | None = None  # seconds into the video
+    thumbnail: bytes = b""  # grey and upright. A video has one from each of three places.
 
 
 def sample_of(path: Path) -> str:
@@ -49,16 +60,16 @@ def photo_content(path: Path) -> Content:
             size, orientation = image.size, 0
             if size[0] * size[1] > MAX_PHOTO_PIXELS or max(size) > LONGEST_SIDE:
                 raise Image.DecompressionBombError
-            image.draft(None, (512, 512))  # which reads a large JPEG several times as fast
+            _, box = image.draft(None, (512, 512)) or (None, None)  # which reads a large JPEG several times as fast
             digest = hashlib.sha256(repr((size, image.getpalette())).encode() + image.tobytes())
             with suppress(Exception):
                 orientation = _BY_EXIF[image.getexif()[ExifTags.Base.Orientation]]
-            return Content(digest.hexdigest(), orientation, size)
+            return Content(digest.hexdigest(), orientation, size, thumbnail=_thumbnail(image, orientation, box))
     return _all_bytes(path)
 
 
 def video_content(path: Path) -> Content:
-    """It reads every frame's bytes, and decodes only the first."""
+    """It reads every frame's bytes, and decodes few."""
     import av
 
     from app.media.files.containers import open_file, packets_of, start_time, video_stream
@@ -77,8 +88,42 @@ def video_content(path: Path) -> Content:
             turn = Geometry.of(first, float(stream.sample_aspect_ratio or 1))
             orientation = TRANSPOSE * turn.transpose | FLIP_ACROSS * turn.flip_across | FLIP_DOWN * turn.flip_down
             size = round(first.width * turn.pixel_aspect), first.height
-            return Content(digest.hexdigest(), orientation, size, frames, last)
+            return Content(
+                digest.hexdigest(),
+                orientation,
+                size,
+                frames,
+                last,
+                _video_thumbnails(container, stream, last, orientation),
+            )
     return _all_bytes(path)
+
+
+def _video_thumbnails(container: "InputContainer", stream: "VideoStream", last: float, orientation: int) -> bytes:
+    """Empty if the video cannot be sought in."""
+    import av
+    from PIL import Image
+
+    from app.media.files.containers import start_time
+
+    thumbnails = b""
+    with suppress(av.FFmpegError, StopIteration, IndexError):
+        for time in (start_time(stream) + round(last * share, 1) for share in (0.2, 0.5, 0.8)):
+            container.seek(int(time / (stream.time_base or 1)), stream=stream)
+            frame = next(frame for frame in container.decode(stream) if (frame.time or 0) > time - 0.002)
+            thumbnails += _thumbnail(Image.fromarray(frame.to_ndarray(format="rgb24")), orientation)
+        return thumbnails
+    return b""
+
+
+def _thumbnail(image: "Image", orientation: int, box: tuple[float, float, float, float] | None = None) -> bytes:
+    """Of the part in `box`. Empty for a blank picture, which tells no shot from another."""
+    from PIL.Image import Resampling
+
+    grey = np.asarray(image.convert("L").resize((THUMBNAIL, THUMBNAIL), Resampling.BILINEAR, box))
+    grey = grey.T if orientation & TRANSPOSE else grey
+    upright = grey[:: -1 if orientation & FLIP_DOWN else 1, :: -1 if orientation & FLIP_ACROSS else 1]
+    return upright.tobytes() if np.ptp(grey) > _BLANK else b""
 
 
 def _all_bytes(path: Path) -> Content:

@@ -5,6 +5,8 @@ import logging
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Self, TypeAlias
 
@@ -19,6 +21,7 @@ from app.library.catalogue import Catalogue
 from app.library.evidence import Evidence
 from app.library.file import LIBRARY as LIBRARY
 from app.library.file import has_library
+from app.library.folding import fold, without_repeats
 from app.library.footage import Footage
 from app.library.graph import Graph
 from app.library.hindsight import Naming
@@ -68,7 +71,12 @@ class Library:
     def remove(self, paths: Iterable[Path]) -> None:
         """Erases what was scanned of these files. They themselves are not touched."""
         self.catalogue.remove(paths)
+        fold(self.database)
         self.compact()
+
+    def set_date(self, paths: Iterable[Path], date: datetime | None) -> int:
+        """Dates the listed files at or under these absolute paths, or with None lets them date themselves again."""
+        return self.catalogue.set_date(set(chain(*self.files_under(paths).values())), date)
 
     def outdated(self) -> int:
         """How many recordings another network scanned. They are left out until they are scanned again."""
@@ -97,6 +105,9 @@ class Library:
         found = apart(together(wanted or [moments]), moments[unwanted])
         if query.recording is not None:
             found = found[found["recording"] == query.recording]
+        elif not query.ignored:
+            is_sought = query.like is not None or query.group is not None
+            found = without_repeats(found, self.catalogue.originals(), keep_unnamed=is_sought)
         ranks, dates = self.catalogue.ranks_and_dates(found["recording"])
         since, until = (-math.inf if query.since is None else query.since), query.until
         in_period = (dates + found["end"] >= since) & (dates + found["start"] < (math.inf if until is None else until))
@@ -110,6 +121,8 @@ class Library:
             Moment(
                 *(of.path, round(start, 3), round(end, 3), names.get(person), None if group == NOBODY else group),
                 *(tuple(box), of.date + start, of.missing, moment, recording),
+                utc_offset=of.utc_offset,
+                dated_by=of.dated_by,
             )
             for moment, recording, person, group, start, end, box in zip(*columns, strict=True)
             if (of := recordings.get(recording))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import numpy as np
 from app.faces.view import View
 from app.learn.arrays import Integers
 from app.library.collecting import LONGEST_GAP
+from app.library.dates import DatedBy, local_date
 from app.library.footage import Footage
 from app.media.frame import Box
 
@@ -36,6 +38,12 @@ class Moment:
     missing: bool  # the file is not there now
     id: int
     recording: int
+    utc_offset: int = 0  # seconds, where it was shot
+    dated_by: DatedBy = "file"
+
+    @property
+    def local_date(self) -> datetime:
+        return local_date(self.date, self.utc_offset)
 
     @property
     def is_photo(self) -> bool:
@@ -50,7 +58,7 @@ class Query:
     like: View | None = None  # a face, enrolled or not
     group: int | None = None
     unknown: bool = False  # anybody with no name
-    since: float | None = None  # seconds since 1970
+    since: float | None = None  # seconds since 1970, by each shot's own clock
     until: float | None = None  # the first instant that is left out
     recording: int | None = None
     ignored: bool = False  # look among the faces that the user has ignored

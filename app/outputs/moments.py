@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from app.library.moments import Moment
-from app.outputs.history import local_time
 from app.outputs.spreadsheet import write_csv
 
 
@@ -16,15 +15,14 @@ def moment_record(moment: Moment) -> dict[str, Any]:
         "name": moment.name,
         "group": moment.group,
         "box": moment.box,
-        "date": local_time(moment.date),
+        "date": moment.local_date.isoformat(timespec="seconds"),
         "missing": moment.missing,
         "id": moment.id,
+        "dated_by": moment.dated_by,
     }
 
 
 def write_moments(file: TextIO, moments: Iterable[Moment]) -> None:
-    header = "file", "start", "end", "name", "group", "x", "y", "width", "height", "date", "missing", "id"
-    rows = (
-        (str(m.file), m.start, m.end, m.name, m.group, *m.box, local_time(m.date), m.missing, m.id) for m in moments
-    )
-    write_csv(file, header, rows)
+    header = "file", "start", "end", "name", "group", "x", "y", "width", "height", "date", "missing", "id", "dated_by"
+    records = (record | dict(zip(header[5:9], record["box"], strict=True)) for record in map(moment_record, moments))
+    write_csv(file, header, ([record[column] for column in header] for record in records))

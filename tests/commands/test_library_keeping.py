@@ -4,6 +4,7 @@ import os
 import shutil
 import struct
 import time
+from datetime import datetime
 
 import av
 import numpy as np
@@ -149,7 +150,7 @@ def test_a_photo_of_the_year_9999_is_found_in_berlin_and_survives_a_backup(famil
         time.tzset()
         found = familiar("find", "--json", "--store", "other")
     time.tzset()
-    assert [moment["date"] for moment in found.json] == ["2001-09-09T03:46:40+02:00"]
+    assert [datetime.fromisoformat(moment["date"]).timestamp() for moment in found.json] == [1e9]
 
 
 def test_a_photo_1100_folders_deep_is_added(familiar, tmp_path):

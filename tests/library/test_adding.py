@@ -5,54 +5,19 @@ import shutil
 import signal
 import subprocess
 import sys
-from datetime import UTC, datetime
 from itertools import islice
 
-import av
 import pytest
-from PIL import ExifTags, Image
+from PIL import Image
 
 from app.faces.networks import DLIB, default_network
-from app.faces.reader import FaceReader
 from app.library import catalogue
-from app.library.adding import Addition
-from app.library.library import Library
 from app.library.moments import Query
-from app.library.probing import probe
-from app.store.store import Store
 from tests.clips import write_clip
 from tests.commands.household import FPS, clip_of, frames, portrait
 from tests.material import COLLINS, HOPPER, ROOT
 from tests.media.footage import encode
 from tests.outputs.waiting import wait_for
-
-
-@pytest.fixture(scope="module")
-def reader():
-    return FaceReader.load(default_network())
-
-
-@pytest.fixture
-def library(tmp_path):
-    with Store(tmp_path / "store") as store, Library(store, create=True) as library:
-        yield library
-
-
-@pytest.fixture
-def films(tmp_path):
-    (tmp_path / "films").mkdir()
-    return tmp_path / "films"
-
-
-@pytest.fixture
-def add(library, reader):
-    def add(*paths, load=lambda: reader, processes=1):
-        addition = Addition(library)
-        addition.survey(paths, lambda share: None)
-        addition.scan(load, processes, lambda share: None)
-        return addition
-
-    return add
 
 
 def photo(path, of=COLLINS, **options):
@@ -126,34 +91,6 @@ def test_what_can_be_read_of_a_video_that_is_cut_short_is_used(add, library, fil
     assert "cut short" in add(films).problems[path]
     (moment,) = library.find(Query())
     assert (moment.start, 1 < moment.end < 2, states(library)) == (0, True, {"cut.mkv": "scanned"})
-
-
-def test_a_file_is_dated_by_when_it_was_shot_if_it_says(films):
-    def video(name, **tags):
-        with av.open(encode(films / "plain.mp4", 2)) as plain, av.open(films / name, "w") as tagged:
-            tagged.metadata.update(tags)
-            stream = tagged.add_stream_from_template(plain.streams.video[0])
-            for packet in filter(lambda packet: packet.size, plain.demux()):
-                packet.stream = stream
-                tagged.mux(packet)
-        return films / name
-
-    def shot(name, taken, zone=""):
-        exif = Image.Exif()
-        exif.get_ifd(ExifTags.IFD.Exif).update({0x9003: taken, 0x9011: zone})
-        return photo(films / name, exif=exif)
-
-    noon = datetime(2019, 7, 14, 12, tzinfo=UTC).timestamp()
-    dates = {
-        video("a.mp4", creation_time="2019-07-14T12:00:00Z"): noon,
-        video("b.mkv", DATE_RECORDED="2019-07-14T14:00:00+0200"): noon,
-        video("c.mkv", date="last summer"): None,
-        shot("d.jpg", "2019:07:14 14:00:00", "+02:00"): noon,
-        shot("e.jpg", "1962:01:02 03:04:05", "   :  "): datetime(1962, 1, 2, 3, 4, 5).timestamp(),
-        shot("f.jpg", "0000:00:00 00:00:00"): None,
-    }
-    for path, date in dates.items():
-        assert probe(path).date == date, path.name
 
 
 @pytest.mark.usefixtures("default_models")

@@ -14,7 +14,9 @@ CREATE TABLE recordings (  -- the content of a video or photo, wherever it lies
     content TEXT NOT NULL DEFAULT '',  -- a digest of its pictures, without the file's tags. In format 1 it was the sample.
     sample TEXT NOT NULL DEFAULT '',  -- a quick digest of the file's bytes
     orientation INTEGER,  -- bits: 4 transposed, then 1 flipped across and 2 flipped down. Null if listed in format 1.
-    width INTEGER NOT NULL DEFAULT 0, height INTEGER NOT NULL DEFAULT 0  -- before it is turned upright
+    width INTEGER NOT NULL DEFAULT 0, height INTEGER NOT NULL DEFAULT 0,  -- before it is turned upright
+    utc_offset INTEGER NOT NULL DEFAULT 0,  -- seconds, where it was shot
+    dated_by TEXT NOT NULL DEFAULT 'file'  -- its 'tags' or its 'name', or else the last change of its 'file'
 );
 CREATE INDEX recordings_by_sample ON recordings (sample);
 CREATE TABLE files (
@@ -23,9 +25,20 @@ CREATE TABLE files (
     modified INTEGER NOT NULL,  -- nanoseconds since 1970
     recording INTEGER REFERENCES recordings ON DELETE CASCADE,  -- null if it cannot be read
     problem TEXT,  -- why not
-    inode TEXT  -- which tells a file that was moved from a copy
+    inode TEXT,  -- which tells a file that was moved from a copy
+    sidecars TEXT  -- their sizes and last changes when its tags were read. Null until then.
 );
 CREATE INDEX files_by_recording ON files (recording);
+-- The user's word on when something was shot. It outlasts the recording.
+CREATE TABLE dates (content TEXT PRIMARY KEY, date REAL NOT NULL, utc_offset INTEGER NOT NULL);
+CREATE TABLE shots (  -- what tells that two recordings are one shot
+    recording INTEGER PRIMARY KEY REFERENCES recordings ON DELETE CASCADE,
+    identity TEXT NOT NULL,  -- a Live Photo's own id, or else its content
+    pixels INTEGER NOT NULL,
+    original INTEGER REFERENCES recordings ON DELETE SET NULL,  -- of which it is a copy. Derived.
+    thumbnail BLOB NOT NULL  -- 32 by 32 grey pixels, upright. A video has three, and a file that cannot be read none.
+);
+CREATE INDEX shots_by_original ON shots (original);
 CREATE TABLE scanned_parts (
     recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
     part INTEGER NOT NULL,

@@ -36,9 +36,9 @@ def open_container(
     return container
 
 
-def open_file(path: Path) -> InputContainer:
+def open_file(path: Path, **options: str) -> InputContainer:
     try:
-        return open_container(f"file:{path}", protocols="file", timeout=None, options={})
+        return open_container(f"file:{path}", protocols="file", timeout=None, options=options)
     except av.FFmpegError as error:
         if not os.access(path, os.R_OK):
             raise unreadable(path, error.strerror) from error

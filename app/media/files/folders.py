@@ -16,13 +16,16 @@ _SYSTEM_FILES = re.compile(
     | (eh)?thumbs(_vista)?\.db | desktop\.ini | ~\$.* | .*:Zone\.Identifier
     | __MACOSX | Icon\r | Network\ Trash\ Folder | Temporary\ Items | TheVolumeSettingsFolder  # macOS
     | lost\+found | LOST\.DIR  # Linux and Android
+    | .*\.(LRV|LRF|THM)  # the previews of GoPro's and other cameras
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+# Apple's photo libraries keep thumbnails and cut-out faces beside these folders.
+_PHOTO_LIBRARIES, _ORIGINALS = (".photoslibrary", ".photolibrary", ".aplibrary"), ("originals", "masters")
 
 
 def is_system_file(name: str) -> bool:
-    """Whether a file or folder of this name is hidden, or belongs to an operating system or a NAS."""
+    """Whether a file or folder of this name is hidden, or belongs to an operating system, a NAS or a camera."""
     return bool(_SYSTEM_FILES.fullmatch(name))
 
 
@@ -56,6 +59,8 @@ def _entries(folder: Path, skipped: Callable[[Path, str], None]) -> list[Path]:
     except OSError as error:
         skipped(folder, f"the folder cannot be read ({error.strerror})")
         return []
+    if folder.suffix.lower() in _PHOTO_LIBRARIES:
+        entries = [entry for entry in entries if entry.name.lower() in _ORIGINALS]
     if not entries:
         skipped(folder, "the folder is empty")
     return entries

@@ -5,8 +5,8 @@ import logging
 import re
 import struct
 import warnings
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -30,6 +30,7 @@ LONGEST_SIDE = 65535  # JPEG's own limit. Pillow takes time and memory for each 
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
 _END_OF_JPEG = b"\xff\xd9"
 _ORIENTATION = 0x0112  # EXIF's tag
+_BROKEN_EXIF = SyntaxError, TypeError, ValueError, struct.error  # Editors leave it behind.
 _HEIF_TURN = re.compile(rb"\0\0\0\x09(irot|imir)")  # the boxes that rotate and mirror, each after its length
 _MISSING = 127, 130, 133  # BGR: a grey that stands for the lost part of a photo, and that no whole row of a face has
 _LARGE_PREVIEW = 1000  # pixels along the long side
@@ -69,7 +70,7 @@ def read_photo(photo: Path | bytes, *, true_colours: bool = False) -> Pixels:
             raise FamiliarError(f"{label} is empty. Copy or download it again.")
         try:
             image = _load_preview(file, label) if is_raw(file) else _load(file, label)
-            with suppress(SyntaxError, TypeError, ValueError, struct.error):  # Editors leave broken EXIF behind.
+            with suppress(*_BROKEN_EXIF):
                 _restore_orientation(image, file)
                 ImageOps.exif_transpose(image, in_place=True)
             return _to_bgr(image, _to_srgb(image) if true_colours else None)
@@ -85,16 +86,18 @@ def read_photo(photo: Path | bytes, *, true_colours: bool = False) -> Pixels:
             raise FamiliarError(f"{label} is damaged or incomplete ({error}). Copy or export it again.") from error
 
 
-def shot_at(path: Path) -> float | None:
-    """When a photo says that it was taken, in seconds since 1970. With no time zone in it, this machine's is meant."""
-    from PIL.ExifTags import IFD, Base
-
-    with _open_bytes(path) as file, suppress(Exception):  # EXIF comes broken in every way, or with a date of zeros.
-        tags = _open_image(file).getexif().get_ifd(IFD.Exif)
-        day, time = (tags.get(Base.DateTimeOriginal) or tags[Base.DateTimeDigitized]).strip("\0 ").split()
-        zone = tags.get(Base.OffsetTimeOriginal, "").strip("\0 :")
-        return datetime.fromisoformat(f"{day.replace(':', '-')}T{time}{zone}").timestamp()
-    return None
+@contextmanager
+def photo_header(path: Path) -> Iterator[tuple["Image", int, tuple[int, int]]]:
+    """The photo with its pixels unread, its EXIF orientation, and its size before that."""
+    with _open_bytes(path) as file:
+        image, orientation = _open_image(file), 1
+        size, is_turned = image.size, image.format == "TIFF"  # Pillow tells a TIFF's upright size.
+        with suppress(*_BROKEN_EXIF):
+            _restore_orientation(image, file)
+            orientation = image.getexif().get(_ORIENTATION, 1)
+        if orientation == 1 and image.info.get("original_orientation"):  # A HEIC's own boxes have turned it.
+            orientation, is_turned = image.info["original_orientation"], True
+        yield image, orientation, size[::-1] if is_turned and orientation in (5, 6, 7, 8) else size
 
 
 def _load(file: BinaryIO, label: str) -> "Image":
