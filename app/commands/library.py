@@ -2,11 +2,9 @@
 
 import argparse
 import json
-from datetime import datetime
 from functools import partial
-from itertools import chain
 
-from app.commands import options, sorting
+from app.commands import options, sorting, tags
 from app.commands.console import clock, counted, progress, say, table
 from app.errors import FamiliarError, UsageError
 from app.library.adding import Addition
@@ -14,7 +12,6 @@ from app.library.catalogue import Entry
 from app.library.library import Library
 from app.library.marking import mark_again
 from app.library.workers import cores
-from app.outputs.history import local_time
 from app.people.roster import Roster
 from app.store.store import Store
 
@@ -37,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     remove = add("remove", _remove, "erase what was scanned of files and folders")
     remove.add_argument("paths", nargs="+", type=options.path, metavar="PATH")
     sorting.add_actions(add)
+    tags.add_actions(add)
 
 
 def run(given: argparse.Namespace) -> None:
@@ -79,6 +77,9 @@ def _tell(addition: Addition) -> None:
     counts = [f"Scanned {counted(len(addition.scanned), 'file')}."]
     counts += [f"Known already: {known}."] * bool(known) + [f"Could not be read: {failed}."] * bool(failed)
     say(" ".join(counts))
+    if addition.tagged:
+        tagged = counted(len(addition.tagged), "photo")
+        say(f"Another program has named faces in {tagged}. `python -m app library import-tags` takes those names.")
 
 
 def _list(store: Store, given: argparse.Namespace) -> None:
@@ -88,6 +89,7 @@ def _list(store: Store, given: argparse.Namespace) -> None:
         print(json.dumps(list(map(_record, entries)), ensure_ascii=False))
     elif entries:
         print(table(("state", "date", "length", "tracks", "file"), list(map(_row, entries))))
+        tags.explain_days(entry.dated_by for entry in entries)
         for entry in entries:
             if entry.problem:
                 say(entry.problem)
@@ -98,25 +100,19 @@ def _list(store: Store, given: argparse.Namespace) -> None:
 
 
 def _record(entry: Entry) -> dict[str, object]:
-    date = None if entry.date is None else local_time(entry.date)
+    date = entry.local_date and entry.local_date.isoformat(timespec="seconds")
     details = {"problem": entry.problem, "date": date, "duration": entry.duration, "tracks": entry.tracks}
-    return {"file": str(entry.path), "state": entry.state, **details}
+    return {"file": str(entry.path), "state": entry.state, **details, "dated_by": entry.dated_by}
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
-    date = "" if entry.date is None else datetime.fromtimestamp(entry.date).date()
+    date = tags.day(entry.local_date, entry.dated_by)
     length = "" if entry.duration is None else clock(entry.duration) if entry.duration else "photo"
     return entry.state, date, length, entry.tracks, entry.path
 
 
 def _remove(store: Store, given: argparse.Namespace) -> None:
-    # A link in a folder is listed under its own name, and one that was added by itself under its target's.
-    spellings = {path: (path.resolve(), path.parent.resolve() / path.name) for path in given.paths}
     with Roster(store).library() as library:
-        found = library.files_under(chain(*spellings.values()))
-        if unlisted := [path for path, roots in spellings.items() if not any(found[root] for root in roots)]:
-            cure = "Nothing was removed. `library list` shows what is."
-            raise FamiliarError(f"{unlisted[0]} is not in the library. {cure}")
-        library.remove(files := set(chain(*found.values())))
+        library.remove(files := tags.listed_files(library, given.paths))
     store.discard_pictures()
     say(f"Removed {counted(len(files), 'file')} from the library. The files themselves are untouched.")

@@ -26,9 +26,10 @@ def faceless_photos(library: Library) -> list[int]:
     """The recordings of the scanned photos in which no face was found, the latest first."""
     rows = library.database.rows(
         "SELECT id FROM recordings JOIN scanned_parts ON recording = id "
-        "WHERE duration = 0 AND id NOT IN (SELECT recording FROM tracks) ORDER BY date DESC"
+        "WHERE duration = 0 AND id NOT IN (SELECT recording FROM tracks)"
     )
-    return [recording for (recording,) in rows]
+    photos = np.setdiff1d(np.array(rows, int), list(library.catalogue.originals())).astype(int)
+    return list(map(int, photos[np.argsort(-library.catalogue.ranks_and_dates(photos)[0])]))
 
 
 def mark(library: Library, reader: FaceReader, recording: int, box: Rect) -> int:

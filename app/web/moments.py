@@ -27,6 +27,7 @@ class Moment(BaseModel):
     date: str = Field(description="When it was shot, in ISO 8601.")
     missing: bool = Field(description="Whether the file is away, as on a disk that is not plugged in.")
     id: int
+    dated_by: str = Field(description="user, tags, name, or file if the date is only the file's last change.")
 
 
 async def _query(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import date
 from typing import Annotated, Any
 
 import numpy as np
@@ -118,7 +117,7 @@ def shown_moments(library: Library, verdicts: np.ndarray) -> list[dict[str, Any]
 
 
 def dated(shot: Moment | Recording) -> dict[str, Any]:
-    return {"day": date.fromtimestamp(shot.date)}
+    return {"day": shot.local_date.date(), "dated_by": shot.dated_by}
 
 
 @router.get("/faceless")

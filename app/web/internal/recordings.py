@@ -8,6 +8,7 @@ from fastapi import APIRouter, Body, Depends, Response
 from fastapi import Query as Parameter
 from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
 from fastapi.responses import FileResponse, StreamingResponse
+from pydantic import BaseModel
 
 from app.errors import NotFoundError
 from app.faces.geometry import Rect, resize
@@ -15,6 +16,7 @@ from app.library.catalogue import Recording, storable
 from app.library.library import Library
 from app.library.marking import mark
 from app.library.moments import Query
+from app.library.periods import typed_date
 from app.media.files.photos import encode_jpeg, read_photo
 from app.outputs.playable import Conversion, native_type
 from app.web.backend import Id, Served
@@ -55,6 +57,22 @@ def photo(found: Present, side: Annotated[int, Parameter(ge=1, le=WIDEST_PHOTO)]
     pixels = read_photo(found.path, true_colours=True)
     jpeg = encode_jpeg(resize(pixels, min(1, side / max(pixels.shape))))
     return Response(jpeg, media_type="image/jpeg", headers={"X-Width": str(pixels.shape[1])})
+
+
+class Dating(BaseModel):
+    date: str | None  # None takes the user's date back
+    folder: bool = False  # for all the files in and below this one's folder
+
+
+@router.post("/date")
+async def set_date(backend: Served, recording: Id, said: Dating) -> int:
+    """Gives the number of files."""
+
+    def write(library: Library) -> int:
+        path, date = library.catalogue.recording(recording).path, None if said.date is None else typed_date(said.date)
+        return library.set_date([path.parent if said.folder else path], date)
+
+    return await backend.library.ask(write)
 
 
 @router.post("/faces")

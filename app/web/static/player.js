@@ -78,7 +78,7 @@ export function openPlayer(first) {
     file = await get(path).catch((error) => (error.status === 404 ? { moments: [], gone: error.message } : Promise.reject(error)));
     if (!dialog.open) return;
     moments = file.moments;
-    dating.hidden = !file.dated_by;
+    dating.hidden = Boolean(file.gone);
     setText(dating.firstChild, file.gone ? "" : `${shotOn(file)} · Set the date`);
     length = file.duration || Math.max(0, ...moments.map(({ end }) => end));
     if (file.gone || file.missing) unavailable(file.gone ?? `${file.path} has been moved or changed, or its disk is not plugged in.`);

@@ -42,7 +42,7 @@ export default [
     language: "css/css",
     rules: {
       // What every browser had in 2022, and a few more things that Safari had.
-      "css/use-baseline": ["error", { available: 2022, allowSelectors: ["has"], allowProperties: ["outline", "user-select"], allowFunctions: ["fit-content"] }],
+      "css/use-baseline": ["error", { available: 2022, allowSelectors: ["has"], allowProperties: ["accent-color", "outline", "user-select"], allowFunctions: ["fit-content"] }],
     },
   },
 ];

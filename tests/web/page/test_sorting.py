@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.faces.photo_search import find_faces
 from app.media.files.photos import encode_jpeg, read_photo
-from tests.library.shelf import BOB, CY, DI, seen, track
+from tests.library.shelf import ANN, BOB, CY, DI, seen, track
 from tests.material import COLLINS
 from tests.web.household import household
 from tests.web.page.steps import PHONE, go, name_card, notice, press, show, stock, stock_all, tab_to
@@ -79,7 +79,7 @@ def test_groups_are_merged_named_and_ignored_at_once_and_brought_back(album, pag
 
 @pytest.mark.every_browser
 def test_moments_are_chosen_and_named_by_keyboard_alone(album, page):
-    with album({f"IMG_2019010{n}_120000.jpg": [seen(n + 1)] for n in range(1, 7)}) as home:
+    with album({f"{n}.jpg": [seen(n + 1)] for n in range(1, 7)}) as home:
         show(page, home, "library/all")
         tab_to(page, tick(page, "moment 6"))
         for key in "Space", "ArrowDown", "ArrowRight", "Space", "Enter":
@@ -103,6 +103,52 @@ def test_a_wrong_face_is_taken_out_of_a_group_before_it_is_named(album, page):
         press(page, "Save")
         expect(notice(page)).to_contain_text("Bob")
         assert names(home) == ["Bob", None, "Bob"]
+
+
+def test_a_search_by_name_company_and_period_is_in_the_address(album, page):
+    with album({"a.jpg": [seen(ANN), seen(BOB)], "b.jpg": [seen(ANN)], "c.jpg": [seen(ANN)]}) as home:
+        for recording, date in (1, "2019-07-14"), (2, "2021"):
+            home.client.post(f"/internal/library/recordings/{recording}/date", json={"date": date}).raise_for_status()
+        home.add("Zoë", seen(BOB, 0))
+        show(page, home, "library")
+        page.get_by_role("searchbox").fill("zoe")
+        expect(page.locator(".cast strong")).to_have_text(["Zoë"])
+        page.get_by_role("searchbox").fill("2019")
+        page.get_by_role("link", name="All moments of 2019").click()
+        expect(page.locator(".tile strong")).to_have_text(["Ann", "Zoë"])
+
+        go(page, "People")
+        page.get_by_role("link", name="Ann").click()
+        page.get_by_role("link", name="In the library").click()
+        years, days = page.locator(".moments h2"), page.locator(".tile strong")
+        expect(years).to_have_count(3)
+        page.get_by_label("With", exact=True).select_option(label="Zoë")
+        expect(days).to_have_text(["14 Jul 2019"])
+        assert fits(page)
+        press(page, "With Zoë: remove")
+        page.get_by_label("Without", exact=True).select_option(label="Zoë")
+        expect(years).to_have_count(2)
+        for typed, shown in ("May", "is not a date"), ("2021", "1 Jan 2021"):
+            page.get_by_label("To", exact=True).fill(typed)
+            page.keyboard.press("Enter")
+            expect(page.locator("main")).to_contain_text(shown)
+        page.get_by_role("link", name="References and visits").click()
+        expect(page.get_by_role("heading", name="References")).to_be_visible()
+        page.go_back()
+        expect(years).to_have_text(["2021"])
+        assert len(home.get("/api/moments", name="Ann", without="Zoë")) == 2
+
+
+def test_a_date_that_is_only_the_last_change_says_so_and_can_be_set_for_the_folder(album, page):
+    with album({"a.jpg": [seen(ANN)], "b.jpg": [seen(ANN)]}) as home:
+        show(page, home, "library/person/1")
+        expect(page.locator(".tile").first).to_contain_text("Changed")
+        page.get_by_role("button", name="a.jpg").click()
+        page.get_by_role("button", name="Set the date").click()
+        page.get_by_label("Date", exact=True).fill("1965-06")
+        page.get_by_label("For every file").check()
+        press(page, "Save")
+        expect(page.locator(".tile strong")).to_have_text(["1 Jun 1965"] * 2)
 
 
 @pytest.mark.parametrize("by", ["finger", "keyboard"])
