@@ -100,7 +100,7 @@ class Addition:
         if not catalogue.has_shot(path):
             catalogue.put_shot(path, probe(path).content)
         catalogue.put_tags(path, sidecars, description.date(), description.tags.live_photo)
-        if description.with_regions():
+        if description.regions():
             self.tagged.add(path)
         if description.problem:
             self.problems[path] = description.problem

@@ -42,11 +42,14 @@ class Exchange:
             self.problems += filter(None, [description.problem])
             for track, name in self._on_faces(description, faces):
                 said[track].append(name)
-        followers, named = self.library.tracks.followers(), defaultdict(list)
-        examples = self.library.store.people.examples()
-        answered = {track for each in examples for track in followers.get((each.view.track, each.view.date), ())}
+        followers, people, named = self.library.tracks.followers(), self.library.store.people, defaultdict(list)
+        answered = {  # each track with the person whom it is not, or with None if it was named
+            (track, example.person if example.veto else None)
+            for example in people.examples()
+            for track in followers.get((example.view.track, example.view.date), ())
+        }
         for track, names in said.items():
-            if track in answered:
+            if (track, None) in answered or (track, people.find(names[0])) in answered:
                 self.answered += 1
             elif len(set(map(name_key, names))) > 1:
                 self.astray += len(names)
@@ -60,9 +63,9 @@ class Exchange:
         for path, faces in self._files():
             sidecar, sure = xmp_sidecars(path)[0], faces[_is_sure(faces)]
             try:
-                xmp, tags = Xmp(read_sidecar(sidecar)), read_tags(path)
+                xmp, tags = Xmp(read_sidecar(sidecar)), read_tags(path) if len(sure) else Tags()
                 people = [names[person] for person in sure["person"].tolist()]
-                regions = _regions(sure, people, tags, xmp) if tags.size and len(sure) else []
+                regions = _regions(sure, people, tags, xmp) if tags.size else []
                 if xmp.put_people(people, regions, tags.size or (0, 0)):
                     _replace(sidecar, xmp.to_bytes())
                     written += 1
@@ -85,11 +88,11 @@ class Exchange:
     def _on_faces(self, description: Description, faces: np.ndarray) -> Iterator[tuple[int, str]]:
         """A sidecar's word on a face replaces that of the photo itself."""
         settled: set[int] = set()
-        for xmp in description.with_regions():
+        for xmp, regions in description.regions():
             boxes, found = [], []
             with suppress(ValueError):
                 boxes = _regions(faces, [""] * len(faces), description.tags, xmp)
-            for region in xmp.regions():
+            for region in regions:
                 under = zip(faces["id"].tolist(), boxes, strict=False)
                 gaps = [(math.hypot(box.x - region.x, box.y - region.y), n) for n, box in under if box.lies_on(region)]
                 self.astray += not gaps

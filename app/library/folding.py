@@ -12,11 +12,16 @@ import numpy as np
 
 from app.learn.live.examples import NOBODY
 from app.library.content import THUMBNAIL
+from app.library.places import FORGOTTEN
 from app.store.database import Database
 
 TOLERANCE = 2  # grey levels, in any pixel of two thumbnails. More folds rougher copies, and then the frames of a burst.
 _COARSE = 4  # pixels across, of the thumbnails by which candidates are found
 _SAME_LENGTH = 0.2  # seconds
+_FORGOTTEN_IN = (
+    "(SELECT id FROM recordings JOIN places ON places.content IN (recordings.content, sample) "
+    f"WHERE example_track = {FORGOTTEN})"
+)
 
 
 class _Shot(NamedTuple):
@@ -46,6 +51,12 @@ def fold(database: Database) -> None:
             "UPDATE shots SET original = nullif(?1, ?2) WHERE recording = ?2 AND original IS NOT nullif(?1, ?2)",
             [(shots[original].recording, shots[copy].recording) for copy, original in enumerate(originals)],
         )
+        # A thumbnail may show somebody who was forgotten. The copies that it has told stay copies without it.
+        database.rows(
+            "UPDATE shots SET identity = (SELECT identity FROM shots AS best WHERE best.recording = shots.original) "
+            f"WHERE original IS NOT NULL AND (recording IN {_FORGOTTEN_IN} OR original IN {_FORGOTTEN_IN})"
+        )
+        database.rows(f"UPDATE shots SET thumbnail = x'' WHERE recording IN {_FORGOTTEN_IN}")
 
 
 def _resized(shots: list[_Shot]) -> Iterator[tuple[int, int]]:

@@ -71,7 +71,6 @@ class Library:
     def remove(self, paths: Iterable[Path]) -> None:
         """Erases what was scanned of these files. They themselves are not touched."""
         self.catalogue.remove(paths)
-        fold(self.database)
         self.compact()
 
     def set_date(self, paths: Iterable[Path], date: datetime | None) -> int:
@@ -190,5 +189,6 @@ class Library:
 
     def compact(self) -> None:
         """Leaves no scrap of what was erased."""
+        fold(self.database)
         self.database.rows("DELETE FROM namings")
         self.database.compact()

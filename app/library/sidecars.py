@@ -7,7 +7,7 @@ from pathlib import Path
 from app.library.catalogue import Stamp
 from app.library.dates import DatedBy, date_in_name, date_in_tags, zoned
 from app.media.files.tags import read_sidecar, read_tags, takeout_date, takeout_sidecars, xmp_sidecars
-from app.media.files.xmp import Xmp
+from app.media.files.xmp import Region, Xmp
 
 
 def sidecar_stamps(path: Path) -> str:
@@ -30,7 +30,7 @@ class Description:
                     self._takeout.append(takeout_date(read_sidecar(sidecar)))
                 else:
                     self.sidecars.append(Xmp(read_sidecar(sidecar)))
-            except (OSError, ValueError) as error:
+            except (OSError, ValueError, RecursionError) as error:
                 self.problem = f"{sidecar} cannot be read ({error}), and was passed over. Mend it or move it away."
 
     def date(self) -> tuple[datetime, DatedBy] | None:
@@ -39,6 +39,8 @@ class Description:
         named = date_in_name(self.path)
         return (zoned(named), "name") if named else None
 
-    def with_regions(self) -> list[Xmp]:
-        """The XMP in which other programs have named faces, the sidecars first."""
-        return [xmp for xmp in (*self.sidecars, self.tags.xmp) if self.tags.size and xmp.regions()]
+    def regions(self) -> list[tuple[Xmp, list[Region]]]:
+        """The faces that other programs have named, by the XMP that holds them, the sidecars first."""
+        packets = (*self.sidecars, self.tags.xmp) if self.tags.size else ()
+        ours = [region for xmp in packets for region in xmp.written()[0]]  # which may have been copied into the photo
+        return [(xmp, theirs) for xmp in packets if (theirs := [r for r in xmp.regions() if not r.is_among(ours)])]

@@ -13,7 +13,7 @@ from app.media.files.folders import find_files
 from app.people.roster import Roster
 from app.store.store import Store
 from tests.clips import write_clip
-from tests.commands.household import FPS, clip_of, frames
+from tests.commands.household import FPS, clip_of, frames, on_disk
 from tests.library.tagged import exif_of, exiftool, remux
 from tests.material import COLLINS, HOPPER
 
@@ -102,6 +102,18 @@ def test_an_answer_about_a_copy_holds_when_its_original_comes_and_goes(add, libr
             assert found(imported) == found(library)
     original.unlink()
     assert found(library) == [("small.jpg", "Eileen")]
+
+
+def test_forgetting_erases_the_thumbnails_that_show_somebody_and_their_copies_stay_folded(add, library, films):
+    photo(films / "large.jpg", COLLINS, HOPPER), photo(films / "small.jpg", COLLINS, HOPPER, scale=1.5)
+    add(films)
+    thumbnail = library.database.value("SELECT thumbnail FROM shots")[300:600]
+    (roster := Roster(library.store)).name_moment(library.find(Query())[0].id, "Eileen")
+    assert thumbnail in on_disk(library.store.folder)
+    roster.forget(roster.named("Eileen"))
+    assert thumbnail not in on_disk(library.store.folder)
+    add(films)
+    assert found(library) == [("large.jpg", None)]
 
 
 @pytest.mark.parametrize("originals", ["originals", "Masters"])

@@ -110,7 +110,9 @@ def read_sidecar(path: Path) -> bytes:
 
 
 def takeout_date(sidecar: bytes) -> str:
-    with suppress(ValueError, LookupError, TypeError, OverflowError, RecursionError):
-        seconds = int(json.loads(sidecar)["photoTakenTime"]["timestamp"])
+    """Empty if it is another program's JSON. Raises ValueError if it is none."""
+    said = json.loads(sidecar)
+    with suppress(ValueError, LookupError, TypeError, OverflowError):
+        seconds = int(said["photoTakenTime"]["timestamp"])
         return f"{datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds):%Y-%m-%dT%H:%M:%SZ}"
     return ""

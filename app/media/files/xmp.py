@@ -70,10 +70,16 @@ class Xmp:
         return next(filter(None, found), "")
 
     def regions(self) -> list[Region]:
-        """The named faces that other programs wrote, in the MWG's form or else in Microsoft's."""
-        mwg, ours = [region for _, _, region in self._mwg_regions()], self._written()[0]
-        microsoft = [region for region in self._microsoft_regions() if not any(map(region.lies_on, mwg))]
-        return [region for region in mwg + microsoft if not region.is_among(ours)]
+        """The named faces, in the MWG's form or else in Microsoft's."""
+        mwg = [region for _, _, region in self._mwg_regions()]
+        return mwg + [region for region in self._microsoft_regions() if not any(map(region.lies_on, mwg))]
+
+    def written(self) -> tuple[list[Region], list[str]]:
+        """The regions and the names that Familiar added."""
+        with suppress(ValueError, TypeError):
+            regions, names = json.loads(self.text(_WRITTEN))
+            return [Region(name, *map(float, area)) for name, *area in regions], list(names)
+        return [], []
 
     def size(self) -> tuple[float, float] | None:
         """Of the picture on which the regions were measured, if it says."""
@@ -85,7 +91,7 @@ class Xmp:
 
     def put_people(self, names: Collection[str], regions: Sequence[Region], size: tuple[int, int]) -> bool:
         """Replaces what Familiar wrote here before, and nothing else. Returns whether that changed anything."""
-        before, (old_regions, old_names) = self.text(_WRITTEN), self._written()
+        before, (old_regions, old_names) = self.text(_WRITTEN), self.written()
         count = len(list(self._rdf.iter()))
         for bag, item, region in list(self._mwg_regions()):
             if region.is_among(old_regions):
@@ -110,12 +116,6 @@ class Xmp:
                 ElementTree.register_namespace(prefix or "ns0", namespace)
         ElementTree.indent(self._root, " ")
         return _PACKET.format(ElementTree.tostring(self._root, "unicode").replace("\r", "&#13;")).encode()
-
-    def _written(self) -> tuple[list[Region], list[str]]:
-        with suppress(ValueError, TypeError):
-            regions, names = json.loads(self.text(_WRITTEN))
-            return [Region(name, *map(float, area)) for name, *area in regions], list(names)
-        return [], []
 
     def _items(self, name: str) -> Iterator[tuple[Element, Element]]:
         """Each item of a list, after the element that holds it."""
