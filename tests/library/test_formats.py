@@ -15,7 +15,7 @@ from app.people.roster import Roster
 from app.store.store import Store
 from tests.library.test_archive import changed
 
-FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}") for number in (1, 2))
 YEAR_9999 = 253402300000.0
 
 
@@ -56,3 +56,22 @@ def test_its_answers_become_places_and_an_impossible_date_gives_way_to_the_files
     assert max(moment.date for moment in upgraded.find(Query())) == upgraded.database.value(
         "SELECT modified / 1e9 FROM files WHERE recording = 2"
     )
+
+
+@pytest.mark.parametrize("kind", ["store", "export"])
+def test_format_2_opens_with_all_that_it_held(kind, tmp_path):
+    if kind == "store":
+        shutil.copytree(FORMAT_2, tmp_path / "store")
+    with Store(tmp_path / "store", lambda: SFACE) as store:
+        if kind == "export":
+            Roster(store).import_(FORMAT_2 / "export.zip")
+        with Library(store) as library, Library(Store(None, lambda: SFACE)) as new:
+            assert columns(library) == columns(new)
+            found, ignored = library.find(Query()), library.find(Query(ignored=True))
+            assert len(library.catalogue.paths()) == 4
+    assert [(each.file.name, each.name, each.local_date.isoformat(), each.dated_by) for each in found] == [
+        ("both.mp4", None, "1965-06-21T15:30:00+02:00", "user"),
+        ("both.mp4", "Grace", "1965-06-21T15:30:00+02:00", "user"),
+        ("hopper.jpg", "Grace", "2023-01-01T09:00:00+09:00", "tags"),
+    ]
+    assert [(each.file.name, each.dated_by) for each in ignored] == [("IMG-20201018-WA0007.jpg", "name")]
