@@ -5,34 +5,43 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.faces.background import Background
-from app.faces.networks import DLIB, NETWORKS
+from app.faces.networks import SFACE as NETWORK
 from app.faces.view import View
-from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
+from app.naming.settings import Settings
 from app.people.enrolment import Enroller
 from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
 
-RADIUS = 0.96
-# Its space is nowhere crowded, so the distance between two embeddings is that between their directions.
-EVEN = Background(
-    np.zeros(128, np.float32), np.eye(128, dtype=np.float32), np.zeros((2, 128), np.float32), radius=RADIUS
-)
-NETWORK = NETWORKS["even/1"] = replace(DLIB, name="even", version="even/1", background=EVEN)
+RADIUS = 0.76
 _crops = itertools.count()
 
 
 def face(person, distance=0.0, towards=0, quality=1.0):
-    """A view at `distance` from a person's photo, along one of their many directions. People are about 1.4 apart."""
+    """A view at `distance` from a person's photo, along one of their many directions. People are about 1.07 apart.
+
+    With the photo, a view has the odds SAME_VIEW at about 0.55, SURE at 0.74, NAMED at 0.85 and MAYBE at 0.93.
+    """
     centre = np.random.default_rng([person]).normal(size=128)
     centre /= np.linalg.norm(centre)
     aside = np.random.default_rng([person, 1 + towards]).normal(size=128)
     aside -= (aside @ centre) * centre
     angle = 2 * np.arcsin(distance / 2 / RADIUS)
-    unit = np.cos(angle) * centre + np.sin(angle) * aside / np.linalg.norm(aside)
-    return View((0.35 * unit).astype(np.float32), 0, quality, b"crop %d." % next(_crops))
+    return View(
+        embedding(np.cos(angle) * centre + np.sin(angle) * aside / np.linalg.norm(aside)),
+        0,
+        quality,
+        b"crop %d." % next(_crops),
+    )
+
+
+def embedding(direction):
+    """One that the likeness takes to this direction."""
+    mean, ray = NETWORK.likeness.mean, np.linalg.solve(NETWORK.likeness.whitening, direction)
+    ray /= np.linalg.norm(ray)
+    reach = np.sqrt((mean @ ray) ** 2 + 1 - mean @ mean) - mean @ ray
+    return (NETWORK.length * (mean + reach * ray)).astype(np.float32)
 
 
 def turning(person, towards=0):

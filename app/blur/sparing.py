@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.faces.odds import SURE, UNLIKE
 from app.library.hindsight import name_tracks
 from app.library.track import Track
 from app.store.store import Store
@@ -37,9 +38,9 @@ class Only:
         seen = [track.mean for track, person in zip(tracks, names, strict=True) if person in self.people]
         alike = np.zeros(len(tracks), bool)
         for views in [track.mean for track in tracks], [track.clearest for track in tracks]:
-            alike |= (network.between(views, references) < network.distances.maybe_same).any(axis=1)
-            # One camera makes everybody more alike, so the reach within the file is shorter.
-            alike |= (network.between(views, seen) < network.distances.likely_same).any(axis=1)
+            alike |= (network.odds(views, references) >= UNLIKE).any(axis=1)
+            # One camera makes everybody more alike, so the bar within the file is higher.
+            alike |= (network.odds(views, seen) >= SURE).any(axis=1)
         spared = []
         for track, person, may_be_them in zip(tracks, names, alike, strict=True):
             telling = track.clearest.quality >= _TELLING_QUALITY and track.clearest.turn <= _TELLING_TURN

@@ -15,9 +15,8 @@ from app.faces.network import Network
 from app.faces.networks import default_network, wanted_network
 from app.faces.providers import PROVIDERS
 from app.faces.reader import DETECTORS, FaceReader
-from app.learn.live.choice import LEARNERS
-from app.learn.live.learner import Settings
 from app.media.times import parse_time
+from app.naming.settings import DEFAULTS, Settings
 from app.people.roster import Roster
 from app.store.database import FILE_NAME
 from app.store.store import KEEP_HISTORY, KEEP_STRANGERS, Store, default_folder
@@ -130,7 +129,7 @@ def add_strictness(parser: argparse.ArgumentParser) -> None:
 
 
 def add_learner(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--learner", choices=LEARNERS, default="graph", help="default: graph")
+    parser.add_argument("--learner", choices=DEFAULTS, default="graph", help="default: graph")
     parser.add_argument(
         "--centroids", type=int, metavar="K", help="how many learned views to keep (graph: 400, plain: 200)"
     )
@@ -142,11 +141,9 @@ def add_learner(parser: argparse.ArgumentParser) -> None:
 def learner_settings(given: argparse.Namespace) -> Settings:
     names = "learner", "centroids", "sigma", "gamma", "strictness"
     try:
-        settings = Settings(**{name: getattr(given, name) for name in names if name in given})
-        LEARNERS[settings.learner].in_effect(settings)
+        return Settings(**{name: getattr(given, name) for name in names if name in given})
     except ValueError as error:
         raise UsageError(f"{str(error).capitalize()}. Change that option, or leave it out.") from None
-    return settings
 
 
 def actions(parser: argparse.ArgumentParser) -> Callable[[str, Action, str], argparse.ArgumentParser]:

@@ -16,8 +16,8 @@ from app.commands.report import Report
 from app.commands.sources import add_source_options, open_given
 from app.errors import UsageError
 from app.faces.geometry import Rect
-from app.learn.live.learner import Settings
 from app.media.sources.opening import Feed, Source
+from app.naming.settings import Settings
 from app.outputs.jsonl import JsonLines
 from app.outputs.output import Output
 from app.outputs.visits import VisitTable

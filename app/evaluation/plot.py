@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from app.evaluation.scoring import Score
 from app.evaluation.trials import Trial
-from app.learn.live.choice import LEARNERS
+from app.naming.settings import DEFAULTS
 
 _LINEAR_UP_TO = 0.01  # of strangers named. Above it the axis is logarithmic, as the first per cent matters most.
 
@@ -15,7 +15,7 @@ _LINEAR_UP_TO = 0.01  # of strangers named. Above it the axis is logarithmic, as
 def draw(scores: dict[Trial, Score], sweep: str | None, path: Path) -> None:
     figure = Figure(figsize=(11, 4.2), layout="constrained")
     trade, time = figure.subplots(1, 2, sharey=True)
-    for number, (learner, marker) in enumerate(zip(LEARNERS, "os^", strict=True)):
+    for number, (learner, marker) in enumerate(zip(DEFAULTS, "os^", strict=True)):
         own = {trial: score for trial, score in scores.items() if trial.settings.learner == learner}
         style = {"color": f"C{number}", "marker": marker}
         trade.plot([score.strangers for score in own.values()], [score.recall for score in own.values()], **style)

@@ -8,9 +8,9 @@ import numpy as np
 
 from app.evaluation.subjects import Subject
 from app.faces.network import Network
-from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
+from app.naming.settings import Settings
 from app.people.enrolment import Enroller
 from app.store.store import Store
 from app.tracking.scene import Scene

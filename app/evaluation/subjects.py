@@ -11,7 +11,6 @@ from app.faces.network import Network
 from app.faces.reader import FaceReader
 from app.faces.view import View
 from app.media.frame import Frame
-from app.naming.belief import clarity
 from app.people.enrolment import UnfitPhotoError, choose_face, unfitness
 from app.tracking.scene import Scene
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
@@ -84,10 +83,10 @@ def _track(name: str, recordings: list[Recording], reader: FaceReader, numbers: 
 
 def _most_typical(network: Network, candidates: list[_Candidate]) -> _Candidate:
     """Of the clear ones. Clarity alone would as soon take a head that is bowed."""
-    clearest = max(clarity(candidate.view) for candidate in candidates)
-    clear = [candidate for candidate in candidates if clarity(candidate.view) >= clearest - NEARLY_AS_CLEAR]
+    clearest = max(candidate.view.clarity() for candidate in candidates)
+    clear = [candidate for candidate in candidates if candidate.view.clarity() >= clearest - NEARLY_AS_CLEAR]
     views = [candidate.view for candidate in clear]
-    return clear[int(network.between(views, views).sum(axis=1).argmin())]
+    return clear[int(network.odds(views, views).sum(axis=1).argmax())]
 
 
 def _readable(recording: Recording) -> Iterator[Frame]:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from app.learn.live.choice import LEARNERS
-from app.learn.live.learner import Settings
+from app.naming.settings import DEFAULTS, Settings
 
 SWEEPS = {"strictness": "strictness", "k": "centroids", "sigma": "sigma", "gamma": "gamma"}  # to fields of Settings
 _VALUES = {"strictness": (0, 0.2, 0.35, 0.5, 0.65, 0.8, 1), "centroids": (25, 50, 100, 200, 400, 800)}
@@ -22,18 +21,18 @@ class Trial:
 
     def in_effect(self) -> dict[str, float]:
         """The settings that the learner honours, with its defaults filled in."""
-        return LEARNERS[self.settings.learner].in_effect(self.settings)
+        return self.settings.in_effect()
 
 
 def trials(sweep: str | None = None, strictness: float | None = None) -> list[Trial]:
     """A learner that has no use for the swept setting is tried once."""
     field, chosen = SWEEPS[sweep] if sweep else "", []
-    for name, learner in LEARNERS.items():
+    for name, defaults in DEFAULTS.items():
         settings = Settings(name, strictness=strictness)
-        if field not in learner.defaults:
+        if field not in defaults:
             chosen.append(Trial(settings))
             continue
-        default = learner.defaults[field]
+        default = defaults[field]
         values: Any = {default, *(_VALUES.get(field) or [factor * default for factor in _FACTORS[field]])}
         chosen += [Trial(replace(settings, **{field: value}), value, value == default) for value in sorted(values)]
     return chosen

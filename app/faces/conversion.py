@@ -23,7 +23,7 @@ def any_size_yunet(path: Path) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def resnet_as_onnx(path: Path) -> bytes:
+def resnet_as_onnx(path: Path, for_cpu: bool = True) -> bytes:
     """(batch, 3, 150, 150) RGB from 0 to 255 in, (batch, 128) out. dlib's file holds the weights but not the wiring."""
     weights = dlib_file.read_weights(path)
     stem, *rest = weights.convolutions

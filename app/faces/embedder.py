@@ -8,7 +8,6 @@ from app.faces.model_files import ModelFinder
 from app.faces.network import Network
 from app.faces.onnx_model import OnnxModel
 from app.faces.providers import CPU, Provider
-from app.faces.view import DIMENSIONS
 from app.learn.arrays import Floats
 from app.media.frame import Pixels
 
@@ -21,10 +20,11 @@ class Embedder:
         model = models.converted(source, lambda path: network.convert(path, for_cpu), "1" if for_cpu else "1-standard")
         self._model = OnnxModel(model, provider)
         self._batch = network.batch if for_cpu else DEVICE_BATCH
+        self._dimensions = network.dimensions
 
     def embed(self, chips: Sequence[Pixels]) -> Floats:
-        """(n, 128) what the network gives for n aligned BGR chips."""
-        vectors = np.empty((len(chips), DIMENSIONS), np.float32)
+        """(n, dimensions) what the network gives for n aligned BGR chips."""
+        vectors = np.empty((len(chips), self._dimensions), np.float32)
         for start in range(0, len(chips), self._batch):
             batch = slice(start, start + self._batch)
             (vectors[batch],) = self._model.run(np.stack(chips[batch])[..., ::-1])

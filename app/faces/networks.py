@@ -2,31 +2,22 @@
 
 import logging
 import os
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
 from app.errors import FamiliarError
-from app.faces.background import Background
-from app.faces.distances import Distances, Hindsight
-from app.faces.model_files import RESNET, SFACE_FILE, ModelFinder, ModelMissingError
+from app.faces.model_files import BUFFALO_S_FILE, RESNET, SFACE_FILE, ModelFinder, ModelMissingError
 from app.faces.network import Network
-from app.faces.quality import Tolerance
-from app.learn.live.reaches import Reaches
 
 log = logging.getLogger(__name__)
 
 
-def _convert_resnet(path: Path, for_cpu: bool) -> bytes:
-    from app.faces.conversion import resnet_as_onnx
-
-    return resnet_as_onnx(path)
-
-
-def _convert_sface(path: Path, for_cpu: bool) -> bytes:
-    from app.faces.conversion import fast_sface
-
-    return fast_sface(path, for_cpu)
+def _conversion(name: str) -> Callable[[Path, bool], bytes]:
+    """A function of `conversion`, which is slow to import and is needed only once on each machine."""
+    return lambda path, for_cpu: getattr(import_module("app.faces.conversion"), name)(path, for_cpu)
 
 
 DLIB = Network(
@@ -35,8 +26,7 @@ DLIB = Network(
     summary="It is quick, and needs a well-lit face that is near and looks towards the camera.",
     version="dlib-resnet-v1/1",
     model=RESNET,
-    convert=_convert_resnet,
-    cost=0.35,
+    convert=_conversion("resnet_as_onnx"),
     dimensions=128,
     chip=150,
     batch=8,
@@ -46,67 +36,7 @@ DLIB = Network(
         # The outer and inner corner of each eye, and the base of the nose.
         "dlib": np.array([(110.96, 46.35), (89.61, 47.90), (37.06, 46.37), (58.41, 47.91), (74.01, 87.78)]),
     },
-    tolerance=Tolerance(
-        sizes=(20, 44),
-        scores=(0.75, 0.88),
-        grains={0.1: 1, 0.3: 0.6, 1.0: 0},
-        colourless=0.7,
-        restored_up_to=0.7,
-        smoothing=3.5,
-        brightens=True,
-    ),
     length=None,
-    background=Background.load("dlib", typical=0.86, power=1.5, radius=0.96),
-    distances=Distances(
-        both_turned=0.035,
-        both_poor=0.3,
-        both_shaded=0,  # Its background does not know them.
-        graph=Reaches(
-            reference=0.82,
-            centroid=0.78,
-            width=0.03,
-            track=1.4,
-            track_width=0.1,
-            slack=0.35,
-            shrink=0.06,
-            many_references=0.04,
-            strangers=0,  # Its background sees to that.
-            presumed=0,
-            plausible=9,  # It never acts, so that stores on this network name as they always have.
-            flawed=0,
-            veto=0.8,
-            merge=0.6,
-            strictness=0.4,
-        ),
-        hindsight=Hindsight(
-            reference=0.82,
-            neighbour=0.76,
-            close=0.45,
-            shrink=0.06,
-            plausible=0.97,
-            one_track=1.0,
-            flawed=0.25,
-            group=0.65,
-            group_mean=0.85,
-        ),
-        jumps=(1.25, 1.05, 0.9, 0.75, 0.6),
-        other_person=0.96,
-        turned=0.3,
-        spoilt=2.1,
-        surely_same=0.7,
-        first_sight=0.84,
-        worth_asking=0.94,
-        mirrored=0.5,
-        slight_lead=0.03,
-        clear_lead=0.08,
-        decisive_lead=0.15,
-        likely_same=0.77,
-        maybe_same=0.97,
-        varied=0.35,
-        same_group=0.68,
-        same_visit=0.85,
-        same_named_visit=0.7,
-    ),
 )
 
 SFACE = Network(
@@ -115,8 +45,7 @@ SFACE = Network(
     summary="It names far more faces than dlib's network when they are turned, small, masked or seen at night.",
     version="sface-2021dec/1",
     model=SFACE_FILE,
-    convert=_convert_sface,
-    cost=1,
+    convert=_conversion("fast_sface"),
     dimensions=128,
     chip=112,
     batch=1,
@@ -127,81 +56,35 @@ SFACE = Network(
         ),
         "dlib": np.array([(79.9, 53.7), (66.3, 54.0), (31.6, 53.6), (45.2, 53.9), (55.8, 79.8)]),
     },
-    tolerance=Tolerance(
-        sizes=(16, 32),
-        scores=(0.6, 0.86),
-        grains={0.15: 1, 0.6: 0.75, 1.2: 0.5, 2.5: 0},
-        colourless=1,
-        restored_up_to=0.95,
-        smoothing=1.4,
-        brightens=False,
-        lengths=(4.5, 10),
-    ),
     length=0.36,
-    background=Background.load("sface", typical=0.98, power=0.1, radius=1),
-    distances=Distances(
-        both_turned=0.02,
-        both_poor=0.22,
-        both_shaded=0.1,
-        graph=Reaches(
-            reference=1.04,
-            centroid=0.965,
-            width=0.018,
-            track=1.38,
-            track_width=0.06,
-            slack=0.35,
-            shrink=0.06,
-            many_references=0.02,
-            strangers=1.41,
-            presumed=0.05,
-            plausible=1.24,
-            flawed=0.25,
-            veto=1.02,
-            merge=0.85,
-            strictness=0.24,
-        ),
-        hindsight=Hindsight(
-            reference=1.07,
-            neighbour=0.97,
-            close=0.7,
-            shrink=0.1,
-            plausible=1.21,
-            one_track=1.12,
-            flawed=0.25,
-            group=1.0,
-            group_mean=1.04,
-        ),
-        jumps=(1.28, 1.18, 1.1, 1.02, 0.92),
-        other_person=1.07,
-        turned=0.2,
-        spoilt=2.1,
-        surely_same=0.93,
-        first_sight=1.09,
-        worth_asking=1.14,
-        mirrored=0.7,
-        slight_lead=0.02,
-        clear_lead=0.05,
-        decisive_lead=0.1,
-        likely_same=1.0,
-        maybe_same=1.16,
-        varied=0.5,
-        same_group=0.93,
-        same_visit=1.06,
-        same_named_visit=0.95,
-    ),
 )
 
-BY_NAME = {network.name: network for network in (SFACE, DLIB)}
+BUFFALO_S = Network(
+    name="buffalo-s",
+    title="InsightFace's buffalo_s",
+    summary="It tells relatives apart better than SFace does.",
+    version="buffalo-s-w600k-mbf/1",
+    model=BUFFALO_S_FILE,
+    convert=_conversion("fast_buffalo"),
+    dimensions=512,
+    chip=SFACE.chip,
+    batch=SFACE.batch,
+    templates=SFACE.templates,
+    length=SFACE.length,
+    terms="Its weights are for non-commercial research only.",
+)
+
+BY_NAME = {network.name: network for network in (SFACE, DLIB, BUFFALO_S)}
 NETWORKS = {network.version: network for network in BY_NAME.values()}
 
 
 def wanted_network() -> Network:
-    """That of new stores, if its file can be had."""
+    """The network that a new store gets if its file can be had."""
     return _chosen() or SFACE
 
 
 def default_network(models: ModelFinder | None = None) -> Network:
-    """That of a new store. This may download its file."""
+    """The network for a new store. This may download its file."""
     if chosen := _chosen():
         return chosen
     models = models or ModelFinder()
@@ -221,7 +104,7 @@ def default_network(models: ModelFinder | None = None) -> Network:
 
 def better_than(network: Network) -> Network | None:
     """The network that a store on this one would gain by moving to."""
-    return None if network is SFACE else SFACE
+    return SFACE if network is DLIB else None
 
 
 def _chosen() -> Network | None:

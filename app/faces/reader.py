@@ -17,6 +17,7 @@ from app.faces.landmarks import Landmarks
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
 from app.faces.network import Network
 from app.faces.providers import find_provider
+from app.faces.quality import assess, restore
 from app.faces.view import View
 from app.faces.yunet import YuNet
 from app.media.files.photos import read_photo
@@ -58,21 +59,17 @@ class FaceReader:
 
     def read(self, bgr: Pixels, faces: Sequence[Detection], *, thorough: bool = False) -> list[View]:
         """`thorough` averages each face with its mirror image: twice the work for a steadier embedding."""
-        tolerance = self.network.tolerance
-        assessments = [tolerance.assess(bgr, face) for face in faces]
-        chips = [
-            tolerance.restore(align(bgr, face, self.network), judged)
-            for face, judged in zip(faces, assessments, strict=True)
-        ]
+        assessments = [assess(bgr, face) for face in faces]
+        chips = [restore(align(bgr, f, self.network), judged) for f, judged in zip(faces, assessments, strict=True)]
         vectors = self._embedder.embed(chips)
-        lengths = np.linalg.norm(vectors, axis=1).tolist()
+        legible = self.network.likeness.quality(np.linalg.norm(vectors, axis=1)).tolist()
         if thorough:
             vectors = (vectors + self._embedder.embed([chip[:, ::-1] for chip in chips])) / 2
         if self.network.length:
             vectors *= self.network.length / np.linalg.norm(vectors, axis=1, keepdims=True)
         views = []
-        for face, judged, embedding, length in zip(faces, assessments, vectors, lengths, strict=True):
-            quality, (crop, landmarks) = tolerance.quality(judged, length), make_crop(bgr, face)
+        for face, judged, embedding, most in zip(faces, assessments, vectors, legible, strict=True):
+            quality, (crop, landmarks) = min(judged.quality, most), make_crop(bgr, face)
             views.append(View(embedding, judged.turn, quality, crop, flaw=judged.flaw, landmarks=landmarks))
         return views
 

@@ -2,21 +2,18 @@
 
 import math
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
-from app.faces.network import Network, embeddings
+from app.faces.likeness import LEAST_WEIGHT
+from app.faces.network import Network
 from app.faces.view import View
-from app.learn.arrays import Mask
-from app.library.track import Track, soundness
+from app.library.track import Track
 from app.media.frame import Box
-from app.naming.belief import clarity
 from app.tracking.scene import Scene
 
 LONGEST = 30  # seconds, after which a track is carried on as another. That bounds the views in memory.
 LONGEST_GAP = 0.9  # seconds for which a face may be missed, or hidden, and still count as in view if nobody else comes
-LEAST_WEIGHT = 0.05  # of the poorest view in a mean
 
 
 @dataclass
@@ -48,7 +45,7 @@ class Collector:
         for number, steps in list(self._open.items()):
             over = scene.time - steps[-1].end > LONGEST_GAP or scene.time - steps[0].start >= LONGEST
             if over or number in replaced or number in scene.false_tracks:
-                self._close(number, false=number in scene.false_tracks)
+                self._close(number, sound_until=scene.false_tracks.get(number, math.inf))
         for face in scene.faces:
             steps = self._open.setdefault(face.track, [])
             if face.fresh or not steps:
@@ -62,7 +59,7 @@ class Collector:
             self.end = 2 * self._times[-1] - self._times[0]
             self._end_frame(self.end)
         for number in list(self._open):
-            self._close(number, false=False)
+            self._close(number)
         return sorted(self._tracks, key=lambda track: (track.start, track.number))
 
     def _end_frame(self, time: float) -> None:
@@ -72,49 +69,21 @@ class Collector:
                 step.first_frame_end = time
         self._shown = []
 
-    def _close(self, number: int, false: bool) -> None:
+    def _close(self, number: int, sound_until: float = math.inf) -> None:
+        """A track that ended as somebody else is doubtful after the date of its last sound view."""
         steps = self._open.pop(number)
-        for first, last, doubtful in _pieces(self.network, [step.view for step in steps], false):
-            piece = steps[first:last]
+        sound = [step for step in steps if step.view.date <= sound_until]
+        for piece in filter(None, (sound, steps[len(sound) :])):
             # Where a track is cut, nobody knows in which of the frames before the next view the person changed.
-            end = piece[-1].first_frame_end if false or last < len(steps) else piece[-1].end
-            best = max(piece, key=lambda step: clarity(step.view))
-            mean = _mean([step.view for step in piece])
+            end = piece[-1].end if math.isinf(sound_until) else piece[-1].first_frame_end
+            best = max(piece, key=lambda step: step.view.clarity())
+            mean = _mean(self.network, [step.view for step in piece])
             path = tuple((step.start, step.box) for step in piece)
-            self._tracks.append(Track(number, piece[0].start, end, best.box, best.view, mean, doubtful, path))
+            self._tracks.append(Track(number, piece[0].start, end, best.box, best.view, mean, piece is not sound, path))
 
 
-def _pieces(network: Network, views: list[View], false: bool) -> list[tuple[int, int, bool]]:
-    """Runs of views in which no two are of different people, each with whether it is doubtful.
-
-    Cutting from the front gives a blend to the person before it, and cutting from the back to the one after. With both
-    sets of cuts it is a piece of its own, which is doubtful since it lies on both sides of a cut.
-    """
-    points, count = network.points(views), len(views)
-    apart = points.distances(points)
-    flaws = np.maximum(points.turns, 1 - soundness(points))
-    reaches = network.distances.hindsight
-    clash = apart > reaches.one_track + reaches.flawed * np.maximum.outer(flaws, flaws)
-    forwards = _cuts(clash)
-    backwards = [count - cut for cut in _cuts(clash[::-1, ::-1])]
-    if false:  # It ended as somebody else, so only what is very like its beginning is to be trusted.
-        unlike = np.flatnonzero(apart[0] > network.distances.likely_same)
-        trusted = min([count, *unlike[:1].tolist(), *backwards])
-    cuts = sorted({0, *forwards, *backwards, count, *([trusted] if false else [])})
-    return [(a, b, (a in backwards and b in forwards) or (false and a >= trusted)) for a, b in pairwise(cuts)]
-
-
-def _cuts(clash: Mask) -> list[int]:
-    """Before each view that clashes with one since the last cut."""
-    cuts = [0]
-    for index in range(1, len(clash)):
-        if clash[index, cuts[-1] : index].any():
-            cuts.append(index)
-    return cuts[1:]
-
-
-def _mean(views: list[View]) -> View:
+def _mean(network: Network, views: list[View]) -> View:
     weights = [max(LEAST_WEIGHT, view.quality) for view in views]
     turn, quality = np.average([(view.turn, view.quality) for view in views], axis=0, weights=weights).tolist()
-    embedding = np.average(embeddings(views), axis=0, weights=weights).astype(np.float32)
+    embedding = np.average(network.embeddings(views), axis=0, weights=weights).astype(np.float32)
     return View(embedding, turn, quality, b"")

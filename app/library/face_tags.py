@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from app.learn.live.examples import NOBODY
 from app.library.library import Library
 from app.library.sidecars import Description
 from app.media.files.tags import Tags, read_sidecar, read_tags, xmp_sidecars
 from app.media.files.xmp import Region, Xmp
+from app.naming.labels import NOBODY
 from app.store.names import BadNameError, clean_name, name_key
 
 # By EXIF's orientation, how a stored picture is turned upright: transposed, then flipped across, and down.

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.learn.live.examples import NOBODY
 from app.library.content import THUMBNAIL
 from app.library.places import FORGOTTEN
+from app.naming.labels import NOBODY
 from app.store.database import Database
 
 TOLERANCE = 2  # grey levels, in any pixel of two thumbnails. More folds rougher copies, and then the frames of a burst.

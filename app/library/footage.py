@@ -8,10 +8,9 @@ from typing import Self
 import numpy as np
 
 from app.faces.network import Network
-from app.learn.arrays import Integers
-from app.learn.live.examples import NOBODY
-from app.learn.live.points import Points
+from app.learn.arrays import Floats, Integers
 from app.library.track import Track
+from app.naming.labels import NOBODY
 
 TRACK = np.dtype(
     [
@@ -30,20 +29,29 @@ _INSTANT = 1e-4  # seconds that a photo lasts
 @dataclass(frozen=True)
 class Footage:
     tracks: np.ndarray  # (n,) of TRACK, by id
-    points: Points  # each track's mean
+    pools: Floats  # (n, d + 3) of each track's mean
 
     @classmethod
     def of(cls, network: Network, tracks: Sequence[Track]) -> Self:
         """Those of one recording that is not stored."""
         rows = [(index, 0, t.start, t.end, t.box, t.doubtful, NOBODY) for index, t in enumerate(tracks)]
-        return cls(np.array(rows, TRACK), network.points([track.mean for track in tracks]))
+        return cls(np.array(rows, TRACK), network.pools([track.mean for track in tracks]))
 
     def __len__(self) -> int:
         return len(self.tracks)
 
-    def rows(self, ids: Sequence[int]) -> Integers:
-        """Of those that are here."""
-        return np.flatnonzero(np.isin(self.tracks["id"], ids)) if len(ids) else np.zeros(0, int)
+    @property
+    def directions(self) -> Floats:
+        """(n, d) unit vectors."""
+        return self.pools[:, :-3] / self.pools[:, -1:]
+
+    @property
+    def qualities(self) -> Floats:
+        return self.pools[:, -3] / self.pools[:, -1]
+
+    @property
+    def clarities(self) -> Floats:
+        return self.qualities - self.pools[:, -2] / self.pools[:, -1] / 2
 
     @cached_property
     def seen_together(self) -> Integers:

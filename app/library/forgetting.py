@@ -10,10 +10,10 @@ import numpy as np
 from app.faces.network import Network
 from app.faces.networks import NETWORKS
 from app.faces.reader import FaceReader
-from app.learn.live.examples import NOBODY
 from app.library.file import has_library
 from app.library.library import Library
 from app.library.moments import verdicts_of
+from app.naming.labels import NOBODY
 from app.store.people import Example
 from app.store.store import Store
 
@@ -43,7 +43,7 @@ def tracks_of(store: Store, person: int, load_reader: Callable[[Network], FaceRe
             examples = _as_seen_by(load_reader(network), store, examples)
         with Library(store, network=network) as library:
             footage, naming = library.judge(examples)
-        verdicts = verdicts_of(footage, naming.people, naming.groups)
+        verdicts = verdicts_of(footage, naming)
         verdicts = verdicts[np.argsort(-verdicts["clarity"], kind="stable")]
         rows = footage.tracks["id"].searchsorted(verdicts["id"])
         doubtful = naming.may_show([person])[rows] & (verdicts["person"] == NOBODY)

@@ -16,19 +16,17 @@ from app.errors import NotFoundError
 from app.faces.network import Network
 from app.faces.view import View
 from app.learn.arrays import Integers
-from app.learn.live.examples import NOBODY
 from app.library.catalogue import Catalogue
-from app.library.evidence import Evidence
 from app.library.file import LIBRARY as LIBRARY
 from app.library.file import has_library
 from app.library.folding import fold, without_repeats
 from app.library.footage import Footage
-from app.library.graph import Graph
 from app.library.hindsight import Naming
 from app.library.moments import VERDICT, Moment, Query, apart, together, verdicts_of
 from app.library.places import Places
 from app.library.sorting import sort_out
 from app.library.stored_tracks import StoredTracks
+from app.naming.labels import NOBODY
 from app.store.database import CannotWriteError, Database
 from app.store.people import Example
 from app.store.store import Store
@@ -37,7 +35,7 @@ log = logging.getLogger(__name__)
 
 Ids: TypeAlias = int | Sequence[int]  # one or several
 
-NAMING = 1  # Raise it when the same tracks and examples would get other verdicts, so that stored ones are dropped.
+NAMING = 2  # Raise it when the same tracks and examples would get other verdicts, so that stored ones are dropped.
 
 
 class Library:
@@ -115,15 +113,19 @@ class Library:
 
     def moments(self, verdicts: np.ndarray) -> list[Moment]:
         names, recordings = self.store.people.names(), self.catalogue.recordings(np.unique(verdicts["recording"]))
-        columns = (verdicts[field].tolist() for field in ("id", "recording", "person", "group", "start", "end", "box"))
+        columns = (
+            verdicts[field].tolist()
+            for field in ("id", "recording", "person", "group", "start", "end", "box", "suggestion")
+        )
         return [
             Moment(
                 *(of.path, round(start, 3), round(end, 3), names.get(person), None if group == NOBODY else group),
                 *(tuple(box), of.date + start, of.missing, moment, recording),
                 utc_offset=of.utc_offset,
                 dated_by=of.dated_by,
+                suggestion=names.get(suggestion),
             )
-            for moment, recording, person, group, start, end, box in zip(*columns, strict=True)
+            for moment, recording, person, group, start, end, box, suggestion in zip(*columns, strict=True)
             if (of := recordings.get(recording))
         ]
 
@@ -156,7 +158,7 @@ class Library:
         if (kept := self.database.value("SELECT verdicts FROM namings WHERE key = ?", key)) is not None:
             return np.frombuffer(kept, VERDICT)
         footage, naming = self.judge(examples)
-        verdicts = verdicts_of(footage, naming.people, naming.groups)
+        verdicts = verdicts_of(footage, naming)
         with suppress(CannotWriteError), self.database.transaction():
             self.database.rows("DELETE FROM namings")
             self.database.rows("INSERT INTO namings VALUES (?, ?)", key, verdicts.tobytes())
@@ -164,24 +166,18 @@ class Library:
 
     def judge(self, examples: list[Example]) -> tuple[Footage, Naming]:
         """What these examples make of all the tracks. Nothing is kept."""
-        return (graph := self._graph()).footage, self._naming(graph, examples)
+        footage = self.tracks.footage()
+        neighbours, followers = self.tracks.neighbours(footage), self.tracks.followers()
+        return footage, Naming(self._network, footage, neighbours, examples, followers)
 
     def _tracks_like(self, face: View) -> Integers:
         """The ids of those that it would name if it were the only reference."""
         footage, naming = self.judge([Example(0, 1, False, face)])
         return footage.tracks["id"].compress(naming.people != NOBODY)
 
-    def _graph(self) -> Graph:
-        footage = self.tracks.footage()
-        return Graph.of(self._network.distances.hindsight, footage, self.tracks.neighbours(footage))
-
-    def _naming(self, graph: Graph, examples: list[Example]) -> Naming:
-        evidence = Evidence.of(self._network, graph.footage, examples, self.tracks.followers())
-        return Naming(self._network.distances, graph, evidence)
-
     def _key(self, examples: list[Example]) -> str:
         said = [(each.person, each.veto, each.view.track, each.view.date) for each in examples]
-        rules = NAMING, self._network.version, self._network.distances
+        rules = NAMING, self._network.version, self._network.likeness.offset
         key = hashlib.sha256(repr((rules, self.database.revision, said)).encode())
         for each in examples:
             key.update(each.view.embedding.tobytes())

@@ -8,17 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from app.faces.odds import SURE
 from app.faces.view import View
-from app.learn.arrays import Integers
 from app.library.collecting import LONGEST_GAP
 from app.library.dates import DatedBy, local_date
 from app.library.footage import Footage
+from app.library.hindsight import Naming
 from app.media.frame import Box
+from app.naming.labels import NOBODY
 
 # What is known of a track. `start` and `end` are its moment's, and so is `moment`: the id of its clearest track.
 VERDICT = np.dtype(
-    [(field, "<i8") for field in ("id", "recording", "person", "group", "moment")]
-    + [("start", "<f8"), ("end", "<f8"), ("box", "<i4", 4), ("clarity", "<f4")]
+    [(field, "<i8") for field in ("id", "recording", "person", "suggestion", "group", "moment")]
+    + [("start", "<f8"), ("end", "<f8"), ("box", "<i4", 4), ("clarity", "<f4"), ("odds", "<f4"), ("sure", "?")]
 )
 _APART = 1e7  # seconds between recordings, when all are laid on one line
 _ROUNDING = 0.005  # seconds that may be lost there
@@ -40,6 +42,7 @@ class Moment:
     recording: int
     utc_offset: int = 0  # seconds, where it was shot
     dated_by: DatedBy = "file"
+    suggestion: str | None = None  # who a face with no name may be
 
     @property
     def local_date(self) -> datetime:
@@ -65,18 +68,21 @@ class Query:
     without: Sequence[str] = ()  # names of people who must not be in view
 
 
-def verdicts_of(footage: Footage, people: Integers, groups: Integers) -> np.ndarray:
+def verdicts_of(footage: Footage, naming: Naming) -> np.ndarray:
     """(tracks,) of VERDICT. A person's tracks make one moment across short gaps in which nobody else comes."""
     tracks, verdicts = footage.tracks, np.zeros(len(footage), VERDICT)
     for field in "id", "recording", "start", "end", "box":
         verdicts[field] = tracks[field]
-    verdicts["person"], verdicts["group"] = people, groups
-    verdicts["clarity"] = footage.points.weights - footage.points.turns / 2
+    verdicts["person"], verdicts["suggestion"], verdicts["group"] = naming.people, naming.suggestions, naming.groups
+    verdicts["clarity"], verdicts["odds"] = footage.clarities, naming.odds
+    verdicts["sure"] = (naming.people != NOBODY) & (naming.odds >= SURE)
     if not len(verdicts):
         return verdicts
-    verdicts = verdicts[np.lexsort((tracks["start"], groups, people, tracks["recording"]))]
-    whose = verdicts[["recording", "person", "group"]]
-    offsets = _APART * np.cumsum(np.r_[0, whose[1:] != whose[:-1]])
+    loose = np.where((naming.people == NOBODY) & (naming.groups == NOBODY), tracks["id"], 0)  # each is its own moment
+    whose = np.column_stack([tracks["recording"], naming.people, naming.groups, loose])
+    order = np.lexsort((tracks["start"], *whose.T[::-1]))
+    verdicts, whose = verdicts[order], whose[order]
+    offsets = _APART * np.cumsum(np.r_[0, (whose[1:] != whose[:-1]).any(axis=1)])
     gaps = (verdicts["start"] + offsets)[1:] - np.maximum.accumulate(verdicts["end"] + offsets)[:-1]
     starts = verdicts["start"] + _APART * np.unique(verdicts["recording"], return_inverse=True)[1]
     before_gap, after_gap = np.sort(starts).searchsorted([starts[1:] - gaps - _ROUNDING, starts[1:] - _ROUNDING])

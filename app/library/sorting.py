@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from app.learn.live.examples import NOBODY
+from app.naming.labels import NOBODY
 from app.store.ledger import Kind
 
 

@@ -12,11 +12,12 @@ from app.faces.landmarks import Landmarks
 from app.faces.network import Network
 from app.faces.view import View
 from app.learn.arrays import Floats, Integers
-from app.library.evidence import Followers
 from app.library.footage import TRACK, Footage
-from app.library.graph import NEIGHBOURS, NONE, find_neighbours
+from app.library.hindsight import Followers
+from app.library.neighbours import NONE, find_neighbours
 from app.library.places import FORGOTTEN, Places, pack_path
 from app.library.track import Track
+from app.naming.joining import NEIGHBOURS
 from app.store.database import CannotWriteError, Database
 
 
@@ -58,7 +59,7 @@ class StoredTracks:
         )
         try:
             tracks = np.array([(*row[:4], row[4:8], *row[8:10]) for row in rows], TRACK)
-            return Footage(tracks, self._network.points_of(*_columns([row[10] for row in rows], self._network)))
+            return Footage(tracks, self._network.likeness.pools(*_columns([row[10] for row in rows], self._network)))
         except (ValueError, TypeError, OverflowError) as error:
             raise self._database.damaged("a track is garbled") from error
 
@@ -71,7 +72,7 @@ class StoredTracks:
         rows = np.where(np.isin(others, ids), ids.searchsorted(others), np.where(others == NONE, NONE, lost))
         rows = rows.reshape(-1, NEIGHBOURS)
         if len(wanted := np.flatnonzero((rows == lost).any(axis=1))):
-            rows[wanted] = found = find_neighbours(footage.points.vectors, wanted)
+            rows[wanted] = found = find_neighbours(footage.directions, wanted)
             packed = map(bytes, np.where(found == NONE, NONE, ids[found]).astype("<i8"))
             with suppress(CannotWriteError), self._database.transaction():
                 self._database.run_for_each(

@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 
 from app.faces.view import View
-from app.learn.arrays import Floats
-from app.learn.live.points import Points
 from app.media.frame import Box
-
-POOR = 0.6  # the quality at which an odd view is more likely a hand over the face than another person
 
 
 @dataclass(frozen=True)
@@ -22,8 +18,3 @@ class Track:
     mean: View  # of its views, with no crop. It tells people apart better than any one of them.
     doubtful: bool = False  # it may hold a blend of two people, so it passes no name on
     path: tuple[tuple[float, Box], ...] = ()  # when each of its views was seen, and where
-
-
-def soundness(points: Points) -> Floats:
-    """(n,) 1 for a clean face, down to 0 for a poor one."""
-    return ((points.weights - POOR) / (1 - POOR)).clip(0)

@@ -6,8 +6,11 @@ from typing import Literal
 import numpy as np
 
 from app.errors import NotFoundError
-from app.naming.belief import USABLE, Belief
+from app.faces.view import View
+from app.naming.belief import Belief
+from app.naming.chains import chain
 from app.naming.gallery import Gallery
+from app.naming.verdict import SUGGESTED_AT
 from app.store.people import Example
 
 _FLAWS = {
@@ -15,7 +18,8 @@ _FLAWS = {
     "dark": "The face is too dark or grainy to be sure of. In better light it may get a name.",
     "turned": "The face is turned away. From the front it may get a name.",
 }
-_UNCLEAR = "The face is too blurred or hidden to be sure of."
+_UNCLEAR = "The face is too blurred, dark or hidden to be sure of."
+CLEAR = 0.7  # the quality under which a face with no other flaw is called unclear
 
 
 @dataclass(frozen=True)
@@ -45,23 +49,21 @@ def why(gallery: Gallery, belief: Belief) -> Explanation:
     return _why_named(gallery, belief, belief.person)
 
 
-def why_learned(gallery: Gallery, node: int) -> Explanation:
-    for each, owner in gallery.nodes():
-        if each.id == node and owner:
-            explanation = _why_named(gallery, Belief(gallery.network.distances, each.view, each.view.date), owner)
-            explanation.steps[-1] = Step("learned", each.view.crop, _date_seen(gallery, each.view.date), node)
-            return explanation
-    raise NotFoundError("That view is no longer kept, or no longer has a name.")
+def why_learned(gallery: Gallery, learned: int) -> Explanation:
+    if not (centroid := gallery.centroid(learned)) or centroid.owner not in gallery.names:
+        raise NotFoundError("That view is no longer kept, or no longer has a name.")
+    explanation = _why_named(gallery, Belief(centroid.view), centroid.owner)
+    explanation.steps[-1] = Step("learned", centroid.view.crop, _date_seen(gallery, centroid.view), learned)
+    return explanation
 
 
 def _why_named(gallery: Gallery, belief: Belief, person: int) -> Explanation:
-    """From a reference, through the learned views along which the graph resists least, to the face."""
     earned = belief.evidence or belief.latest
-    if (chain := gallery.learner.chain(gallery.samples([earned]), person)) is None:
+    if (found := chain(gallery.learner, earned, person)) is None:
         return _why_unnamed(gallery, belief)
-    nodes = {node.id: node.view for node, _ in gallery.nodes()}
-    path = [node for node in chain[1] if nodes[node] not in (earned, belief.latest)]
-    steps = [Step("learned", nodes[node].crop, _date_seen(gallery, nodes[node].date), node) for node in path]
+    reference, path = found
+    path = [each for each in path if each.view is not belief.latest]
+    steps = [Step("learned", each.view.crop, _date_seen(gallery, each.view), each.id) for each in path]
     if len(steps) > 1:
         reasons = [f"The name passed from a reference through {len(steps)} learned views, each like the one before."]
     elif steps:
@@ -71,54 +73,38 @@ def _why_named(gallery: Gallery, belief: Belief, person: int) -> Explanation:
     if earned is not belief.latest:
         steps.append(Step("earlier", earned.crop, earned.date))
         reasons.append("It earned the name earlier in this visit, and has been followed since.")
-    steps = [_example(gallery, gallery.references[chain[0]]), *steps, _face(belief)]
-    return Explanation(person, gallery.names[person], reasons, steps)
+    return Explanation(person, gallery.names[person], reasons, [_example(gallery, reference), *steps, _face(belief)])
 
 
 def _why_unnamed(gallery: Gallery, belief: Belief) -> Explanation:
-    if not gallery.names:
+    view, names, labels = belief.latest, gallery.names, gallery.labels
+    if not names:
         return Explanation(None, None, ["Nobody is enrolled yet, so there is no name to give."], [_face(belief)])
-    view, names, vetoes = belief.latest, gallery.names, _vetoes_on(gallery, belief)
+    barring = [veto for veto in labels.vetoes if veto.person in belief.verdict.barred and veto.person in names]
+    vetoes, beside = _likest(gallery, view, barring), names.keys() & {*belief.rivals, belief.person}
     reasons = [f"You said that this is not {names[person]}." for person in vetoes]
-    withheld = belief.verdict.barred | belief.outranked | {belief.person}
-    beside = {person for person in names if person in withheld and person not in vetoes}
     reasons += [f"It was seen beside a face that is more like {names[p]}, and takes that name." for p in sorted(beside)]
-    if view.flaw or view.quality < USABLE:
+    if view.flaw or view.quality < CLEAR:
         reasons.append(_FLAWS.get(view.flaw or "", _UNCLEAR))
-    shown = list(vetoes.values())
-    if others := [e for e in gallery.references if e.person not in vetoes and e.person not in beside]:
-        apart = gallery.network.between([view], [example.view for example in others])[0]
-        suggested = np.array([example.person == belief.suggestion for example in others])
-        shown.append(nearest := others[np.lexsort((apart, ~suggested))[0]])
-        reasons.append(_why_not(gallery, belief, nearest.person, besides=bool(vetoes or beside)))
-    elif not reasons:
-        reasons.append("Nobody has a reference to compare it with.")
-    return Explanation(None, None, reasons, [*(_example(gallery, example) for example in shown), _face(belief)])
-
-
-def _why_not(gallery: Gallery, belief: Belief, nearest: int, besides: bool) -> str:
-    """Of the person who comes closest to naming the face."""
-    distances, name = gallery.network.distances, gallery.names[nearest]
-    close = [person for person, apart in belief.verdict.distances.items() if apart < distances.first_sight]
+    others = _likest(gallery, view, [each for each in labels.references if each.person not in {*vetoes, *beside}])
+    close = [person for person, score in belief.verdict.scores.items() if score >= SUGGESTED_AT and person in others]
     if len(close) > 1:
-        return f"It is like both {' and '.join(gallery.names[person] for person in close)}, so neither name is safe."
-    if nearest == belief.suggestion or nearest in close:
-        return f"It may be {name}, but that is not sure enough for a name."
-    return f"{'Of the others, the' if besides else 'The'} nearest is {name}, but the likeness is too weak for a name."
+        reasons.append(f"It is like both {' and '.join(names[person] for person in close)}, so neither name is safe.")
+    elif close:
+        reasons.append(f"It may be {names[close[0]]}, but that is not sure enough for a name.")
+    elif close := list(others)[:1]:
+        nearest = "Of the others, the nearest" if vetoes or beside else "The nearest"
+        reasons.append(f"{nearest} is {names[close[0]]}, but the likeness is too weak for a name.")
+    shown = [_example(gallery, example) for example in (*vetoes.values(), *(others[person] for person in close))]
+    return Explanation(None, None, reasons or ["Nobody has a reference to compare it with."], [*shown, _face(belief)])
 
 
-def _vetoes_on(gallery: Gallery, belief: Belief) -> dict[int, Example]:
-    """By person, the likest of the user's vetoes that bar the face."""
-    view, vetoes = belief.latest, gallery.vetoes
-    apart = gallery.network.between([view], [veto.view for veto in vetoes])[0]
-    # Somebody with no reference left is barred from no face, as there is nothing to bar.
-    in_play = {reference.person for reference in gallery.references} - belief.verdict.barred
-    return {
-        veto.person: veto
-        for veto, distance in sorted(zip(vetoes, apart, strict=True), key=lambda pair: -pair[1])
-        if veto.person not in in_play
-        and (distance < gallery.network.distances.graph.veto or (view.track and veto.view.track == view.track))
-    }
+def _likest(gallery: Gallery, view: View, examples: list[Example]) -> dict[int, Example]:
+    """Each person's example that is most like a view, the likest person first."""
+    likest: dict[int, Example] = {}
+    for index in np.argsort(-gallery.network.odds([view], [example.view for example in examples])[0]):
+        likest.setdefault(examples[index].person, examples[index])
+    return likest
 
 
 def _example(gallery: Gallery, example: Example) -> Step:
@@ -130,5 +116,5 @@ def _face(belief: Belief) -> Step:
     return Step("face", belief.latest.crop, belief.latest.date)
 
 
-def _date_seen(gallery: Gallery, date: float) -> float | None:
-    return date if gallery.store.keep_history else None
+def _date_seen(gallery: Gallery, view: View) -> float | None:
+    return view.date if gallery.store.keep_history else None

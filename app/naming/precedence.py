@@ -7,11 +7,12 @@ from itertools import compress
 import numpy as np
 
 from app.faces.network import Network
+from app.faces.odds import SAME_VIEW, SURE
 from app.store.people import Example
 
 
 def overruled(network: Network, examples: Sequence[Example]) -> set[int]:
-    """The ids of the examples, given oldest first, that a later one of the same person contradicts."""
+    """The ids of the examples, given oldest first, that speak for no other face, as a later one contradicts them."""
     by_person = defaultdict(list)
     for example in examples:
         by_person[example.person].append(example)
@@ -20,19 +21,15 @@ def overruled(network: Network, examples: Sequence[Example]) -> set[int]:
 
 
 def _overruled(network: Network, examples: list[Example]) -> Iterator[Example]:
-    views, distances = [example.view for example in examples], network.distances
-    apart, veto = network.between(views, views), np.array([example.veto for example in examples])
-    later = np.triu(np.ones(apart.shape, bool), 1)  # [a, b]: b was said after a
-    # A veto is lifted only by a very close reference, since the mistake would bring back a wrong name.
-    lifted = veto & (later & ~veto & (apart < distances.graph.merge)).any(axis=1)
-    # So is a photo overruled, as it was chosen with more care than a face on the screen. Beyond those distances, a
-    # reference that is more like the vetoed face than like the person's first is still probably of that face.
-    least = [distances.graph.merge if view.track is None else distances.surely_same for view in views]
-    reach = apart[:, np.argmin(veto)].clip(least, distances.maybe_same)
-    if len({(e.correction, e.view.track) for e in examples if not e.veto}) == 1 and views[np.argmin(veto)].track:
-        reach = reach.clip(distances.likely_same)  # Nothing but one answer on the screen speaks for the name.
-    denied = ~veto & (later & veto & ~lifted & (apart < reach[:, None])).any(axis=1)
+    views, veto = [example.view for example in examples], np.array([example.veto for example in examples])
+    odds = network.odds(views, views)
+    later = np.triu(np.ones(odds.shape, bool), 1)  # [a, b]: b was said after a
+    # Only the very same view lifts a veto, since a mistake would bring back a wrong name.
+    lifted = veto & (later & ~veto & (odds >= SAME_VIEW)).any(axis=1)
+    # An enrolled photo is never overruled: it was chosen with care, and the vetoed face may be a twin's.
+    answered = ~veto & np.array([view.track is not None for view in views])
+    denied = answered & (later & veto & ~lifted & (odds >= SURE)).any(axis=1)
     # The references of one answer, or of one track, are of one face, however unlike its poses are.
     for origins in [example.correction for example in examples], [view.track for view in views]:
-        denied |= ~veto & np.isin([each or 0 for each in origins], list(filter(None, compress(origins, denied))))
-    return (examples[index] for index in np.flatnonzero(lifted | denied))
+        denied |= answered & np.isin([each or 0 for each in origins], list(filter(None, compress(origins, denied))))
+    return compress(examples, lifted | denied)

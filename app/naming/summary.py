@@ -1,18 +1,23 @@
 """The graph at one moment, with one face in it, for showing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from app.errors import NotFoundError
+from app.faces.odds import MAYBE, SAME_VIEW
 from app.learn.arrays import Floats, Integers, Mask
-from app.naming.belief import Belief
+from app.naming.chains import chain
 from app.naming.gallery import Gallery
+from app.naming.labels import best_columns
 from app.naming.namer import Namer
+from app.store.graph import Centroid
 
 # More of either cannot be told apart on a laptop's screen, and laying them out would cost frames.
 SHOWN_REFERENCES, SHOWN_CENTROIDS = 24, 400
+SHOWN_EDGES = 3  # of each node
 FACE = 0  # the id of the node that is the face in view
 
 
@@ -52,56 +57,51 @@ def graph_summary(gallery: Gallery, namer: Namer, track: int | None) -> GraphSum
         belief = None if track is None else namer.belief(track)
     except NotFoundError:  # The picture has stood still while the face left.
         belief = None
-    learner, first = gallery.learner, len(gallery.references)
-    faces = [belief.latest] if belief else []
-    centroids = gallery.nodes()
-    views = [*(reference.view for reference in gallery.references), *(node.view for node, _ in centroids), *faces]
-    rows = {node.id: row for row, (node, _) in enumerate(centroids, first)}
+    learner, references = gallery.learner, gallery.labels.references
+    person = belief and (belief.person or belief.suggestion)
+    found = chain(learner, belief.evidence or belief.latest, person) if belief and person else None
+    way = [*(each.id for each in reversed(found[1])), -found[0].id] if found else []
 
-    def node_at(row: int) -> NodeSummary:
-        if row < first:
-            reference = gallery.references[row]
-            crop = gallery.store.people.crop(reference.id)
-            return NodeSummary(-reference.id, crop, learner.reference_multiplicity(row), reference.person)
-        if belief and row == len(views) - 1:
-            return NodeSummary(FACE, belief.latest.crop, person=belief.person)
-        node, owner = centroids[row - first]
-        return NodeSummary(node.id, node.view.crop, node.multiplicity, owner)
+    def reference(index: int) -> NodeSummary:
+        example, multiplicity = references[index], learner.reference_multiplicity(index)
+        return NodeSummary(-example.id, gallery.store.people.crop(example.id), multiplicity, example.person)
 
-    edges = learner.edges(gallery.samples(faces))
-    chain = [len(views) - 1, *_way_to_a_reference(gallery, belief, rows)] if belief else []
-    linked = set(edges.ends.ravel().tolist())
-    references = sorted(range(first), key=lambda row: row not in linked)[:SHOWN_REFERENCES]
-    newest = sorted(rows.values(), key=lambda row: -centroids[row - first][0].used)[:SHOWN_CENTROIDS]
-    shown = sorted({*references, *newest, *chain})
+    owners = {person, *(centroid.owner for centroid in gallery.centroids)}
+    first = sorted(
+        range(len(references)), key=lambda n: (-references[n].id not in way, references[n].person not in owners)
+    )
+    newest = sorted(gallery.centroids, key=lambda each: (each.id not in way, -each.used))[:SHOWN_CENTROIDS]
+    shown = [(reference(index), references[index].view) for index in sorted(first[:SHOWN_REFERENCES])]
+    shown += [(_centroid(each), each.view) for each in sorted(newest, key=lambda each: each.id)]
+    hidden = len(references) + len(gallery.centroids) - len(shown)
+    shown += [(NodeSummary(FACE, belief.latest.crop, person=belief.person), belief.latest)] if belief else []
+    nodes, views = {node.id: node for node, _ in shown}, [view for _, view in shown]
 
+    weights, rows = learner.weights(views), {node: row for row, node in enumerate(nodes)}
+    np.fill_diagonal(weights, 0)
+    way = [FACE, *(node for node in way if not belief or views[rows[node]] is not belief.latest)] if belief else []
+    strongest = best_columns(np.where(weights > np.exp(MAYBE), weights, -np.inf), SHOWN_EDGES)
+    followed = np.array(list(pairwise(rows[node] for node in way)), int).reshape(-1, 2)
+    edges = np.unique(np.sort(np.r_[strongest, followed], axis=1), axis=0)
     merged = None
-    if (merge := learner.last_merge) and (merge.into_reference or merge.stayed in rows):
-        stayed, left = node_at(merge.stayed if merge.into_reference else rows[merge.stayed]), gallery.view(merge.left)
-        merged = stayed, NodeSummary(merge.left, left.crop if left else None, merge.multiplicity, stayed.person)
-    drawn = np.isin(edges.ends, shown).all(axis=1)
-    points = gallery.network.points([views[row] for row in shown])
+    if merge := learner.last_merge:
+        stayed = reference(merge.stayed) if isinstance(merge.stayed, int) else _centroid(merge.stayed)
+        merged = stayed, replace(_centroid(merge.left), person=stayed.person)
     settings = {"k" if name == "centroids" else name: f"{value:g}" for name, value in learner.settings.items()}
     return GraphSummary(
-        nodes=tuple(map(node_at, shown)),
-        edges=np.searchsorted(shown, edges.ends[drawn]),
-        strong=edges.weights[drawn] > learner.settings.get("gamma", 0),
-        distances=points.distances(points) / gallery.network.distances.maybe_same,
-        chain=tuple(map(node_at, chain)),
+        nodes=tuple(nodes.values()),
+        edges=edges,
+        strong=weights[*edges.T] > 1,
+        distances=np.sqrt((1 - gallery.network.odds(views, views) / (2 * SAME_VIEW)).clip(0))
+        * (1 - np.eye(len(views))),
+        chain=tuple(nodes[node] for node in way),
         scores=belief.verdict.scores if belief else {},
         merged=merged,
         names=gallery.names,
         settings={"learner": gallery.settings.learner} | settings,
-        hidden=len(views) - len(shown),
+        hidden=hidden,
     )
 
 
-def _way_to_a_reference(gallery: Gallery, belief: Belief, rows: Mapping[int, int]) -> list[int]:
-    """A name that the track only holds is traced from the view that earned it."""
-    person = belief.person or belief.suggestion
-    view = belief.latest if belief.verdict.best == person else belief.evidence or belief.latest
-    chain = gallery.learner.chain(gallery.samples([view]), person) if person else None
-    if chain is None:
-        return []
-    reference, nodes = chain
-    return [*(rows[node] for node in reversed(nodes) if gallery.view(node) is not belief.latest), reference]
+def _centroid(centroid: Centroid) -> NodeSummary:
+    return NodeSummary(centroid.id, centroid.view.crop or None, centroid.multiplicity, centroid.owner)

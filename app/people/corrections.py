@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 
 from app.errors import FamiliarError, NotFoundError
+from app.faces.odds import MAYBE
 from app.faces.view import View
-from app.naming.belief import Belief, clarity
+from app.naming.belief import Belief
 from app.naming.precedence import overruled
 from app.people.actions import Action, describe, leave_a_card, with_consequences
 from app.people.enrolment import UnfitPhotoError, unfitness, varied_views
@@ -44,7 +45,7 @@ def reject(store: Store, belief: Belief, shown: str | None = None) -> Action:
 def confirm_views(store: Store, views: Sequence[View], name: str, group: int | None = None) -> Action:
     """Pins a few varied views of one face as references."""
     if not (chosen := varied_views(store.network, views, MOST_EXAMPLES)):
-        raise UnfitPhotoError(str(unfitness(max(views, key=clarity))))
+        raise UnfitPhotoError(str(unfitness(max(views, key=View.clarity))))
     with store.database.transaction():
         before = store.people.all()
         with reviewing(store):
@@ -58,7 +59,9 @@ def confirm_views(store: Store, views: Sequence[View], name: str, group: int | N
 
 
 def reject_views(store: Store, views: Sequence[View], person: int, group: int | None = None) -> Action:
-    return _reject(store, varied_views(store.network, views, MOST_EXAMPLES) or [max(views, key=clarity)], person, group)
+    return _reject(
+        store, varied_views(store.network, views, MOST_EXAMPLES) or [max(views, key=View.clarity)], person, group
+    )
 
 
 def name_group(store: Store, group: int, name: str) -> Action:
@@ -95,7 +98,7 @@ def mistaken_references(store: Store, action: int) -> list[Example]:
     vetoes = [example for example in examples if example.veto and example.correction == action]
     references = [e for e in examples if not e.veto and e.person in {veto.person for veto in vetoes}]
     out_of_use = overruled(network, sorted(references + vetoes, key=lambda example: example.id))
-    near = network.between([e.view for e in references], [e.view for e in vetoes]) < network.distances.first_sight
+    near = network.odds([e.view for e in references], [e.view for e in vetoes]) >= MAYBE
     return [e for e, row in zip(references, near, strict=True) if e.id in out_of_use or (e.correction and row.any())]
 
 

@@ -11,12 +11,13 @@ import numpy as np
 from app.errors import FamiliarError
 from app.faces.crops import is_cut_off
 from app.faces.geometry import Rect, cut
+from app.faces.likeness import compare
 from app.faces.network import Network
+from app.faces.odds import SAME_VIEW, SURE, UNLIKE
 from app.faces.reader import FaceReader
-from app.faces.view import View
+from app.faces.view import USABLE, View
 from app.media.files.photos import has_missing_part
 from app.media.frame import Box, Frame, Pixels
-from app.naming.belief import USABLE, clarity
 from app.people.review import review
 from app.store.store import Store
 from app.tracking.photo import read_faces
@@ -112,7 +113,7 @@ def watch_face(
         )
     if fit := varied_views(reader.network, views, VIEWS_FROM_VIDEO):
         return [replace(view, track=None) for view in fit]
-    raise UnfitPhotoError(str(unfitness(max(views, key=clarity))))
+    raise UnfitPhotoError(str(unfitness(max(views, key=View.clarity))))
 
 
 def _meant(boxes: list[Rect], picture: Rect, choice: Choice | int | None) -> int:
@@ -144,13 +145,12 @@ def unfitness(view: View) -> str | None:
 
 def varied_views(network: Network, views: Sequence[View], most: int) -> list[View]:
     """The clearest of those that are fit to be references, then the ones least like those already taken."""
-    fit = sorted((view for view in views if not unfitness(view)), key=clarity, reverse=True)
-    fit = [view for view in fit if clarity(view) >= clarity(fit[0]) - 0.4]
-    apart, chosen = network.between(fit, fit), [0][: len(fit)]
-    while 0 < len(chosen) < most and (gaps := apart[chosen].min(axis=0)).max() >= network.distances.varied:
-        if (farthest := int(gaps.argmax())) in chosen:
-            break
-        chosen.append(farthest)
+    fit = sorted((view for view in views if not unfitness(view)), key=View.clarity, reverse=True)
+    fit = [view for view in fit if view.clarity() >= fit[0].clarity() - 0.4]
+    odds, chosen = network.odds(fit, fit), [0][: len(fit)]
+    np.fill_diagonal(odds, np.inf)
+    while 0 < len(chosen) < most and (likeness := odds[chosen].max(axis=0)).min() < SAME_VIEW:
+        chosen.append(int(likeness.argmin()))
     return [fit[index] for index in chosen]
 
 
@@ -160,15 +160,14 @@ class Enroller:
     def __init__(self, store: Store) -> None:
         self._store, self._network = store, store.network
         references = [example for example in store.people.examples() if not example.veto]
-        self._points = self._network.points([example.view for example in references])
+        self._signatures = self._network.signatures([example.view for example in references])
         self._people = np.array([example.person for example in references], int)
 
     def enrol(self, who: str | int, view: View, *, insist: bool = True) -> Enrolled:
         """`who` is a name, perhaps a new one, or a person's id. Unless told to insist, it refuses an unlike face."""
         if reason := unfitness(view):
             raise UnfitPhotoError(reason)
-        store, point = self._store, self._network.points([view])
-        distances = point.distances(self._points)[0]
+        store, signature = self._store, self._network.signatures([view])
         with store.database.transaction():
             name = who if isinstance(who, str) else store.people.name(who)
             if (person := store.people.find(name)) is not None and store.people.has(person, view):
@@ -179,10 +178,9 @@ class Enroller:
             person = store.people.find_or_add(name)
             added = store.people.add_example(person, replace(view, date=time.time()))
             review(store, lambda group, reference: reference == added)
-        apart = np.where(self._people == person, np.inf, distances)
-        close = (apart < self._network.distances.surely_same).any()
-        twin = store.people.names().get(int(self._people[apart.argmin()])) if close else None
-        self._points, self._people = self._points + point, np.r_[self._people, person]
+        odds = np.where(self._people == person, -np.inf, compare(signature, self._signatures)[0])
+        twin = store.people.names().get(int(self._people[odds.argmax()])) if (odds >= SURE).any() else None
+        self._signatures, self._people = np.r_[self._signatures, signature], np.r_[self._people, person]
         return Enrolled(person, added=True, resembles=twin, unlike=unlike)
 
     def enrol_all(self, name: str, views: Sequence[View], *, insist: bool) -> Enrolled:
@@ -195,5 +193,5 @@ class Enroller:
 
     def is_unlike(self, person: int | None, view: View) -> bool:
         """False for somebody with no reference yet."""
-        own = self._network.points([view]).distances(self._points[self._people == person])
-        return bool(own.size and own.min() > self._network.distances.maybe_same)
+        own = compare(self._network.signatures([view]), self._signatures[self._people == person])
+        return bool(own.size and own.max() < UNLIKE)

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from app.errors import FamiliarError, NotFoundError
 from app.faces.reader import FaceReader
-from app.learn.live.learner import Settings
 from app.naming.belongings import belongings
 from app.naming.gallery import Gallery
+from app.naming.settings import Settings
 from app.people.forgetting import LoadReader, erase, plan
 from app.people.review import review
 from app.store.store import Store
@@ -25,20 +25,19 @@ def reset_learning(store: Store, person: int | None) -> None:
             store.graph.purge("all", 0, store.graph.ids())
         else:
             gallery = saved_gallery(store)
-            nodes, _ = belongings(person, gallery.nodes(), gallery.references + gallery.overruled)
+            nodes, _ = belongings(person, gallery.centroids, gallery.all_references)
             store.graph.purge("person", person, nodes)
 
 
 def remove_learned_view(gallery: Gallery, node: int) -> None:
     """It is not learned again. While other views have their name only through it, its embedding stays, unseen."""
-    store, owners = gallery.store, {each.id: owner for each, owner in gallery.nodes()}
-    person, view = owners.get(node), gallery.view(node)
+    store, centroid = gallery.store, gallery.centroid(node)
     with store.database.change():
         doomed = {node}
-        if person and view and person in store.people.names():
-            store.graph.unlearn(person, view)
+        if centroid and (person := centroid.owner) and person in store.people.names():
+            store.graph.unlearn(person, centroid.view)
             theirs = gallery.owned_without(person, set())
-            unseen = {each for each in theirs if gallery.view(each) is None}
+            unseen = {each for each in theirs if gallery.centroid(each) is None}
             needless = (
                 gone
                 for gone in (unseen | doomed, doomed)
@@ -66,7 +65,8 @@ def expire(store: Store, now: float, just_set: Collection[str] = ()) -> None:
     """Deletes what is older than the user wants to keep, without holding the graph's lease."""
     with store.database.transaction():
         before = store.expire(now, just_set)
-        store.graph.delete(n.id for n, owner in saved_gallery(store).nodes() if owner is None and n.view.date < before)
+        unknown = (each for each in saved_gallery(store).centroids if each.owner is None)
+        store.graph.delete(each.id for each in unknown if each.view.date < before)
 
 
 def saved_gallery(store: Store) -> Gallery:

@@ -101,12 +101,12 @@ def plan(gallery: Gallery, person: int, load_reader: LoadReader) -> Erasure:
     store = gallery.store
     name, (moments, in_library) = store.people.name(person), tracks_of(store, person, load_reader)
     with store.database.transaction(write=False), Library(store) as library:
-        standings, nodes = store.groups.standings(), gallery.nodes()
-        theirs, tracks = belongings(person, nodes, gallery.references + gallery.overruled)
+        standings, nodes = store.groups.standings(), gallery.centroids
+        theirs, tracks = belongings(person, nodes, gallery.all_references)
 
         def traces(groups: Collection[int], visits: int, more_tracks: Iterable[int] = ()) -> Traces:
             own = frozenset({*more_tracks, *store.groups.tracks(groups)})
-            nameless = frozenset(node.id for node, owner in nodes if owner is None and node.view.track in own)
+            nameless = frozenset(node.id for node in nodes if node.owner is None and node.view.track in own)
             return Traces(frozenset(groups), visits, nameless, own, Tracks())
 
         named = [group for group, standing in standings.items() if standing.person == person]

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from app.faces.view import View
+from app.naming.labels import Labels
 from app.people.enrolment import varied_views
 from app.people.joining import alike_groups, join_alike
-from app.people.review import Judge
+from app.people.review import suggest
 from app.store.people import Example
 from app.store.store import Store
 
@@ -39,7 +40,7 @@ class Filing:
 
     def __init__(self, store: Store) -> None:
         self._store, self._network = store, store.network
-        self._judge: Judge | None = None
+        self._labels: tuple[int, Labels] | None = None  # with the revision of the user's data that they are of
         self._open: dict[str, SeenVisit] = {}  # and those that have just ended. Two that overlap are two people.
 
     def visitor(self, views: Sequence[View]) -> Visitor | None:
@@ -90,8 +91,8 @@ class Filing:
         people = self._store.people
         if visit.person is None or not (references := people.references(visit.person, undone_after=visit.end)):
             return None
-        apart = self._network.between(visit.views, [reference.view for reference in references])
-        nearest = references[int(apart.min(axis=0, initial=float("inf")).argmin())]
+        odds = self._network.odds(visit.views, [reference.view for reference in references])
+        nearest = references[int(odds.max(axis=0, initial=-float("inf")).argmax())]
         return nearest if nearest.id in {reference.id for reference in people.references(visit.person)} else None
 
     def _group_for(self, visit: SeenVisit, views: list[View], reference: Example | None) -> int:
@@ -110,8 +111,7 @@ class Filing:
         store = self._store
         if store.groups.standing(group).person is None:
             group = join_alike(store, group, beside)
-            if self._judge is None or self._judge.revision != store.database.revision:
-                self._judge = Judge(store)
-            for _, judgement in self._judge.judge({group: views} if (views := store.groups.views(group)) else {}):
-                store.groups.suggest(group, judgement.suggestion)
+            if self._labels is None or self._labels[0] != store.database.revision:
+                self._labels = store.database.revision, Labels(store.network, store.people.examples())
+            suggest(store, self._labels[1], {group: views} if (views := store.groups.views(group)) else {})
         return group

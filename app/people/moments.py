@@ -10,11 +10,10 @@ import numpy as np
 from app.errors import FamiliarError, NotFoundError
 from app.faces.reader import FaceReader
 from app.faces.view import View
-from app.learn.live.examples import NOBODY
 from app.library.library import Ids, Library
 from app.library.places import SORTED, Places
 from app.media.frame import Pixels
-from app.naming.belief import clarity
+from app.naming.labels import NOBODY
 from app.people.actions import Action, describe, with_consequences
 from app.people.corrections import MOST_EXAMPLES
 from app.people.enrolment import Choice, Enroller, UnfitPhotoError, choose_face, unfitness, varied_views
@@ -63,7 +62,7 @@ def _without(tracks: np.ndarray, others: np.ndarray) -> np.ndarray:
 def refuse_unlike(store: Store, name: str, *faces: Sequence[View]) -> None:
     """Each face comes as its views."""
     enroller, person = Enroller(store), store.people.find(name)
-    if any(views and enroller.is_unlike(person, max(views, key=clarity)) for views in faces):
+    if any(views and enroller.is_unlike(person, max(views, key=View.clarity)) for views in faces):
         face = "This face" if len(faces) == 1 else "At least one of these faces"
         doubt = f"{face} looks nothing like {store.people.name(person or 0)}'s others."
         raise FamiliarError(f"{doubt} A wrong one would give a stranger that name.", code="unlike")
@@ -116,9 +115,9 @@ def _keep(library: Library, tracks: Iterable[int], person: int, veto: bool, acti
     store = library.store
     if not (faces := {track: replace(view, date=now) for track, view in library.tracks.faces(tracks).items()}):
         raise NotFoundError("Those faces are no longer in the library.", "Search again.", code="no-such-moment")
-    clearest = sorted(faces.values(), key=clarity, reverse=True)[:CANDIDATES]
+    clearest = sorted(faces.values(), key=View.clarity, reverse=True)[:CANDIDATES]
     examples = varied_views(store.network, clearest, MOST_EXAMPLES) or clearest[:1]
     for example in examples:
         store.people.add_example(person, example, veto=veto, correction=action)
-    nearest = store.network.between(list(faces.values()), examples).argmin(axis=1)
+    nearest = store.network.odds(list(faces.values()), examples).argmax(axis=1)
     library.tracks.follow(zip(faces, (examples[index] for index in nearest), strict=True))

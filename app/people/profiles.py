@@ -45,12 +45,12 @@ class LearnedView:
 
 def portraits(gallery: Gallery) -> dict[int, int]:
     """Each person's first reference."""
-    return {example.person: example.id for example in reversed(gallery.references + gallery.overruled)}
+    return {example.person: example.id for example in reversed(gallery.all_references)}
 
 
 def profiles(gallery: Gallery) -> list[Profile]:
     first = portraits(gallery)
-    learned = Counter(owner for node, owner in gallery.nodes() if node.view.crop)
+    learned = Counter(each.owner for each in gallery.centroids if each.view.crop)
     last_seen = gallery.store.history.last_seen()
     return [
         Profile(each.id, each.name, each.references, first.get(each.id), learned[each.id], last_seen.get(each.id))
@@ -70,7 +70,7 @@ def as_references(store: Store, examples: list[Example]) -> list[Reference]:
 def learned_views(gallery: Gallery, person: int) -> list[LearnedView]:
     """Newest first."""
     nodes = sorted(
-        (node for node, owner in gallery.nodes() if owner == person and node.view.crop),
+        (node for node in gallery.centroids if node.owner == person and node.view.crop),
         key=lambda node: -node.view.date,
     )
     since = time.time() - gallery.store.keep_history * DAY if gallery.store.keep_history else math.inf

@@ -8,9 +8,7 @@ from filelock import Timeout
 
 from app.errors import FamiliarError
 from app.faces.reader import FaceReader
-from app.faces.view import View
-from app.learn.live.edges import track_weight
-from app.naming.belief import USABLE
+from app.faces.view import USABLE, View
 from app.people.enrolment import unfitness
 from app.people.review import review
 from app.store.database import CannotWriteError
@@ -47,7 +45,6 @@ def move(store: Store, reader: FaceReader, progress: Callable[[int, int], None] 
         catch_up()
         with store.database.change():
             report = _put(store, faces, reader, catch_up())
-            _weigh_track_edges(store)
             review(store)
     return report
 
@@ -96,18 +93,3 @@ def _remove_examples(store: Store, doomed: set[int]) -> None:
                 store.people.remove_reference(example.person, example.id)
         store.people.delete_examples(list(doomed))
         doomed = {example.id for example in store.people.examples()} - stood
-
-
-def _weigh_track_edges(store: Store) -> None:
-    """No edge stays stronger than the new network would have made it: the old one may have joined two people."""
-    network, nodes = store.network, store.graph.nodes()
-    points, rows = network.points([node.view for node in nodes]), {node.id: row for row, node in enumerate(nodes)}
-    apart = points.distances(points)
-    links = [
-        replace(link, weight=min(link.weight, weight))
-        for link in store.graph.links()
-        if link.a in rows
-        and link.b in rows
-        and (weight := track_weight(apart[rows[link.a], rows[link.b]], network.distances.graph))
-    ]
-    store.graph.save(nodes, links)

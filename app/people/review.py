@@ -1,77 +1,45 @@
-"""Keeping the cards in step with what the user has said: naming the sure ones, and suggesting names for others."""
+"""Keeping the groups in step with what the user has said: naming the sure ones, and suggesting names for others."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
+from app.faces.likeness import compare
+from app.faces.odds import LIKELY, MAYBE, SURE
 from app.faces.view import View
-from app.learn.live.examples import NOBODY, Examples, Labels, Matches
-from app.naming.precedence import overruled
-from app.people.joining import join_alike
+from app.naming.joining import NO_PAIRS, Sets
+from app.naming.labels import NOBODY, Labels
+from app.people.joining import faces_by_group, join_alike, pools_of
 from app.store.ledger import Correction
-from app.store.people import Example
 from app.store.store import Store
 
 
-@dataclass(frozen=True)
-class Judgement:
-    references: list[int]  # if the group is surely one person, those of theirs that its faces match, best first
-    suggestion: int | None
-
-
-class Judge:
-    """Compares a group's faces with the references and vetoes as they were when it was made."""
-
-    def __init__(self, store: Store) -> None:
-        self._store, self._network = store, store.network
-        self.revision, examples = store.database.revision, store.people.examples()
-        outdated = overruled(store.network, examples)
-        examples = [example for example in examples if example.id not in outdated]
-        self._references = [example for example in examples if not example.veto]
-        self._people = {reference.person for reference in self._references}
-        vetoes = [example for example in examples if example.veto]
-        self._labels = Labels(self._examples(self._references), self._examples(vetoes), store.network.distances.graph)
-
-    def judge(self, faces: Mapping[int, Sequence[View]]) -> Iterator[tuple[int, Judgement]]:
-        """Each of these groups, by its faces."""
-        views = [view for own in faces.values() for view in own]
-        matches, rows = self._labels.match(self._network.points(views), _tracks(views)), count()
-        for group, own in faces.items():
-            yield group, self._judge(group, matches.rows(np.fromiter(rows, int, len(own))))
-
-    def _judge(self, group: int, matches: Matches) -> Judgement:
-        distances, hint = self._network.distances, self._store.groups.standing(group).hint
-        best = Counter(matches.people[:, 0].tolist()).most_common(1)[0][0]
-        own = np.where(matches.people[:, 0] == best, matches.distances[:, 0], np.inf)
-        candidates = [best] if np.median(own) < distances.worth_asking else []
-        candidates += [hint] if hint in self._people else []
-        candidates = [person for person in candidates if not np.any(matches.barred.get(person, False))]
-        beside = self._store.history.seen_with(group)[0] if candidates else set()
-        suggestion = next((person for person in candidates if person not in beside), None)
-        sure = (own < distances.likely_same) & (own + distances.clear_lead <= matches.distances[:, 1])
-        if suggestion != best or sure.mean() < 0.5:
-            return Judgement([], suggestion)
-        nearest = matches.references[sure, 0][np.argsort(own[sure])]
-        return Judgement([self._references[index].id for index in nearest], suggestion)
-
-    def _examples(self, examples: list[Example]) -> Examples:
-        views = [example.view for example in examples]
-        return Examples(self._network.points(views), np.array([e.person for e in examples], int), _tracks(views))
-
-
-def _tracks(views: Sequence[View]) -> np.ndarray:
-    return np.array([view.track or NOBODY for view in views], int)
+def suggest(store: Store, labels: Labels, faces: Mapping[int, Sequence[View]]) -> dict[int, list[int]]:
+    """Stores each group's suggestion. For those that are surely that person, gives their references, likest first."""
+    tracks = ({view.track for view in views} for views in faces.values())
+    said = [sorted((e for track in own for e in labels.on_track(track)), key=lambda e: e.id) for own in tracks]
+    sets, sure = Sets(labels, pools_of(store, faces), said, SURE, pairs=NO_PAIRS), {}
+    likeliest = np.where(sets.support() >= MAYBE, sets.likeliest(), NOBODY)
+    for row, (group, person) in enumerate(zip(faces, sets.people.tolist(), strict=True)):
+        allowed = set(np.delete(labels.people, sets.barred(row)).tolist())
+        candidates = [
+            each for each in (person, int(likeliest[row]), store.groups.standing(group).hint) if each in allowed
+        ]
+        beside = store.history.seen_with(group)[0] if candidates else set()
+        store.groups.suggest(group, next((each for each in candidates if each not in beside), None))
+        if person != NOBODY and person not in beside:
+            odds = compare(sets.signatures[[row]], labels.signatures)[0]
+            likely = [labels.references[index] for index in np.argsort(-odds) if odds[index] >= LIKELY]
+            sure[group] = [reference.id for reference in likely if reference.person == person]
+    return sure
 
 
 @contextmanager
 def reviewing(store: Store, taken_back: Correction | None = None) -> Iterator[None]:
-    """A change of the user's data, after which the cards are judged again.
+    """A change of the user's data, after which the groups are judged again.
 
-    A card's faces were unknown by the references that stood when they were seen, so only a new one may name it, and
+    A group's faces were unknown by the references that stood when they were seen, so only a new one may name it, and
     undoing that one takes the name back. Any reference may name a group that has just lost its name, or a veto.
     """
     people = store.people
@@ -98,15 +66,7 @@ def review(store: Store, may_name: Callable[[int, int], bool] = lambda group, re
     unnamed = {group for group, standing in store.groups.standings().items() if standing.person is None}
     if not unnamed:
         return
-    for group, judgement in Judge(store).judge(faces_by_group(store, unnamed)):
-        store.groups.suggest(group, judgement.suggestion)
-        if reference := next((each for each in judgement.references if may_name(group, each)), None):
+    labels = Labels(store.network, store.people.examples())
+    for group, references in suggest(store, labels, faces_by_group(store, unnamed)).items():
+        if reference := next((each for each in references if may_name(group, each)), None):
             store.groups.name(group, reference)
-
-
-def faces_by_group(store: Store, groups: Collection[int]) -> dict[int, list[View]]:
-    faces = defaultdict(list)
-    for group, view in store.groups.all_views():
-        if group in groups:
-            faces[group].append(view)
-    return faces

@@ -134,8 +134,8 @@ class Roster:
         return profiles.learned_views(self._gallery, person)
 
     def learned_crop(self, node: int) -> bytes | None:
-        view = self._gallery.view(node)
-        return view.crop if view else None
+        centroid = self._gallery.centroid(node)
+        return centroid.view.crop if centroid else None
 
     def remove_learned_view(self, node: int) -> None:
         erasure.remove_learned_view(self._gallery, node)

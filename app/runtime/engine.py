@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from app.faces.reader import FaceReader
-from app.learn.live.learner import Settings
 from app.media.frame import Frame
 from app.naming.gallery import Gallery
 from app.naming.namer import NamedFace, Namer
+from app.naming.settings import Settings
 from app.people.grouping import Filing
 from app.people.roster import Roster
 from app.runtime.saver import Saver
@@ -49,7 +49,7 @@ class Engine:
         self.store, self.reader = store, reader
         self.gallery = Gallery(store, options.learner)
         self.namer = Namer(self.gallery, options.learn)
-        keep_graph = options.learn and self.gallery.learner.centroids.capacity > 0
+        keep_graph = options.learn and self.gallery.learner.capacity > 0
         filing = Filing(store)
         self._saver = Saver(self.gallery, filing, keep_graph) if options.save else None
         self._replays = Replays()

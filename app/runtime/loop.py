@@ -125,7 +125,7 @@ class Loop:
         while self._processed and self._processed[0] < now - FPS_OVER:
             self._processed.popleft()
         fps = len(self._processed) / max(0.2, min(FPS_OVER, now - self._began))
-        return Status(fps, now - self._received, len(gallery.names), len(gallery.learner.centroids), self.engine.saving)
+        return Status(fps, now - self._received, len(gallery.names), len(gallery.centroids), self.engine.saving)
 
     def paused_sources(self) -> frozenset[str]:
         return self.pauses.sources

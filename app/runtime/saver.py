@@ -29,9 +29,9 @@ class Saver:
         self.finished: deque[OpenVisit] = deque(maxlen=MOST_WAITING)
         self._gallery, self._store, self._filing = gallery, gallery.store, filing
         self._checked = False  # for damage
-        self._saved = {node.id for node, _ in gallery.nodes()}  # nodes that were in the store when last seen
+        self._saved = {each.id for each in gallery.centroids}  # those that were in the store when last seen
         self._saved_state = self._graph_state()
-        self._written: set[int] | None = None  # the nodes of a save that has yet to be committed
+        self._written: set[int] | None = None  # the centroids of a save that has yet to be committed
         self._expiry_due = 0.0
         self._lease = _take_lease(self._store) if self._store.folder and keep_graph else None
 
@@ -68,7 +68,7 @@ class Saver:
             self._lease.release()
 
     def _graph_state(self) -> tuple[int, int, int]:
-        return self._gallery.learner.steps, len(self._gallery.learner.centroids), self._gallery.revision
+        return self._gallery.learner.steps, len(self._gallery.centroids), self._gallery.revision
 
     def _save_visit(self, visit: OpenVisit, finished: bool) -> None:
         if visit.void:
@@ -81,14 +81,13 @@ class Saver:
     def _save_graph(self, expiry: float) -> None:
         gallery, store = self._gallery, self._store
         gallery.remove(self._saved - store.graph.ids())
-        nodes = gallery.nodes()
-        expired = {node.id for node, owner in nodes if owner is None and node.view.date < expiry}
+        expired = {each.id for each in gallery.centroids if each.owner is None and each.view.date < expiry}
         if store.keep_strangers:  # Otherwise they live in memory, where they may yet prove to be somebody's.
             gallery.remove(expired)
         if self._graph_state() != self._saved_state or expired & self._saved:
-            kept = [node for node, _ in nodes if node.id not in expired]
-            kept = kept if store.keep_history else [replace(node, source="") for node in kept]
-            store.graph.save(kept, gallery.learner.centroids.links())
+            kept = [each for each in gallery.centroids if each.id not in expired]
+            kept = kept if store.keep_history else [replace(each, source="") for each in kept]
+            store.graph.save(kept)
             self._written = store.graph.ids()
 
 

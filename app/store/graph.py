@@ -2,31 +2,32 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from app.faces.view import View
-from app.learn.live.centroids import Link
 from app.store.database import Database
 from app.store.rows import VIEW, VIEW_MARKS, sound_rows, to_row, to_view
 
 log = logging.getLogger(__name__)
 
+MOST_CENTROIDS = 2000  # Memory grows with the square of their number.
 MOST_UNLEARNED = 400  # the newest stay
 
 PurgeKind: TypeAlias = Literal["person", "node", "picture", "all"]
 
 
-@dataclass(frozen=True)
-class Node:
-    """A centroid as it is saved."""
+@dataclass(eq=False)
+class Centroid:
+    """A learned view, which stands for `multiplicity` views that were like it."""
 
     id: int
     multiplicity: int
-    used: int  # the learner's step
-    rival: int | None
+    used: int  # the learner's step at which it last was of use
+    rival: int | None  # a person whom it was seen beside, and so is not
     source: str
     view: View
+    owner: int | None = None  # the person whom it is taken for; worked out again, and not saved
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class SavedGraph:
     def ids(self) -> set[int]:
         return {node for (node,) in self._database.rows("SELECT id FROM nodes")}
 
-    def nodes(self) -> list[Node]:
+    def centroids(self) -> list[Centroid]:
         with self._database.transaction(write=False):
             stored = self._database.value("SELECT count(*) FROM node_faces")
             sound = sound_rows(
@@ -57,17 +58,9 @@ class SavedGraph:
         if len(sound) < stored and not self._warned:
             log.warning("Damaged learned views are left out: %d of %d.", stored - len(sound), stored)
             self._warned = True
-        return [
-            Node(node, count, used, rival, source, to_view(view)) for node, count, used, rival, source, *view in sound
-        ]
+        return [Centroid(key, v, used, rival, source, to_view(view)) for key, v, used, rival, source, *view in sound]
 
-    def links(self) -> list[Link]:
-        return [
-            Link(*row)
-            for row in self._database.rows("SELECT a, b, weight, track FROM links WHERE weight BETWEEN 0 AND 1e6")
-        ]
-
-    def save(self, nodes: Sequence[Node], links: Iterable[Link]) -> None:
+    def save(self, nodes: Sequence[Centroid]) -> None:
         """Replaces the graph. Hold the lease."""
         database, wanted = self._database, {node.id for node in nodes}
         with database.transaction():
@@ -82,10 +75,6 @@ class SavedGraph:
             database.run_for_each(
                 f"INSERT INTO node_faces (id, source, {VIEW}) VALUES (?, ?, {VIEW_MARKS})",
                 ((node.id, node.source, *to_row(node.view)) for node in nodes if node.id not in stored),
-            )
-            database.run_for_each(
-                "INSERT INTO links VALUES (?, ?, ?, ?)",
-                (astuple(link) for link in links if link.a in wanted and link.b in wanted),
             )
 
     def delete(self, nodes: Iterable[int]) -> None:

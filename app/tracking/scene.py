@@ -1,14 +1,8 @@
 """What tracking tells naming. It owes nothing to who is enrolled, so one scene can be judged by several learners."""
 
-import json
-from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
 
-import numpy as np
-
-from app.faces.landmarks import Landmarks
 from app.faces.view import View
 from app.media.frame import Box
 
@@ -37,28 +31,3 @@ class Scene:
     faces: tuple[TrackedFace, ...] = ()
     # Those that have just proved to hold two people, each with the date of its last view that surely shows the first.
     false_tracks: Mapping[int, float] = field(default_factory=dict)
-
-    def to_json(self) -> str:
-        faces = [vars(face) | {"view": _view_record(face.view)} for face in self.faces]
-        return json.dumps(vars(self) | {"faces": faces, "false_tracks": list(self.false_tracks.items())})
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        record = json.loads(text)
-        faces = (face | {"box": tuple(face["box"]), "view": _view(face["view"])} for face in record["faces"])
-        record["faces"] = tuple(TrackedFace(**face) for face in faces)
-        return cls(**record | {"false_tracks": dict(record["false_tracks"])})
-
-
-def _view_record(view: View) -> dict[str, Any]:
-    return vars(view) | {
-        "embedding": view.embedding.tolist(),
-        "crop": b64encode(view.crop).decode(),
-        "landmarks": view.landmarks.to_bytes().hex() if view.landmarks else "",
-    }
-
-
-def _view(record: dict[str, Any]) -> View:
-    record["embedding"], record["crop"] = np.array(record["embedding"], np.float32), b64decode(record["crop"])
-    record["landmarks"] = Landmarks.from_bytes(bytes.fromhex(record["landmarks"]))
-    return View(**record)

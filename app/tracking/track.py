@@ -7,9 +7,8 @@ import numpy as np
 
 from app.faces.detector import Detection
 from app.faces.geometry import Rect, cut
-from app.faces.network import Network
 from app.media.frame import Pixels
-from app.tracking.looks import SHARP, Look, Looks
+from app.tracking.looks import SHARP, SPOILT, Look, Looks
 from app.tracking.patch import Patch, is_unchanged, upheaval
 from app.tracking.scene import TrackedFace
 
@@ -20,14 +19,15 @@ JOLT, CUT = 0.01, 0.3  # the second is an `upheaval`
 # Seconds between embeddings, by that correlation since the last. Shorter ones name a face sooner as it turns to the
 # camera, notice sooner that it has become another, and learn more views.
 EAGER = 0.2
-LIKENESSES, INTERVALS = (0.8, 0.92, 0.96, 0.99), (EAGER, 0.8, 2.0, 5.0)  # at a cost of 1
+LIKENESSES, INTERVALS = (0.8, 0.92, 0.96, 0.99), (EAGER, 0.8, 2.0, 5.0)
 MOVED, MOVING_PATIENCE = 0.06, 2.5  # A face that has moved by this share of its size has a reason to look different.
 AWAITED_FOR = 0.2  # seconds. Longer lets a replay run further ahead of the embedding, and checks a name later.
 YOUNG = 0.5  # seconds for which a new track is eager while its views are unclear
 # A track under strain may be turning into somebody else. It is eager while that grows, and impatient near the limit.
-DRIFTING, STRAINED = 0.65, 0.88
+DRIFTING, STRAINED = 7, 2.5
 
-CHANGES = (0.08, 0.14, 0.2, 0.3, 0.4)  # of the pixels, at which each of the network's `jumps` is allowed
+CHANGES = (0.08, 0.14, 0.2, 0.3, 0.4)  # of the pixels, at which a face needs each of the JUMPS to continue a track
+JUMPS = (-3.5, -1, 1, 2.7, 4.7)  # log-odds
 USUAL_STEP = 0.2  # seconds between frames for which those hold; in less time, less may change
 VOUCHED_GAP = 0.5  # seconds out of sight after which the pixels prove nothing
 CERTAIN = 0.8  # the detector's score from which it is no pattern on a shirt
@@ -38,15 +38,15 @@ class Track:
     _followed: Pixels  # the face's pixels when they were last searched for
     _likeness_to_detected: float  # their correlation with those of the last detection
 
-    def __init__(self, network: Network, number: int, luma: Pixels, time: float, look: Look) -> None:
+    def __init__(self, number: int, luma: Pixels, time: float, look: Look) -> None:
         face = look.face
-        self._network, self.number = network, number
+        self.number = number
         self.box = face.box
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
         self.started = self.seen_at = self.embedded_at = self._moved_at = time
         self._certain, self._patience = False, 0.0
         self._awaited: tuple[float, Future[Look]] | None = None  # with the time at which it is taken
-        self.looks, self._strain = Looks(network, look), 0.0
+        self.looks, self._margin = Looks(look), math.inf
         self._rest, self._rest_box, self._at_rest_at = Patch.of(luma, face.box), face.box, time
         self.detected(luma, time, face)
         self.embedded(time, look)
@@ -67,7 +67,7 @@ class Track:
             return -math.inf
         likeness = self._likeness_to_detected * self._likeness_to_embedded
         travel = math.dist(self.box.centre, self.look.face.box.centre) / self.box.size
-        patience = self._patience * self._network.cost * (MOVING_PATIENCE if travel > MOVED else 1)
+        patience = self._patience * (MOVING_PATIENCE if travel > MOVED else 1)
         interval = patience * float(np.interp(likeness, LIKENESSES, INTERVALS))
         return time + 1e-3 - self.embedded_at - max(EAGER, interval)
 
@@ -75,20 +75,20 @@ class Track:
         """Whether the face is so like the last frame's that it needs no embedding to prove it."""
         return self._likeness(luma, face) >= SAME_PIXELS and not self._is_cut(luma, face.box)
 
-    def allowed_jump(self, luma: Pixels, time: float, look: Look, crowded: bool) -> float:
-        """The scaled distance within which this face continues the track."""
-        distances, face = self._network.distances, look.face
+    def odds_needed(self, luma: Pixels, time: float, look: Look, crowded: bool) -> float:
+        """The log-odds from which this face continues the track."""
+        face = look.face
         if crowded or self.luma is None or face.box.overlap(self.box) < 0.3:
-            return distances.jumps[-1]
+            return JUMPS[-1]
         qualities = look.view.quality, self.look.view.quality
         if self.flows_into(luma, face):  # It may be passing behind a hand.
-            return distances.jumps[0] + distances.spoilt * (1 - min(qualities)) ** 2
+            return JUMPS[0] - SPOILT * (1 - min(qualities)) ** 2
         step = max(time - self.seen_at, 1 / 30)
         unlike = 4 * (1 - min(1, self._likeness(luma, face))) * max(1, USUAL_STEP / step)
         change = upheaval(self.luma, self.box, luma, face.box) * math.sqrt(unlike)
         # Two poor embeddings are far apart from noise alone, so for them the pixels count for more.
-        noise = distances.both_poor * (1 - max(qualities)) if change < CHANGES[-2] else 0
-        return float(np.interp(change, CHANGES, distances.jumps)) + noise
+        noise = 5 * (1 - max(qualities)) if change < CHANGES[-2] else 0
+        return float(np.interp(change, CHANGES, JUMPS)) - noise
 
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
         self.box, self.luma, self.seen_at = box, luma, time
@@ -139,11 +139,11 @@ class Track:
 
     def _take(self, time: float, look: Look) -> None:
         self.look, self.embedded_at, self._awaited = look, time, None
-        strain = float(self.looks.strains(look).max())
-        drifting, self._strain = strain > max(DRIFTING, self._strain + 0.07), strain
+        margin = float(self.looks.margins(look).min())
+        drifting, self._margin = margin < min(DRIFTING, self._margin - 1.5), margin
         unclear = look.view.quality < SHARP or look.view.turn > 0.5
         eager = drifting or (unclear and time + EAGER < self.started + YOUNG)
-        self._patience = 0 if eager else 0.25 if strain > STRAINED else 1
+        self._patience = 0 if eager else 0.25 if margin < STRAINED else 1
         self.looks.add(look)
 
     def _is_cut(self, luma: Pixels, box: Rect) -> bool:

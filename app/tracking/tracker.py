@@ -9,6 +9,7 @@ from itertools import count, product
 
 from app.faces.detector import MAX_FACES, SAME_PLACE, Detection
 from app.faces.geometry import Rect
+from app.faces.likeness import compare
 from app.faces.reader import FaceReader
 from app.media.frame import Frame
 from app.tracking.lookout import Lookout
@@ -202,7 +203,7 @@ class Tracker:
                 track.detected(luma, time, look.face)
                 track.embedded(time, look)
             else:
-                track = Track(self._network, number, luma, time, look)
+                track = Track(number, luma, time, look)
                 self._tracks.append(track)
             self._visible.append(track)
         for track in self._tracks:  # Whoever has been replaced can come back only by a close embedding.
@@ -219,9 +220,9 @@ class Tracker:
                 others = [other.box for other in self._tracks if other is not track and other.luma is not None]
                 others += [other.face.box for other in looks if other is not look]
                 crowded = any(box.overlap(other) > 0.1 for other in others)
-                distance = float(track.look.point.distances(look.point)[0, 0])
-                if distance < track.allowed_jump(frame.picture.luma, frame.time, look, crowded):
-                    pairs.append((distance, index, track))
+                odds = float(compare(track.look.signature, look.signature)[0, 0])
+                if odds >= track.odds_needed(frame.picture.luma, frame.time, look, crowded):
+                    pairs.append((-odds, index, track))
         continued: dict[int, Track] = {}
         for _, index, track in sorted(pairs, key=lambda pair: pair[0]):
             if index not in continued and track not in continued.values():

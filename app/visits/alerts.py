@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from app.faces.network import Network
+from app.faces.odds import SURE
 from app.media.frame import Picture
 from app.visits.open_visit import OpenVisit
 from app.visits.results import Shot
@@ -57,7 +58,7 @@ class Alerts:
             return False
         if visit.group is not None and visit.group == earlier.group:
             return True
-        return bool(self._network.between(earlier.views, visit.views).min() < self._network.distances.likely_same)
+        return bool(self._network.odds(earlier.views, visit.views).max() >= SURE)
 
 
 def _away(earlier: OpenVisit, visit: OpenVisit) -> float:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from app.faces.view import View
 from app.media.frame import Box
-from app.naming.belief import clarity
 from app.naming.namer import NamedFace
 from app.visits.results import Shot, VisitReason
 
@@ -85,12 +84,12 @@ class OpenVisit:
 
     def _add_views(self, views: Sequence[View]) -> None:
         self.latest = [views[-1]]
-        self.views = sorted([*self.views, *views], key=clarity, reverse=True)[:KEPT_VIEWS]
+        self.views = sorted([*self.views, *views], key=View.clarity, reverse=True)[:KEPT_VIEWS]
 
     def _add_good_look(self, look: GoodLook, time: float) -> None:
         if self.good_look is None:
             self.good_look, self.first_good_look = look, time
-        elif clarity(look.view) > clarity(self.good_look.view):
+        elif look.view.clarity() > self.good_look.view.clarity():
             self.good_look = look
 
 

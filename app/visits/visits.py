@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 
 from app.faces.geometry import Rect
 from app.faces.network import Network
+from app.faces.odds import LIKELY, SURE
 from app.naming.namer import MOTIONLESS, NamedFace
 from app.tracking.scene import Scene
 from app.visits.announcing import Announcer, Happening
@@ -149,12 +150,9 @@ class Visits(Announcer[TrackedVisit]):
                 self._arrive(visit, since)
 
     def _resembles(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
-        distances = self._network.distances
-        if earlier.person is None:
-            reach = distances.same_visit
-        else:  # Having taken somebody's place at once counts for something.
-            reach = distances.likely_same if visit.follows is earlier else distances.same_named_visit
-        return bool(self._network.between(earlier.views + earlier.latest, visit.views).min() < reach)
+        """A stranger who is taken for a named visitor raises no alert, so that must be sure, or follow at once."""
+        bar = SURE if earlier.person and visit.follows is not earlier else LIKELY
+        return bool(self._network.odds(earlier.views + earlier.latest, visit.views).max() >= bar)
 
     def _stands_in(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
         is_awaited = earlier in self.open and earlier.arrived_at is not None and earlier.end < visit.start

@@ -25,10 +25,10 @@ from app.evaluation.subjects import Subject, track_everybody
 from app.faces.network import Network
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
-from app.learn.live.learner import Settings
 from app.media.frame import ArrayPicture, Frame
 from app.naming.gallery import Gallery
 from app.naming.namer import NamedFace, Namer
+from app.naming.settings import Settings
 from app.people.enrolment import Enroller
 from app.store.store import Store
 from app.tracking.scene import Scene

@@ -21,10 +21,9 @@ from app.faces.network import Network
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
 from app.faces.view import View
-from app.learn.live.learner import Settings
-from app.naming.belief import clarity
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
+from app.naming.settings import Settings
 from app.people.enrolment import unfitness
 from app.people.roster import Roster
 from app.store.store import Store
@@ -86,7 +85,7 @@ def trial(network: Network, visits: dict[str, list[Visit]], person: str, wrong: 
     """The bits of `turn` choose how the mistake is made, and whether the app restarts before the correction."""
     home, counts = Home(network), Counter[str]()
     for other in visits.keys() - {person}:
-        home.roster.enrol(other, replace(max(views_of(visits[other][0]), key=clarity), track=None))
+        home.roster.enrol(other, replace(max(views_of(visits[other][0]), key=View.clarity), track=None))
     own = visits[person]
     first, second, *later = own[turn % len(own) :] + own[: turn % len(own)]
     track = Counter(track for track, _ in home.watch(first)).most_common(1)[0][0]

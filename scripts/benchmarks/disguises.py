@@ -1,4 +1,4 @@
-"""Photos as a camera might show them on a bad day: at night, from afar, with a mask or with sunglasses."""
+"""Photos as a camera might show them on a bad day: at night, from afar, or partly hidden."""
 
 import cv2
 import numpy as np
@@ -19,9 +19,9 @@ def at_night(bgr: Pixels, rng: np.random.Generator) -> Pixels:
 
 
 def from_afar(bgr: Pixels, rng: np.random.Generator) -> Pixels:
-    """A fifth to two fifths of the size, and compressed."""
+    """A fifth to a half of the size, and compressed."""
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 95))]
-    _, jpeg = cv2.imencode(".jpg", resize(bgr, rng.uniform(0.2, 0.4)), quality)
+    _, jpeg = cv2.imencode(".jpg", resize(bgr, rng.uniform(0.2, 0.5)), quality)
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
 
 
@@ -54,6 +54,17 @@ def with_sunglasses(bgr: Pixels, landmarks: Floats, rng: np.random.Generator) ->
         cv2.fillPoly(drawn, [_placed(np.add(lens, (eye, 0.04)).tolist(), landmarks)], colour, cv2.LINE_AA)
     opacity = min(1.0, rng.uniform(0.8, 1.2))
     return np.asarray(cv2.addWeighted(drawn, opacity, bgr, 1 - opacity, 0), np.uint8)
+
+
+def behind_something(bgr: Pixels, landmarks: Floats, rng: np.random.Generator) -> Pixels:
+    """With an oval of skin or hair, such as a hand or a passing head, over one side. `landmarks` are YuNet's five."""
+    angles, side = np.linspace(0, 2 * np.pi, 24, endpoint=False), rng.uniform(0, 2 * np.pi)
+    centre = rng.uniform(0.7, 1.3) * np.array([np.cos(side), np.sin(side)]) + (0, 0.5)
+    oval = centre + np.column_stack([np.cos(angles), np.sin(angles)]) * rng.uniform(0.6, 1.2, 2)
+    x, y = np.clip(landmarks[2], 0, np.array(bgr.shape[1::-1]) - 1).astype(int)
+    drawn = bgr.copy()
+    cv2.fillPoly(drawn, [_placed(oval.tolist(), landmarks)], (bgr[y, x] * rng.uniform(0.2, 1)).tolist(), cv2.LINE_AA)
+    return drawn
 
 
 def _placed(outline: list[tuple[float, float]], landmarks: Floats) -> np.ndarray:

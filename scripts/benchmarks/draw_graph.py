@@ -15,9 +15,9 @@ from app.evaluation.footage import find_footage
 from app.evaluation.subjects import track_everybody
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
-from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
+from app.naming.settings import Settings
 from app.people.enrolment import Enroller
 from app.store.store import Store
 

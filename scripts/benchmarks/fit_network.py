@@ -1,152 +1,156 @@
-"""Derives a network's background, its template for dlib's detector and all its distances from photos of many people.
+"""Fits the likeness of each network, and writes its whole file in app/faces/likenesses.
 
-The archive has one photo a person, with the face in the middle. The shipped networks were fitted on the 4,069 people
-who have a single photo in Labeled Faces in the Wild (deep-funneled; Huang et al., UMass Amherst).
-docs/networks.md says what to do with the results.
+FAMILIES is a zip file of faces from Families in the Wild (Robinson et al., Northeastern University), and SINGLES one of
+the people who have a single photo in Labeled Faces in the Wild (deep-funneled; Huang et al., UMass Amherst).
+docs/networks.md describes the method.
 """
 
 import argparse
-import zipfile
-from collections.abc import Iterator, Sequence
-from dataclasses import fields, is_dataclass, replace
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
-from pprint import pformat
-from typing import Any
 
-import disguises
 import numpy as np
-from rich.progress import track
+from labelled_faces import LabelledFaces, read_archive
 from scipy.cluster.vq import kmeans2
+from scipy.optimize import minimize
 
-from app.faces.background import Background
-from app.faces.detector import Detection
-from app.faces.geometry import Rect
-from app.faces.hog import Hog
-from app.faces.model_files import ModelFinder
-from app.faces.network import Network
+from app.faces.likeness import FOLDER, TRAITS, Likeness, compare_pairs, unit
 from app.faces.networks import BY_NAME
-from app.faces.reader import FaceReader
-from app.learn.arrays import Floats
-from app.media.files.photos import read_photo
-from app.media.frame import Pixels
+from app.learn.arrays import Floats, Integers
 
-CENTRES = 128
-FEWEST_PEOPLE = 5  # in a centre, so that none of them is anybody's face
-UNDAMPED = 2  # Higher damps less: two masked or night faces then look more alike. Lower wastes what tells people apart.
-HELD_OUT = 4  # One face in so many stands for a new person, who had no part in the centres.
-FALSE_MATCHES = (1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)  # shares of the pairs of two people
-SMALLEST_DISTANCE = 0.45  # A smaller value in `Distances` is a margin, a penalty or a width: a difference of two.
-TEMPLATE_FACES = 300
-DISGUISES = "night", "mask", "afar", "sunglasses"
-
-Portrait = tuple[Pixels, Detection]
+CENTRES, FACES_A_PERSON, FEWEST_PEOPLE = 128, 3, 5  # so that no centre is anybody's face
+SHORT = 0.1  # the share of clean faces whose embeddings count as short
+SET_SIZES, DEGRADED, DRAWS = (1, 1, 1, 1, 2, 3, 5, 8), 0.4, 40  # faces; a share of the sets; trials for each person
+# The household that the odds are for: of all the pairs that are compared, these shares are of each kind.
+KINDS = {"same": 0.1, "relatives": 0.27, "unrelated": 0.63}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("network", choices=BY_NAME)
-    parser.add_argument("photos", type=Path, help="a zip file")
-    parser.add_argument("background", type=Path, help="the .npz file to write")
-    parser.add_argument("--like", choices=BY_NAME, default="sface", help="a tuned network, to be as safe as")
+    parser.add_argument("families", type=Path, metavar="FAMILIES")
+    parser.add_argument("singles", type=Path, metavar="SINGLES")
+    parser.add_argument("--networks", nargs="+", choices=BY_NAME, default=list(BY_NAME))
     given = parser.parse_args()
-    reader, tuned = (FaceReader.load(BY_NAME[name], "yunet") for name in (given.network, given.like))
-    portraits = list(find_faces(reader, given.photos))
-    print("Template for dlib's detector:", dlib_template(reader.network, portraits[:TEMPLATE_FACES]).round(1).tolist())
-
-    plain = embed(reader, portraits)
-    rng = np.random.default_rng(0)
-    disguised = {row: found for row, each in enumerate(portraits) if (found := disguise(reader, each, row, rng))}
-    rows, changed = np.array(list(disguised)), embed(reader, list(disguised.values()))
-    background = fit_background(plain, changed - plain[rows])
-    shaded = changed[rows % len(DISGUISES) == DISGUISES.index("sunglasses")]
-    background = background._replace(sunglasses=discriminant(*map(background.directions, (plain, shaded))))
-    np.savez(given.background, **{key: value for key, value in background._asdict().items() if np.ndim(value)})
-    print(f"Background: typical={background.typical:.2f}, power={background.power:.1f}, radius=1")
-
-    theirs = plain if tuned.network is reader.network else embed(tuned, portraits)
-    rulers = ruler(tuned.network.background, theirs), ruler(background, plain)
-    for network, marks in zip((tuned.network, reader.network), rulers, strict=True):
-        print(f"Two people are within {marks.round(2).tolist()} under {network.name} in {FALSE_MATCHES} of pairs.")
-    print(pformat(carry_over(tuned.network.distances, *rulers), width=120))
+    networks = [BY_NAME[name] for name in given.networks]
+    families, singles = read_archive(given.families, networks), read_archive(given.singles, networks, degrade_every=3)
+    for name in given.networks:
+        save(fit(families[name], singles[name]), FOLDER / f"{name}.npz")
 
 
-def find_faces(reader: FaceReader, photos: Path) -> Iterator[Portrait]:
-    with zipfile.ZipFile(photos) as archive:
-        for name in track(sorted(name for name in archive.namelist() if name.endswith(".jpg")), "Finding faces"):
-            photo = read_photo(archive.read(name))
-            if face := reader.detector.look_closer(photo, Rect.of(photo).square(disguises.FACE_SHARE)):
-                yield photo, face
+def save(likeness: Likeness, path: Path) -> None:
+    arrays = {key: np.asarray(values, "f2" if np.ndim(values) == 2 else "f4") for key, values in vars(likeness).items()}
+    np.savez(path, allow_pickle=False, **arrays)
 
 
-def dlib_template(network: Network, portraits: Sequence[Portrait]) -> Floats:
-    """(5, 2) where the alignment by YuNet's landmarks puts dlib's, on average over frontal faces."""
-    hog, placed = Hog(ModelFinder()), []
-    for photo, face in portraits:
-        if face.turn < 0.1 and (other := hog.look_closer(photo, face.box)):
-            gain, shift = network.to_chip(face)
-            placed.append(other.landmarks @ (1, 1j) * gain + shift)
-    return np.asarray(np.mean(placed, axis=0).view(float).reshape(5, 2))
+def fit(families: LabelledFaces, singles: LabelledFaces) -> Likeness:
+    """Each half of the families is judged in a space that was fitted without it, as a user's family will be."""
+    rng, cosines, traits, kinds = np.random.default_rng(0), [], [], []
+    halves = np.unique(families.faces["family"], return_inverse=True)[1] % 2
+    others = np.unique(singles.faces["person"], return_inverse=True)[1] % 2
+    for half in 0, 1:
+        space = fit_space(families[halves != half], singles[others != half])
+        pools, drawn = draw_trials(space, families[halves == half] + singles[others == half], rng)
+        (these, their_traits), (those, other_traits) = map(space.traits, pools)
+        cosines.append(np.vecdot(these, those))
+        traits.append([their_traits, other_traits])
+        kinds.append(drawn)
+    space = fit_space(families, singles)
+    return calibrate(space, np.concatenate(cosines), np.concatenate(traits, axis=1), np.concatenate(kinds))
 
 
-def disguise(reader: FaceReader, portrait: Portrait, number: int, rng: np.random.Generator) -> Portrait | None:
-    """In one of the ways by turns. None if the face is then not found."""
-    photo, face = portrait
-    changed = {
-        "night": lambda: disguises.at_night(photo, rng),
-        "mask": lambda: disguises.with_mask(photo, face.landmarks, rng),
-        "afar": lambda: disguises.from_afar(photo, rng),
-        "sunglasses": lambda: disguises.with_sunglasses(photo, face.landmarks, rng),
-    }[DISGUISES[number % len(DISGUISES)]]()
-    found = reader.detector.look_closer(changed, face.box.scaled(len(changed) / len(photo)))
-    return (changed, found) if found else None
+def fit_space(families: LabelledFaces, singles: LabelledFaces) -> Likeness:
+    """All but the calibration."""
+    mean = np.mean([unit(each.embeddings[~each.faces["degraded"]]).mean(axis=0) for each in (families, singles)], 0)
+    units, people = unit(families.embeddings), np.unique(families.faces["person"], return_inverse=True)[1]
+    sums = np.zeros((people.max() + 1, units.shape[1]))
+    np.add.at(sums, people, units)
+    counts = np.bincount(people)[people, None]
+    deviations = units - sums[people] / counts
+    variances, axes = np.linalg.eigh(deviations.T @ deviations)
+    # Directions are only shrunk. Stretching the others gains nothing on families, and makes strangers more alike.
+    whitening = axes / np.sqrt(np.maximum(variances / variances.mean(), 1)) @ axes.T
 
-
-def embed(reader: FaceReader, portraits: Sequence[Portrait]) -> Floats:
-    """(portraits, 128)."""
-    return np.array([reader.read(photo, [face])[0].embedding for photo, face in track(portraits, "Embedding")])
-
-
-def fit_background(plain: Floats, shifts: Floats) -> Background:
-    """From (people, 128) embeddings, and (n, 128) differences between a disguised face and the same one plain."""
-    variances, axes = np.linalg.eigh(shifts.T @ shifts)
-    damping = axes / np.sqrt(variances / variances.mean() + UNDAMPED) @ axes.T
-    background = Background(plain.mean(axis=0), damping, centres=plain[:0])
-    directions = background.directions(plain)
-    new, known = directions[::HELD_OUT], np.delete(directions, np.s_[::HELD_OUT], axis=0)
-    centres, members = kmeans2(known.astype(float), CENTRES, iter=30, minit="points", seed=0)
-    background = background._replace(
-        centres=centres[np.bincount(members, minlength=CENTRES) >= FEWEST_PEOPLE].astype("f4")
+    everybody = families + singles
+    clean = everybody[np.random.default_rng(0).permutation(np.flatnonzero(~everybody.faces["degraded"]))]
+    few = np.concatenate([rows[:FACES_A_PERSON] for rows in _rows_by(clean.faces["person"]).values()])
+    centres, members = kmeans2(
+        unit((unit(clean.embeddings[few]) - mean) @ whitening), CENTRES, 30, minit="points", seed=0
     )
-    # The power is that by which a new person's nearest strangers come closer as the space gets more crowded.
-    crowding, nearest = background.crowding(new), np.sort(2 - 2 * new @ new.T)[:, 1:6].mean(axis=1) ** 0.5
-    power = np.polyfit(np.log(crowding), np.log(nearest), 1)[0]
-    return background._replace(typical=float(np.median(crowding)), power=max(0.0, float(power)))
+    crowded = np.bincount(members, minlength=CENTRES) >= FACES_A_PERSON * FEWEST_PEOPLE
+
+    # How like its person's other faces a short embedding is, by its length, as a share of what a long one is.
+    lengths, several = np.linalg.norm(families.embeddings, axis=1), counts[:, 0] > 2
+    whole = np.quantile(lengths[~families.faces["degraded"]], SHORT)
+    own, rest = (unit((each - mean) @ whitening) for each in (units, (sums[people] - units) / (counts - 1).clip(1)))
+    short = several & (lengths < whole)
+    slope, at_whole = np.polyfit(lengths[short] - whole, np.vecdot(own, rest)[short], 1)
+    blank = np.zeros(len(TRAITS))
+    lengths = np.array([whole, max(0, slope / at_whole)])
+    return Likeness(mean, whitening, centres[crowded], blank, blank, np.zeros(2), lengths, np.zeros(()))
 
 
-def discriminant(these: Floats, those: Floats) -> Floats:
-    """(128,) Fisher's, scaled so that it gives 1 more for the mean of those than for the mean of these."""
-    apart = those.mean(axis=0) - these.mean(axis=0)
-    axis = np.linalg.solve(np.cov(these.T) + np.cov(those.T), apart)
-    return np.asarray(axis / (axis @ apart), np.float32)
+def draw_trials(likeness: Likeness, faces: LabelledFaces, rng: np.random.Generator) -> tuple[Floats, Integers]:
+    """A set of each family member's faces beside another of theirs, a relative's and an unrelated person's.
+
+    Returns the (2, n, d + 3) pools of the pairs, and their (n,) places in KINDS.
+    """
+    labels = faces.faces
+    qualities = np.minimum(labels["quality"], likeness.quality(np.linalg.norm(faces.embeddings, axis=1)))
+    pools, people = likeness.pools(faces.embeddings, labels["turn"], qualities), _rows_by(labels["person"])
+    families = {family: np.unique(labels["person"][rows]) for family, rows in _rows_by(labels["family"]).items()}
+    members = [person for family, theirs in families.items() if family for person in theirs]
+
+    def draw(person: str, but: Integers) -> Integers:
+        rows = people[person][~np.isin(labels["photo"][people[person]], labels["photo"][but])]
+        wanted = rows[labels["degraded"][rows] == (rng.random() < DEGRADED)]
+        return rng.permutation(wanted)[: rng.choice(SET_SIZES)]
+
+    pairs, kinds = [], []
+    for person in np.repeat(members, DRAWS):
+        family = labels["family"][people[person][0]]
+        these, unrelated = (
+            draw(person, people[person][:0]),
+            rng.choice(families.get("", []) if rng.random() < 0.5 and "" in families else members),
+        )
+        for kind, other in enumerate([person, rng.choice(families[family]), unrelated]):
+            fits = kind == 0 or (other != person if kind == 1 else other not in families[family])
+            if fits and len(these) and len(those := draw(other, but=these)):
+                pairs.append((pools[these].sum(axis=0), pools[those].sum(axis=0)))
+                kinds.append(kind)
+    return np.array(pairs).swapaxes(0, 1), np.array(kinds)
 
 
-def ruler(background: Background, plain: Floats) -> Floats:
-    """The distance within which each share of FALSE_MATCHES lies, between new people and all the others."""
-    vectors, scales = background.place(plain)
-    new = np.arange(len(plain)) % HELD_OUT == 0
-    squares = 2 * (background.radius**2 - vectors[new] @ vectors[~new].T)
-    return np.asarray(np.quantile(np.sqrt(squares.clip(0) / np.outer(scales[new], scales[~new])), FALSE_MATCHES))
+def calibrate(space: Likeness, cosines: Floats, traits: Floats, kinds: Integers) -> Likeness:
+    """Logistic regression on (n,) cosines and the (2, n, traits) of both sides."""
+    directions, signs, weights = np.c_[cosines], np.where(kinds == 0, 1, -1), weights_of(kinds)
+
+    def with_odds(numbers: Floats) -> tuple[Likeness, Floats]:
+        gain, offset, shared = np.split(numbers, [len(TRAITS), 2 * len(TRAITS)])
+        likeness = replace(space, gain=gain, offset=offset, shared=shared)
+        sides = likeness.weigh(directions, traits[0]), likeness.weigh(np.ones_like(directions), traits[1])
+        return likeness, compare_pairs(*sides)
+
+    def loss(numbers: Floats) -> float:
+        return float(weights @ np.logaddexp(0, -signs * with_odds(numbers)[1]))
+
+    start = np.r_[np.eye(len(TRAITS))[0], np.eye(len(TRAITS))[0], 1, 1]
+    likeness, odds = with_odds(minimize(loss, start).x)
+    # A flaw may lower the odds, and never raise them: real cameras spoil faces in more ways than are imitated here.
+    offset = np.where(np.isin(TRAITS, ["poorness", "turn"]), likeness.offset.clip(0), likeness.offset)
+    return replace(likeness, offset=offset, strangers=odds[kinds == 1].mean())
 
 
-def carry_over(value: Any, old: Floats, new: Floats) -> Any:
-    """Distances as they are on the new ruler: each keeps its rate of false matches, and each difference its share."""
-    if is_dataclass(value) and not isinstance(value, type):
-        return replace(value, **{each.name: carry_over(getattr(value, each.name), old, new) for each in fields(value)})
-    if isinstance(value, tuple):
-        return tuple(carry_over(each, old, new) for each in value)
-    if value < SMALLEST_DISTANCE:
-        return round(float(value * (new[-1] - new[1]) / (old[-1] - old[1])), 3)
-    return round(float(np.interp(value, [0, *old], [0, *new])), 2)
+def weights_of(kinds: Integers) -> Floats:
+    """(n,) what each trial counts for, so that the kinds have their shares."""
+    return np.asarray((np.array(list(KINDS.values())) / np.bincount(kinds))[kinds])
+
+
+def _rows_by(keys: np.ndarray) -> dict[str, Integers]:
+    rows = defaultdict(list)
+    for row, key in enumerate(keys.tolist()):
+        rows[key].append(row)
+    return {key: np.array(theirs) for key, theirs in rows.items()}
 
 
 if __name__ == "__main__":

@@ -113,7 +113,7 @@ def test_a_released_store_moves_with_all_that_it_holds(familiar, released):
 def test_there_and_back_gives_the_embeddings_of_the_start(familiar, watched, monkeypatch):
     def views():
         with Store(watched) as store:
-            return [each.view for each in (*store.people.examples(), *store.graph.nodes())]
+            return [each.view for each in (*store.people.examples(), *store.graph.centroids())]
 
     before = views()
     # The landmarks that were kept are enough.

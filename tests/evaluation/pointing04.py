@@ -12,7 +12,7 @@ from app.evaluation.scoring import score
 from app.evaluation.subjects import track_everybody
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
-from app.learn.live.learner import Settings
+from app.naming.settings import Settings
 from tests.material import shared
 
 TABLE = Path(__file__).with_suffix(".csv")

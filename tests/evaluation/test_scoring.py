@@ -9,7 +9,7 @@ from app.evaluation.scoring import ROUNDS, casts, score
 from app.evaluation.subjects import Subject
 from app.evaluation.trials import SWEEPS, trials
 from app.faces.view import DIMENSIONS, View
-from app.learn.live.learner import Settings
+from app.naming.settings import Settings
 from app.tracking.scene import Scene, TrackedFace
 from tests.cast import NETWORK
 

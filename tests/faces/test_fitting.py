@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from app.faces.networks import SFACE
+from app.faces.view import USABLE
 from app.media.files.photos import read_photo
-from app.naming.belief import USABLE
 from tests.material import COLLINS, HOPPER, ROOT
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-
 from app.learn.live.edges import falloff
 from app.library.evidence import Evidence
-from app.library.footage import Footage
 from app.library.graph import NEIGHBOURS, NONE, Graph, find_neighbours
+
+from app.library.footage import Footage
 from app.library.hindsight import TOLERANCE, Naming, name_tracks
 from app.store.people import Example
 from tests.library.shelf import ANN, BOB, CY, DI, NETWORK, blend, seen, track

@@ -45,7 +45,7 @@ def test_a_flipped_bit_is_found_and_the_export_still_imports(familiar, sample, t
     assert (ran.status, "Damaged" in ran.err) == (0, True)
     assert familiar("people", "import", "all.zip", "--store", "other").err == "Imported 2 people.\n"
     with Store(sample.parent / "other") as store:
-        assert (len(store.people.examples(overruled=True)), len(store.graph.nodes())) == (
+        assert (len(store.people.examples(overruled=True)), len(store.graph.centroids())) == (
             5,
             6 - (table == "node_faces"),
         )

@@ -29,7 +29,7 @@ def test_format_1_opens_with_all_that_it_held(familiar, store, request, kind):
         ("door", "Grace Hopper", 1767225600),
     ]
     with Store(store) as opened:
-        assert (len(opened.graph.nodes()), len(opened.graph.links()), opened.keep_history) == (6, 4, 10**6)
+        assert (len(opened.graph.centroids()), len(opened.graph.links()), opened.keep_history) == (6, 4, 10**6)
         assert all(decode_jpeg(opened.people.crop(example.id)).size for example in opened.people.examples())
     assert familiar("undo").err.startswith("Undone: group 1 is no longer confirmed as Grace Hopper.")
     assert familiar("undo").err == "Undone: that face may be Eileen Collins again.\n"
@@ -51,8 +51,8 @@ def test_format_2_opens_with_all_that_it_held(familiar, store, kind):
     with Store(store) as opened:
         roster = Roster(opened)
         assert [(visit.start, visit.name) for visit in roster.visits(search="grace")] == [(1767225600, "Grace Hopper")]
-        assert (len(opened.graph.nodes()), len(opened.graph.links()), opened.keep_history) == (2, 1, 10**6)
-        assert all(node.view.landmarks for node in opened.graph.nodes())
+        assert (len(opened.graph.centroids()), len(opened.graph.links()), opened.keep_history) == (2, 1, 10**6)
+        assert all(node.view.landmarks for node in opened.graph.centroids())
         assert (len(opened.graph.unlearned()), roster.find_damage()) == (kind == "store", [])
         roster.undo()
         assert [(group.id, group.visits) for group in roster.groups()] == [(1, 1)]

@@ -84,7 +84,7 @@ def test_a_second_run_saves_its_visits_and_says_that_the_graph_is_the_firsts(run
     first.close()
     second.close()
     store = connect()
-    assert {node.source for node in store.graph.nodes()} == {"door"}
+    assert {node.source for node in store.graph.centroids()} == {"door"}
     assert {visit.source for visit in store.history.visits()} == {"door", "hall"}
     caplog.clear()
     run().close()

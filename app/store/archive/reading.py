@@ -17,8 +17,8 @@ from filelock import Timeout
 from app.errors import FamiliarError
 from app.faces.landmarks import Landmarks
 from app.faces.view import View
-from app.learn.live.learner import MOST_CENTROIDS
 from app.store.archive.tables import DERIVED, FORMAT, MANIFEST, SETTINGS, TABLES, UPGRADES, is_valid, rows_of
+from app.store.graph import MOST_CENTROIDS
 from app.store.names import BadNameError, clean_name, name_key
 from app.store.rows import VIEW, is_whole_jpeg, to_row
 from app.store.store import Store

@@ -9,12 +9,12 @@ from fastapi import APIRouter, Response
 from fastapi import Query as Parameter
 from pydantic import BaseModel, Field
 
-from app.learn.live.examples import NOBODY
 from app.library.catalogue import Recording, storable
 from app.library.library import Library
 from app.library.marking import faceless_photos
 from app.library.moments import Moment, Query
 from app.library.periods import period
+from app.naming.labels import NOBODY
 from app.people import moments as answers
 from app.people.actions import Action
 from app.people.roster import Roster

@@ -13,9 +13,9 @@ from app.evaluation.subjects import Subject, track_everybody
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.faces.view import DIMENSIONS
-from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
+from app.naming.settings import Settings
 from app.people.enrolment import Enroller
 from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace

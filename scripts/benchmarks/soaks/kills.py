@@ -43,7 +43,7 @@ def run(given: argparse.Namespace, scratch: Path) -> Outcome:
             names |= {value for said, value, _ in reports if said == kind}
         with Store(scratch) as store:
             present = {person.name for person in store.people.all() if person.references}
-            saved = max((node.used for node in store.graph.nodes()), default=0)
+            saved = max((node.used for node in store.graph.centroids()), default=0)
         missing |= (acknowledged["enrolled"] | acknowledged["confirmed"]) - present
         unsaved = [when for said, steps, when in reports if said == "learned" and steps > saved]
         learning_lost = max(learning_lost, killed_at - min(unsaved, default=killed_at))

@@ -13,8 +13,8 @@ from app.faces.model_files import ModelFinder
 from app.faces.networks import default_network
 from app.faces.view import DIMENSIONS, View
 from app.learn.arrays import Floats
-from app.learn.live.learner import Settings
 from app.naming.gallery import Gallery
+from app.naming.settings import Settings
 from app.store.store import Store
 from speed.usage import Stopwatch
 

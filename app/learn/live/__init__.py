@@ -1,1 +1,0 @@
-"""The learners that the app runs on a stream. Not part of the public interface."""

@@ -1,0 +1,98 @@
+"""From what the user has said, references ("this is Ann") and vetoes ("this is not Ann"), to odds for each person."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.faces.likeness import compare
+from app.faces.network import Network
+from app.faces.odds import LIKELY
+from app.learn.arrays import Floats, Integers
+from app.naming.precedence import overruled
+from app.store.people import Example
+
+NOBODY = -1  # in arrays of people, groups or tracks
+CONFIRMED = 50.0  # the log-odds of the user's word
+PRESUMED = 2  # people who are taken to be as unlike a face as relatives usually are, beside those who are enrolled
+
+
+@dataclass(frozen=True)
+class Matches:
+    """What the user's examples say of n faces."""
+
+    odds: Floats  # (n, people) by each person's best reference: CONFIRMED by the user's word, and -inf if barred
+    to_references: Floats  # (n, references) with no regard to the user's word
+    # (n,) how much more a face is like the other enrolled people than is usual. One camera, or a network that packs
+    # some people tightly, makes everybody alike, and all the face's odds are to be lowered by this.
+    resemblances: Floats
+
+
+class Labels:
+    """The examples of a store, ready to match faces against. A person is a column, in the order of `people`."""
+
+    def __init__(self, network: Network, examples: Sequence[Example]) -> None:
+        """`examples` come oldest first."""
+        outdated, self.likeness, self.examples = overruled(network, examples), network.likeness, examples
+        references = sorted((example for example in examples if not example.veto), key=lambda each: each.person)
+        self.people = np.unique(np.array([reference.person for reference in references], int))
+        self.references = [reference for reference in references if reference.id not in outdated]
+        self.overruled = [reference for reference in references if reference.id in outdated]
+        self.vetoes = [example for example in examples if example.veto and example.id not in outdated]
+        self.columns = self.people.searchsorted([reference.person for reference in self.references])  # (references,)
+        self.pools = network.pools([reference.view for reference in self.references])
+        self.signatures = self.likeness.signatures(self.pools)
+        self._vetoes = network.signatures([veto.view for veto in self.vetoes])
+        self._vetoed = np.array([veto.person for veto in self.vetoes], int)
+        self._veto_matches = self._by_person(compare(self._vetoes, self.signatures))
+        self._by_track = defaultdict(list)
+        for example in examples:
+            self._by_track[example.view.track].append(example)
+
+    def on_track(self, track: int | None) -> list[Example]:
+        """The user's word about one track."""
+        return self._by_track.get(track, []) if track else []
+
+    def match(self, signatures: Floats, said: Iterable[Sequence[Example]]) -> Matches:
+        """`said` has, for each face, the examples that are about that very face, oldest first."""
+        to_references = compare(signatures, self.signatures)
+        odds = self._by_person(to_references)
+        known = np.isfinite(odds)
+        excess = np.where(known, odds - self.likeness.strangers, 0)
+        others = excess.sum(axis=1) - excess.max(axis=1, initial=0)  # The best match may really be the one.
+        resemblances = np.maximum(0, others / (known.sum(axis=1) - 1 + PRESUMED))
+        self._bar(odds, signatures)
+        for row, examples in enumerate(said):
+            for example in examples:
+                if not example.veto:
+                    odds[row] = -np.inf
+                odds[row, self.people == example.person] = -np.inf if example.veto else CONFIRMED
+        return Matches(odds, to_references, resemblances)
+
+    def _by_person(self, to_references: Floats) -> Floats:
+        odds = np.full((len(to_references), len(self.people)), -np.inf, np.float32)
+        if len(self.references):
+            firsts = np.flatnonzero(np.r_[True, self.columns[1:] != self.columns[:-1]])
+            odds[:, self.columns[firsts]] = np.maximum.reduceat(to_references, firsts, axis=1)
+        return odds
+
+    def _bar(self, odds: Floats, signatures: Floats) -> None:
+        """A face is barred from a person if it is more like a veto than like their references."""
+        if not self.vetoes:
+            return
+        to_vetoes = compare(signatures, self._vetoes)
+        for column in np.flatnonzero(np.isin(self.people, self._vetoed[(to_vetoes >= LIKELY).any(axis=0)])):
+            theirs, match = self._vetoed == self.people[column], odds[:, [column]].clip(-CONFIRMED)
+            # The real person may be more like a look-alike on the same camera than like their own photo, but matches
+            # that photo better than the look-alike did.
+            advantage = np.maximum(0, match - self._veto_matches[theirs, column].clip(-CONFIRMED))
+            odds[(to_vetoes[:, theirs] >= np.maximum(LIKELY, match + advantage - 1e-3)).any(axis=1), column] = -np.inf
+
+
+def best_columns(odds: Floats, count: int) -> Integers:
+    """(pairs, 2) the row and column of the `count` highest in each row, but for those that are -inf."""
+    count = min(count, odds.shape[1])
+    columns = odds.argpartition(-count, axis=1)[:, odds.shape[1] - count :] if count else np.zeros((len(odds), 0), int)
+    rows, ranks = np.nonzero(np.isfinite(np.take_along_axis(odds, columns, axis=1)))
+    return np.column_stack([rows, columns[rows, ranks]])
