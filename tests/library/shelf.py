@@ -1,4 +1,4 @@
-"""A library of made-up tracks, on SFace's distances."""
+"""A library of made-up tracks."""
 
 from dataclasses import replace
 from itertools import count
@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from app.faces.networks import NETWORKS, SFACE
 from app.library.catalogue import Probe, Stamp
 from app.library.content import Content
 from app.library.library import Library
@@ -15,9 +14,8 @@ from app.library.track import Track
 from app.media.files.photos import encode_jpeg
 from app.people.roster import Roster
 from app.store.store import Store
-from tests.cast import EVEN, face
+from tests.cast import NETWORK, face
 
-NETWORK = NETWORKS["shelf/1"] = replace(SFACE, name="shelf", version="shelf/1", background=EVEN)
 ANN, BOB, CY, DI = 1, 2, 3, 4
 _numbers = count(1)
 
@@ -26,7 +24,7 @@ def seen(person, distance=0.5, towards=None, quality=1.0, turn=0.0):
     """As `face`, in a direction of its own unless one is given, and with a real JPEG that no other has."""
     number = next(_numbers)
     noise = np.random.default_rng(number).integers(256, size=(16, 16, 3), dtype=np.uint8)
-    view = face(person, distance, 100 + number if towards is None else towards, quality)
+    view = face(person, 0.76 * distance, 100 + number if towards is None else towards, quality)
     return replace(view, crop=encode_jpeg(noise), turn=turn)
 
 
