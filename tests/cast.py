@@ -15,13 +15,15 @@ from app.store.store import Store
 from app.tracking.scene import Scene, TrackedFace
 
 RADIUS = 0.76
+PROFILE = 1.05  # the distance of a person's profile from their photo
 _crops = itertools.count()
 
 
 def face(person, distance=0.0, towards=0, quality=1.0):
     """A view at `distance` from a person's photo, along one of their many directions. People are about 1.07 apart.
 
-    With the photo, a view has the odds SAME_VIEW at about 0.55, SURE at 0.74, NAMED at 0.85 and MAYBE at 0.93.
+    With the photo, a view has the odds SAME_VIEW at about 0.55, SURE at 0.74, NAMED at 0.85, MAYBE at 0.93
+    and UNLIKE at 1.0.
     """
     centre = np.random.default_rng([person]).normal(size=128)
     centre /= np.linalg.norm(centre)
@@ -45,8 +47,8 @@ def embedding(direction):
 
 
 def turning(person, towards=0):
-    """From the photo's pose to one that the photo alone could never name."""
-    return [face(person, distance, towards) for distance in (0.3, 0.6, 0.85, 1.05, 1.2)]
+    """From the photo's pose to one that the photo alone could never name: it is as far from it as strangers are."""
+    return [face(person, distance, towards) for distance in (0.2, 0.4, 0.6, 0.85, PROFILE)]
 
 
 class Household:
