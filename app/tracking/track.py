@@ -133,8 +133,9 @@ class Track:
     def tracked(self, picture: Rect) -> TrackedFace:
         box = self.box.within(picture).rounded()
         fresh, has_moved = self.embedded_at == self.seen_at, self._moved_at > self.started
+        view, frontal = self.look.view, self.look.frontal
         return TrackedFace(
-            self.number, box, self.look.view, fresh, self._certain, self.still_for(), has_moved, self.look.frontal
+            self.number, box, view, fresh, self._certain, self.still_for(), has_moved, frontal, self.roll
         )
 
     def _take(self, time: float, look: Look) -> None:
