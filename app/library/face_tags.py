@@ -16,7 +16,6 @@ from app.library.library import Library
 from app.library.sidecars import Description
 from app.media.files.tags import Tags, read_sidecar, read_tags, xmp_sidecars
 from app.media.files.xmp import Region, Xmp
-from app.naming.labels import NOBODY
 from app.store.names import BadNameError, clean_name, name_key
 
 # By EXIF's orientation, how a stored picture is turned upright: transposed, then flipped across, and down.
@@ -61,7 +60,7 @@ class Exchange:
         """Returns how many were made or changed."""
         names, written = self.library.store.people.names(), 0
         for path, faces in self._files():
-            sidecar, sure = xmp_sidecars(path)[0], faces[_is_sure(faces)]
+            sidecar, sure = xmp_sidecars(path)[0], faces[faces["sure"]]
             try:
                 xmp, tags = Xmp(read_sidecar(sidecar)), read_tags(path) if len(sure) else Tags()
                 people = [names[person] for person in sure["person"].tolist()]
@@ -102,10 +101,6 @@ class Exchange:
                     self.problems.append(f"A face's tag in {description.path} was passed over. {error}")
             yield from (each for each in found if each[0] not in settled)
             settled |= {track for track, _ in found}
-
-
-def _is_sure(faces: np.ndarray) -> np.ndarray:
-    return np.asarray(faces["person"] != NOBODY)
 
 
 def _regions(faces: np.ndarray, names: Iterable[str], tags: Tags, xmp: Xmp) -> list[Region]:

@@ -52,12 +52,12 @@ def photo(path, number=0, **details):
     return path
 
 
-def scanned(shelf, path):
+def scanned(shelf, path, view=None):
     """Adds a photo as if Ann's face had been found in it."""
     Addition(shelf.library).survey([path], lambda share: None)
     (part,) = shelf.library.catalogue.waiting({path})
     shelf.library.catalogue.tick_off(part, 0)
-    shelf.library.tracks.add(part.recording, [track(seen(ANN), end=0)])
+    shelf.library.tracks.add(part.recording, [track(view or seen(ANN), end=0)])
     return path
 
 
