@@ -35,6 +35,8 @@ def add_actions(add_action: Callable[[str, options.Action, str], argparse.Argume
 
     groups = add("groups", _groups, "the groups of unknown faces, the most seen first, and a sheet of their faces")
     name = add("name", _name, "say who one or more groups are", "GROUP")
+    suggestions = add("suggestions", _suggestions, "the unnamed moments likeliest to be somebody, and a sheet of them")
+    suggestions.add_argument("name", metavar="NAME")
     confirm = add("confirm", _confirm, "say who is in one or more moments", "MOMENT")
     add("reject", _reject, "say that moments are not the person named or suggested", "MOMENT")
     add("merge", _merge, "make several groups one, with no name yet", "GROUP")
@@ -56,7 +58,7 @@ def add_actions(add_action: Callable[[str, options.Action, str], argparse.Argume
         parser.add_argument(
             "--except", dest="but", nargs="+", default=(), type=options.number, metavar="ID", help=others
         )
-    for parser in groups, ignored:
+    for parser in groups, suggestions, ignored:
         parser.add_argument("--json", action="store_true", help="print a JSON list")
 
 
@@ -80,6 +82,11 @@ def _groups(library: Library, given: argparse.Namespace) -> None:
         _leave_sheet(library, groups)
     else:
         say("The library has no unknown faces.")
+
+
+def _suggestions(library: Library, given: argparse.Namespace) -> None:
+    grid = library.suggestions(library.store.people.named(given.name))[: answers.GRID]
+    _list(library, library.moments(grid), given, f"No unnamed face is much like {given.name}.")
 
 
 def _ignored(library: Library, given: argparse.Namespace) -> None:

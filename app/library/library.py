@@ -111,6 +111,12 @@ class Library:
         order = np.lexsort((found["box"][:, 0], found["start"], ranks))
         return np.asarray(found.take(order[(in_period & (ranks >= 0))[order]]))
 
+    def suggestions(self, person: int) -> np.ndarray:
+        """The unnamed moments that may be that person, the likeliest first."""
+        unnamed = self.select(Query(unknown=True))
+        theirs = unnamed.compress(unnamed["suggestion"] == person)
+        return theirs.take(np.argsort(-theirs["odds"], kind="stable"))
+
     def moments(self, verdicts: np.ndarray) -> list[Moment]:
         names, recordings = self.store.people.names(), self.catalogue.recordings(np.unique(verdicts["recording"]))
         columns = (

@@ -19,7 +19,7 @@ from app.media.files.photos import read_photo
 
 SMALLEST = 8  # pixels across
 # Where YuNet's landmarks typically lie, in shares of its box. They stand in where it sees no face.
-_LANDMARKS = np.array([[0.28, 0.39], [0.72, 0.39], [0.5, 0.58], [0.31, 0.74], [0.69, 0.74]])
+_LANDMARKS = np.array([[0.27, 0.38], [0.73, 0.38], [0.5, 0.58], [0.3, 0.74], [0.7, 0.74]])
 
 
 def faceless_photos(library: Library) -> list[int]:
@@ -71,7 +71,7 @@ def _read(library: Library, reader: FaceReader, recording: int, box: Rect) -> Tr
         raise FamiliarError("That box is too small, or lies outside the photo. Draw it around the face.")
     if (face := detector.look_closer(bgr, box)) and box.contains(face.box.centre):
         face = detector.set_upright(bgr, face)
-    else:  # Its score of 0 makes it a poor face, which speaks for nobody else.
+    else:  # Its score of 0 makes it a poor face.
         face = Detection(box, 0, _LANDMARKS * (box.width, box.height) + (box.x, box.y), 0, 0, "yunet")
     (view,) = reader.read(bgr, [face], thorough=True)
     return with_small_crop(Track(0, 0, 0, face.box.in_pixels_of(bgr), view, view))

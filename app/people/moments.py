@@ -23,6 +23,7 @@ from app.store.names import clean_name, name_key
 from app.store.store import Store
 
 CANDIDATES = 200  # the clearest tracks, of which a few become examples
+GRID = 24  # suggestions that are shown at once
 
 TracksByName: TypeAlias = Mapping[str, Iterable[int]]
 
@@ -47,7 +48,9 @@ def _name(library: Library, tracks: np.ndarray, each: str, name: str, others: np
     """`each` is the field that tells apart the things that the user chose, any of which may be a slip."""
     tracks = _without(tracks, others)
     if not insist and (person := library.store.people.find(name)):
-        doubted = np.sort(tracks[tracks["person"] != person], order="clarity")[::-1]
+        doubted = np.sort(tracks[(tracks["person"] != person) & (tracks["suggestion"] != person)], order="clarity")[
+            ::-1
+        ]
         clearest = doubted["id"][np.unique(doubted[each], return_index=True)[1]]
         refuse_unlike(library.store, name, *([view] for view in library.tracks.faces(clearest).values()))
     return answer(library, {name: tracks["id"]}, {name: others["id"]} if len(others) else {})
@@ -69,9 +72,10 @@ def refuse_unlike(store: Store, name: str, *faces: Sequence[View]) -> None:
 
 
 def reject_moment(library: Library, moments: Ids, shown: str | None = None) -> Action:
-    """Bars the name that each has from it, and from faces like it. `shown` is the name that the user saw."""
+    """Bars each one's name or suggestion from it, and from faces like it. `shown` is the name that the user saw."""
     tracks, names = library.moment(moments), library.store.people.names()
-    people = tracks["person"]
+    clearest = np.sort(tracks, order="id")[np.sort(tracks["id"]).searchsorted(tracks["moment"])]
+    people = np.where(clearest["person"] == NOBODY, clearest["suggestion"], clearest["person"])
     if (people == NOBODY).any():
         raise FamiliarError(f"Moment {tracks['moment'][people == NOBODY][0]} has no name to reject.")
     rejected = {names[person]: tracks["id"][people == person] for person in set(people.tolist())}

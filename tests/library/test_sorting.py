@@ -1,10 +1,13 @@
 """Many groups and moments answered at once, ignored, brought back and joined."""
 
+import json
+
 import pytest
 
+from app.commands.main import main
 from app.errors import FamiliarError
 from app.people import moments
-from tests.library.shelf import ANN, BOB, CY, Shelf, seen
+from tests.library.shelf import ANN, BOB, CY, Shelf, seen, track
 
 
 def groups(shelf, **query):
@@ -12,7 +15,7 @@ def groups(shelf, **query):
 
 
 def test_several_groups_get_one_name_but_for_a_face_that_is_taken_out(shelf):
-    shelf.add("a", seen(ANN, 0.3), seen(ANN, 0.85, quality=0.4), seen(ANN, 0.3), seen(BOB), seen(CY))
+    shelf.add("a", seen(ANN, 0.3), seen(ANN, 0.3), seen(ANN, 0.3), seen(BOB), seen(CY))
     assert groups(shelf) == [1, 1, 1, 4, 5]
     moments.name_group(shelf.library, [1, 4], "Ann", but=[2])
     assert shelf.names() == ["Ann", None, "Ann", "Ann", None]
@@ -24,7 +27,7 @@ def test_several_groups_get_one_name_but_for_a_face_that_is_taken_out(shelf):
 
 def test_one_unlike_face_among_many_is_asked_about(shelf):
     shelf.enrol("Ann", ANN)
-    shelf.add("a", seen(ANN), seen(BOB, quality=0.9), seen(CY))
+    shelf.add("a", seen(ANN), seen(CY, 0, quality=0.9), seen(ANN))
     with pytest.raises(FamiliarError, match="At least one of these faces"):
         moments.name_moment(shelf.library, [1, 2, 3], "Ann", insist=False)
 
@@ -70,3 +73,17 @@ def test_merged_groups_stay_one_as_they_grow(shelf):
         moments.sort(shelf.library, "join", groups=[1, 2])
     shelf.roster.undo()
     assert groups(shelf) == [1, 2, 3, 2]
+
+
+def test_suggestions_are_listed_likeliest_first_and_a_rejected_one_is_not_made_again(shelf, capsys):
+    shelf.enrol("Ann", ANN)
+    for file, distance in enumerate((1.22, 1.18, 1.6)):
+        shelf.add(f"{file}.jpg", track(seen(ANN, distance, towards=file + 1), end=0))
+
+    def listed():
+        main(["library", "suggestions", "ann", "--json", "--store", str(shelf.store.folder)])
+        return [moment["id"] for moment in json.loads(capsys.readouterr().out)]
+
+    assert listed() == [2, 1]
+    moments.reject_moment(shelf.library, 2)
+    assert listed() == [1]

@@ -50,6 +50,8 @@ async def cast(backend: Served, most: Id, find: str = "") -> dict[str, Any]:
     def read(library: Library) -> dict[str, Any]:
         found, names = library.select(Query()), library.store.people.names()
         people, groups = _tally(found, "person"), _tally(found, "group")
+        suggested = Counter(found["suggestion"].tolist())
+        people = [each | {"suggested": suggested[each["id"]]} for each in people]
         return {
             "files": len(library.catalogue.paths()),
             "outdated": library.outdated(),
@@ -98,9 +100,19 @@ async def moments(backend: Served, search: Annotated[Search, Parameter()]) -> di
         return {
             "name": name,
             "count": len(found),
+            "suggested": search.person and len(library.suggestions(search.person)),
             "moments": shown_moments(library, found[np.argsort(-file_by_file, kind="stable")][: search.most]),
             "people": [{"id": person, "name": name} for person, name in people.names().items()],
         }
+
+    return await backend.library.ask(read)
+
+
+@router.get("/suggestions")
+async def suggestions(backend: Served, person: Id) -> dict[str, Any]:
+    def read(library: Library) -> dict[str, Any]:
+        name, found = library.store.people.name(person), library.suggestions(person)
+        return {"name": name, "count": len(found), "moments": shown_moments(library, found[: answers.GRID])}
 
     return await backend.library.ask(read)
 

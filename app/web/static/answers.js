@@ -43,7 +43,7 @@ export async function giveName(path, name, portrait, then = answered, about = {}
 export function answered({ action, mistaken }) {
   closeDialog();
   done(action);
-  if (mistaken.length) offerToMend(mistaken, action.kind === "confirm" && action);
+  if (mistaken.length) offerToMend(mistaken, action.kind === "confirm" && action.name !== mistaken[0].name && action);
 }
 
 export async function move(references, to) {

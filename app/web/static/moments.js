@@ -136,12 +136,15 @@ function peopleFilter(key, title, person) {
   return filter;
 }
 
+/** A face that was unticked never had the name, so no reference is to blame unless the answer has put it out of use. */
+const checked = ({ action, mistaken }) => answered({ action, mistaken: mistaken.filter(({ in_use }) => !in_use) });
+
 export function group(id, signal) {
   const [grid, chosen] = [h("div.moments"), () => ({ groups: [id], but: ticked(grid, false) })];
   let total;
   function settled(outcome) {
     leaveFor("#library");
-    answered(outcome);
+    checked(outcome);
   }
   const naming = nameForm("Who is this?", (name) => giveName("internal/library/name", name, () => face(id), settled, chosen()));
   const describe = () => `${total - ticked(grid, false).length} of ${total}`;
@@ -158,7 +161,7 @@ export function suggested(person, signal) {
   async function answer() {
     const [yes, no] = [ticked(grid), ticked(grid, false)];
     const [verb, about] = yes.length ? ["name", { moments: yes, but: no, anyway: true }] : ["reject", { moments: no }];
-    answered(await post(`internal/library/${verb}`, { person, ...about }));
+    checked(await post(`internal/library/${verb}`, { person, ...about }));
     fill(grid);
     scrollTo(0, 0);
   }

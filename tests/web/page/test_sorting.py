@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.faces.photo_search import find_faces
 from app.media.files.photos import encode_jpeg, read_photo
-from tests.library.shelf import ANN, BOB, CY, DI, seen, track
+from tests.library.shelf import ANN, BOB, CY, DI, blend, seen, track
 from tests.material import COLLINS
 from tests.web.household import household
 from tests.web.page.steps import PHONE, go, name_card, notice, press, show, stock, stock_all, tab_to
@@ -103,6 +103,27 @@ def test_a_wrong_face_is_taken_out_of_a_group_before_it_is_named(album, page):
         press(page, "Save")
         expect(notice(page)).to_contain_text("Bob")
         assert names(home) == ["Bob", None, "Bob"]
+
+
+@pytest.mark.every_browser
+def test_is_this_ann_shows_the_likeliest_first_and_each_grid_reaches_further(album, page):
+    older, sister, nearer = (seen(ANN, distance, towards) for distance, towards in ((1.22, 1), (1.2, 2), (1.18, 3)))
+    faces = older, sister, nearer, blend(older, seen(DI, 0), 0.735)
+    with album({f"{n}.jpg": [view] for n, view in enumerate(faces)}) as home:
+        show(page, home, "library/person/1")
+        page.get_by_role("link", name="Is this Ann? 3 to check").click()
+        expect(page.locator(".tile small[title]")).to_have_text(["2.jpg", "1.jpg", "0.jpg"])
+        page.locator(".tile label").nth(1).click()
+        assert fits(page)
+        press(page, "Yes, Ann")
+        expect(notice(page)).to_contain_text("Ann")
+        assert names(home)[:3] == ["Ann", None, "Ann"]
+        expect(page.locator(".tile small[title]")).to_have_text(["3.jpg"])
+        press(page, "None")
+        press(page, "None is Ann")
+        expect(page.get_by_role("heading", name="Nothing is left to check")).to_be_visible()
+        press(notice(page), "Undo")
+        expect(page.locator(".tile small[title]")).to_have_text(["3.jpg"])
 
 
 def test_a_search_by_name_company_and_period_is_in_the_address(album, page):
