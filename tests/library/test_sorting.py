@@ -27,7 +27,7 @@ def test_several_groups_get_one_name_but_for_a_face_that_is_taken_out(shelf):
 
 def test_one_unlike_face_among_many_is_asked_about(shelf):
     shelf.enrol("Ann", ANN)
-    shelf.add("a", seen(ANN), seen(CY, 0, quality=0.9), seen(ANN))
+    shelf.add("a", seen(ANN), seen(CY, 0, quality=0.9), seen(ANN, 1.6, towards=1))
     with pytest.raises(FamiliarError, match="At least one of these faces"):
         moments.name_moment(shelf.library, [1, 2, 3], "Ann", insist=False)
 
