@@ -65,7 +65,6 @@ class SavedGraph:
         database, wanted = self._database, {node.id for node in nodes}
         with database.transaction():
             stored = self.ids()
-            database.rows("DELETE FROM links")
             self.delete(stored - wanted)
             database.run_for_each(
                 "INSERT INTO nodes VALUES (?, ?, ?, (SELECT id FROM people WHERE id = ?)) ON CONFLICT (id) DO UPDATE "

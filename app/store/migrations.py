@@ -15,6 +15,16 @@ def schema(format: int) -> str:
     return (FORMATS / f"{format}.sql").read_text(encoding="utf-8")
 
 
+def _step(format: int) -> str:
+    return (FORMATS / f"{format - 1}-to-{format}.sql").read_text(encoding="utf-8")
+
+
+def _run(script: str, connection: sqlite3.Connection) -> None:
+    """A statement at a time, since `executescript` would end the transaction."""
+    for statement in script.split(";\n"):
+        connection.execute(statement)
+
+
 def _rebuild(format: int, connection: sqlite3.Connection) -> None:
     """Makes that format's tables beside the old ones, and fills them by the step's script."""
     run = connection.execute
@@ -23,9 +33,7 @@ def _rebuild(format: int, connection: sqlite3.Connection) -> None:
     own = run("SELECT type, name FROM sqlite_master WHERE name NOT LIKE 'sqlite_%' ORDER BY type = 'table'").fetchall()
     for kind, name in own:
         run(f'ALTER TABLE "{name}" RENAME TO "old_{name}"' if kind == "table" else f'DROP {kind} "{name}"')
-    copying = (FORMATS / f"{format - 1}-to-{format}.sql").read_text(encoding="utf-8")
-    for statement in (schema(format) + copying).split(";\n"):
-        run(statement)
+    _run(schema(format) + _step(format), connection)
     # The ids of deleted rows stay spent.
     run("DELETE FROM sqlite_sequence WHERE 'old_' || name IN (SELECT name FROM sqlite_sequence)")
     run("UPDATE sqlite_sequence SET name = substr(name, 5) WHERE name LIKE 'old_%'")
@@ -45,4 +53,4 @@ def _as_date(value: object) -> float | None:
     return float(value) if isinstance(value, int | float) and 0 <= value <= 1e11 else None
 
 
-STEPS = {2: partial(_rebuild, 2)}  # by the format that each leads to
+STEPS = {2: partial(_rebuild, 2), 3: partial(_run, _step(3))}  # by the format that each leads to

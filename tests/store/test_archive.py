@@ -9,7 +9,7 @@ from app.errors import FamiliarError
 from app.media.files.photos import encode_jpeg
 from app.people import erasure
 from app.store.archive import export_store, import_store, reading
-from app.store.archive.tables import MANIFEST, TABLES
+from app.store.archive.tables import FORMAT, MANIFEST, TABLES
 from app.store.store import Store
 from tests.cast import face
 from tests.material import ROOT
@@ -47,7 +47,7 @@ def test_nothing_is_lost_on_the_way_and_importing_twice_adds_nothing(empty, tmp_
     export_store(empty, tmp_path / "again.zip")
     (first, crops), (again, crops_again) = unpacked(), unpacked(tmp_path / "again.zip")
     assert crops_again == crops
-    for table in "people", "corrections", "examples", "stranger_faces", "nodes", "node_faces", "links":
+    for table in "people", "corrections", "examples", "stranger_faces", "nodes", "node_faces":
         assert len(again[table]) == len(first[table])
         assert all(any(row.items() <= kept.items() for kept in again[table]) for row in first[table])
     with Store(tmp_path / "second") as second:
@@ -77,7 +77,7 @@ def test_people_of_one_name_become_one_and_the_stores_own_retention_stays(empty)
 
 
 def test_merged_graphs_never_outgrow_the_learner(empty, monkeypatch):
-    for module in "app.store.archive.reading", "app.learn.live.learner":
+    for module in "app.store.archive.reading", "app.naming.settings":
         monkeypatch.setattr(f"{module}.MOST_CENTROIDS", 4)
     import_store(empty, EXPORT)
     assert len(empty.graph.ids()) == 4
@@ -129,7 +129,7 @@ def test_one_bad_value_refuses_the_whole(empty, tmp_path, table, key, value):
         ("padding", lambda: bytes(2**25), "unpacks to far more"),
         (MANIFEST, lambda: "[" * 100_000, "damaged"),
         (MANIFEST, lambda: "[]", "no format"),
-        (MANIFEST, lambda: json.dumps(unpacked()[0] | {"format": 3}), "Upgrade"),
+        (MANIFEST, lambda: json.dumps(unpacked()[0] | {"format": FORMAT + 1}), "Upgrade"),
         (MANIFEST, lambda: json.dumps(unpacked()[0] | {"people": 5}), "no list of people"),
     ],
 )

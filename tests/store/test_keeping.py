@@ -47,8 +47,8 @@ def test_what_was_learned_today_is_there_tomorrow(run):
     watch(today, COLLINS, HOPPER)
     today.close()
     learned = [
-        sorted((node.id, node.multiplicity, owner or 0, node.view.crop) for node, owner in each.gallery.nodes())
-        for each in (today, run())
+        sorted((each.id, each.multiplicity, each.owner or 0, each.view.crop) for each in engine.gallery.centroids)
+        for engine in (today, run())
     ]
     assert learned[0] == learned[1] != []
 
@@ -56,7 +56,7 @@ def test_what_was_learned_today_is_there_tomorrow(run):
 def test_what_was_seen_of_somebody_but_not_yet_saved_is_forgotten_too(run, connect, sample):
     running, terminal = run(), connect()
     assert set(watch(running, COLLINS, HOPPER)) == {"Eileen Collins", None}
-    hers = [node.view.crop[-40:] for node, owner in running.gallery.nodes() if owner]
+    hers = [each.view.crop[-40:] for each in running.gallery.centroids if each.owner]
     assert hers
     assert not terminal.graph.ids()
     erasure.forget(terminal, terminal.people.named("Eileen Collins"))
@@ -84,7 +84,7 @@ def test_a_second_run_saves_its_visits_and_says_that_the_graph_is_the_firsts(run
     first.close()
     second.close()
     store = connect()
-    assert {node.source for node in store.graph.centroids()} == {"door"}
+    assert {each.source for each in store.graph.centroids()} == {"door"}
     assert {visit.source for visit in store.history.visits()} == {"door", "hall"}
     caplog.clear()
     run().close()
@@ -101,7 +101,7 @@ def test_what_a_full_disk_held_back_is_saved_once_there_is_room(run, connect, ca
     running.close()
     assert "Saving again" in caplog.text
     assert (len(store.history.visits()), [group.visits for group in store.groups.waiting()]) == (2, [1])
-    assert store.graph.ids() == {node.id for node, _ in running.gallery.nodes()}
+    assert store.graph.ids() == {each.id for each in running.gallery.centroids}
 
 
 @pytest.mark.parametrize("learn", [True, False])
@@ -109,7 +109,7 @@ def test_a_running_app_lets_strangers_expire_even_with_a_frozen_graph(run, sampl
     first = run()
     watch(first, COLLINS, HOPPER)
     first.close()
-    vectors = {node.view.embedding.astype("<f4").tobytes()[:24]: bool(owner) for node, owner in first.gallery.nodes()}
+    vectors = {each.view.embedding.tobytes()[:24]: bool(each.owner) for each in first.gallery.centroids}
     assert set(vectors.values()) == {True, False}
     today = time.time()
     for day in range(1, 33):

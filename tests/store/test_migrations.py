@@ -66,7 +66,7 @@ def test_several_processes_may_open_it_at_once(sample):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(people, range(4))) == [2] * 4
-    assert format_of(sample / "familiar.db") == 2
+    assert format_of(sample / "familiar.db") == max(migrations.STEPS)
 
 
 def test_a_visit_whose_dates_were_stored_as_float32_is_mended_and_exports(familiar, sample):

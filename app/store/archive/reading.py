@@ -40,7 +40,6 @@ _SAME = {
     "strangers": ["first_seen"],
     "answers": ["correction"],
     "stranger_faces": ["stranger", "crop"],
-    "links": ["a", "b"],
 }
 _BAD = ValueError, TypeError, BadNameError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error
 

@@ -5,7 +5,7 @@ from typing import Any
 from app.store.ledger import SORTINGS
 from app.store.rows import LARGEST_COMPONENT
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "familiar.json"
 SETTINGS = ("keep_strangers", "keep_history")
 
@@ -25,12 +25,11 @@ TABLES = {
     | {"stranger": "strangers?", "start": "date", "end": "date"},
     "nodes": {"id": "whole", "multiplicity": "count", "used": "whole", "rival": "people?"},
     "node_faces": {"id": "nodes", "source": "text", **_VIEW},
-    "links": {"a": "nodes", "b": "nodes", "weight": "weight", "track": "whole"},
 }
-DERIVED = {"unlearned", "stranger_faces", "nodes", "node_faces", "links"}  # where a bad row costs only itself
+DERIVED = {"unlearned", "stranger_faces", "nodes", "node_faces"}  # where a bad row costs only itself
 
 _WHOLE_NUMBERS = {"whole": (0, 2**53), "serial": (0, 2**53), "count": (1, 2**53), "flag": (0, 1)}
-_NUMBERS = {"share": (0, 1), "date": (0, 10**11), "weight": (0, 10**6), "days": (0, 10**308)}
+_NUMBERS = {"share": (0, 1), "date": (0, 10**11), "days": (0, 10**308)}
 
 
 def is_valid(kind: str, value: Any, dimensions: int | None) -> bool:
@@ -70,4 +69,4 @@ def _from_format_1(manifest: dict[str, Any]) -> None:
         visit["person"] = None if visit["named_by"] else visit.get("person")
 
 
-UPGRADES = {2: _from_format_1}  # by the format that each leads to
+UPGRADES = {2: _from_format_1, 3: lambda manifest: manifest.pop("links", None)}  # by the format that each leads to
