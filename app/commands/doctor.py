@@ -68,7 +68,7 @@ def _network_in_use(given: argparse.Namespace) -> Network:
 def _describe(network: Network) -> str:
     if better := better_than(network):
         return f"{network.title}. `python -m app models use {better.name}` moves to {better.title}. {better.summary}"
-    return network.title
+    return f"{network.title}. {network.terms}" if network.terms else network.title
 
 
 def _dlib() -> str:
@@ -92,8 +92,8 @@ def _cameras() -> str:
 def _store(given: argparse.Namespace) -> str:
     folder = options.store_folder(given).absolute()
     with options.existing_store(given) as store:
-        people, centroids = len(store.people.names()), len(store.graph.ids())
-        if damage := Roster(store).find_damage():
+        people, learned = len((roster := Roster(store)).names()), len(store.graph.ids())
+        if damage := roster.find_damage():
             raise FamiliarError(" ".join(damage))
     try:
         with tempfile.TemporaryFile(dir=next(each for each in (folder, *folder.parents) if each.exists())) as trial:
@@ -102,7 +102,7 @@ def _store(given: argparse.Namespace) -> str:
             os.fsync(trial.fileno())
     except OSError as error:
         raise FamiliarError(f"Cannot write to {folder}: {error.strerror}. Make room, or use --store.") from error
-    return f"{counted(people, 'person', 'people')} and {counted(centroids, 'centroid')} in {folder}"
+    return f"{counted(people, 'person', 'people')} and {counted(learned, 'learned view')} in {folder}"
 
 
 def _speed(reader: FaceReader) -> str:

@@ -114,5 +114,4 @@ def _row(entry: Entry) -> tuple[object, ...]:
 def _remove(store: Store, given: argparse.Namespace) -> None:
     with Roster(store).library() as library:
         library.remove(files := tags.listed_files(library, given.paths))
-    store.discard_pictures()
     say(f"Removed {counted(len(files), 'file')} from the library. The files themselves are untouched.")

@@ -12,9 +12,9 @@ from app.errors import UsageError
 from app.faces.model_files import ALL_FILES, YUNET, ModelMissingError
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
-from app.library.library import Library
-from app.people.reembedding import Move, move
-from app.store.people import Example
+from app.people.reembedding import Move
+from app.people.roster import Roster
+from app.store.people import Example, Person
 from app.store.store import Store
 
 FACES_A_LINE = 200
@@ -34,31 +34,31 @@ def run(given: argparse.Namespace) -> int:
 
 
 def _fetch(given: argparse.Namespace) -> int:
-    finder, missing = options.model_finder(given), set()
+    finder, found = options.model_finder(given), set()
     for file in ALL_FILES:
         try:
             print(finder.find(file), flush=True)
+            found.add(file)
         except ModelMissingError as error:
             say(str(error))
-            missing.add(file)
     for network in BY_NAME.values():
-        if missing.isdisjoint({YUNET, network.model}):
+        if {YUNET, network.model} <= found:
             FaceReader.load(network, "yunet", finder, given.provider)  # converts them, which would slow the first start
-    return int(bool(missing))
+    return int(len(found) < len(ALL_FILES))
 
 
 def _use(given: argparse.Namespace) -> int:
-    reader = options.face_reader(given, network := BY_NAME[given.network])
+    reader = options.face_reader(given, network := options.announced(BY_NAME[given.network]))
     with Store(options.store_folder(given), lambda: network) as store:
-        if store.network is network:
-            say(f"The store in {store.folder} is on {network.title}.")
+        if (roster := Roster(store)).network is network:
+            say(f"The store in {roster.folder} is on {network.title}.")
             return 0
-        say(f"Moving the store in {store.folder} to {network.title}. Nothing changes until every face is done.")
+        say(f"Moving the store in {roster.folder} to {network.title}. Nothing changes until every face is done.")
         with progress("Embedding", 1) as show:
-            moved = move(store, reader, partial(_show_progress, show))
+            moved = roster.move_to(reader, partial(_show_progress, show))
         say(f"The store is on {network.title}, with {counted(moved.carried, 'face')} embedded again.")
-        _tell_losses(store, moved)
-        with Library(store) as library:
+        _tell_losses(moved, roster.people())
+        with roster.library() as library:
             if outdated := library.outdated():
                 say(f"The library must scan {counted(outdated, 'file')} again: run `python -m app library add`.")
     return 0
@@ -70,15 +70,15 @@ def _show_progress(show: Callable[[float], None], done: int, total: int) -> None
         say(f"Embedded {done} of {counted(total, 'face')}.")
 
 
-def _tell_losses(store: Store, moved: Move) -> None:
+def _tell_losses(moved: Move, people: list[Person]) -> None:
     def described(example: Example) -> str:
-        name, day = store.people.name(example.person), time.strftime("%Y-%m-%d", time.localtime(example.view.date))
-        return f'the correction "not {name}" of {day}' if example.veto else f"{name}'s reference of {day}"
+        name, day = moved.names[example.person], time.strftime("%Y-%m-%d", time.localtime(example.view.date))
+        return f'the answer "not {name}" of {day}' if example.veto else f"{name}'s reference of {day}"
 
     for example in moved.lost_examples:
         say(f"Not carried: {described(example)}. Its picture is damaged, or no face is found in it.")
-    for person in sorted({each.person for each in moved.lost_examples} - set(store.people.owners().values())):
-        say(f"{store.people.name(person)} has no reference left, and will not be named. Enrol a photo of them.")
+    for person in sorted({each.person for each in moved.lost_examples} - {p.id for p in people if p.references}):
+        say(f"{moved.names[person]} has no reference left, and will not be named. Enrol a photo of them.")
     for example in moved.poor_references:
         say(f"Kept, but too poor for this network: {described(example)}. Enrol a better photo, and remove that one.")
     for number, thing, why in (

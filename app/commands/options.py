@@ -61,8 +61,15 @@ def store_folder(given: argparse.Namespace) -> Path:
 
 
 def new_network(given: argparse.Namespace) -> Network:
-    """That of a store which this command makes."""
-    return default_network(model_finder(given) if "models" in given else None)
+    """The network of a store that this command makes."""
+    return announced(default_network(model_finder(given) if "models" in given else None))
+
+
+def announced(network: Network) -> Network:
+    """Tells the user of any limit on a network that they have chosen, before its file is downloaded."""
+    if network.terms:
+        say(f"You have chosen {network.title}. {network.terms}")
+    return network
 
 
 def open_store(given: argparse.Namespace) -> Store:
@@ -81,7 +88,7 @@ def existing_store(given: argparse.Namespace) -> Store:
 
 
 def store_network(given: argparse.Namespace) -> Network:
-    """That of the store, or of the one that would be made."""
+    """The network of the store, or of the one that would be made."""
     with existing_store(given) as store:
         return store.network
 

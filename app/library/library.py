@@ -69,6 +69,7 @@ class Library:
     def remove(self, paths: Iterable[Path]) -> None:
         """Erases what was scanned of these files. They themselves are not touched."""
         self.catalogue.remove(paths)
+        self.store.discard_pictures()
         self.compact()
 
     def set_date(self, paths: Iterable[Path], date: datetime | None) -> int:

@@ -22,6 +22,7 @@ class Move:
     """What a move carried, and what it could not."""
 
     carried: int  # faces
+    names: dict[int, str]  # of the people whom the examples are about
     lost_examples: list[Example]  # references and vetoes that stood
     poor_references: list[Example]  # They are kept, though the new network would not have enrolled them.
     lost_unknown_faces: int
@@ -72,6 +73,7 @@ def _put(store: Store, faces: StoredFaces, reader: FaceReader, views: Mapping[Pl
         for table in ("examples", "stranger_faces", "node_faces")
     )
     standing, removals = store.people.examples(), len(store.graph.unlearned())
+    names = {example.person: store.people.name(example.person) for example in standing}
     _remove_examples(store, set(examples))
     faces.delete_unknown(unknown)
     store.graph.delete(learned)
@@ -81,7 +83,7 @@ def _put(store: Store, faces: StoredFaces, reader: FaceReader, views: Mapping[Pl
     lost = [example for example in standing if example.id in examples]
     references = ((each, carried.get(Place("examples", each.id))) for each in standing if not each.veto)
     poor = [reference for reference, view in references if view and unfitness(view)]
-    return Move(len(carried), lost, poor, len(unknown), len(learned), removals)
+    return Move(len(carried), names, lost, poor, len(unknown), len(learned), removals)
 
 
 def _remove_examples(store: Store, doomed: set[int]) -> None:

@@ -15,7 +15,7 @@ from app.library.library import Ids, Library
 from app.naming.belief import Belief
 from app.naming.explaining import Explanation, why, why_learned
 from app.naming.gallery import Gallery
-from app.people import actions, corrections, erasure, forgetting, importing, moments, profiles
+from app.people import actions, corrections, erasure, forgetting, importing, moments, profiles, reembedding
 from app.people.actions import Action
 from app.people.enrolment import Enrolled, Enroller
 from app.people.forgetting import Erasure, LoadReader, Lookalike
@@ -260,6 +260,10 @@ class Roster:
     def import_(self, path: Path, convert: Convert | None = None, *, insist: bool = True) -> int:
         """`convert` takes the faces of an export from another network to this store's."""
         return importing.import_(self._store, path, convert, insist)
+
+    def move_to(self, reader: FaceReader, progress: Callable[[int, int], None]) -> reembedding.Move:
+        """Moves the store to the reader's network."""
+        return reembedding.move(self._store, reader, progress)
 
     def find_damage(self) -> list[str]:
         return report_damage(self._store.database) + report_library_damage(self._store)

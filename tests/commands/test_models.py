@@ -1,4 +1,4 @@
-"""Which network a store is on, and moving it to the other."""
+"""Which network a store is on, and moving it to another."""
 
 import shutil
 import sqlite3
@@ -9,14 +9,15 @@ from contextlib import closing
 import pytest
 
 from app.faces.model_files import YUNET, ModelFinder
-from app.faces.networks import DLIB, SFACE
+from app.faces.networks import BUFFALO_S, DLIB, SFACE
+from app.faces.odds import SAME_VIEW
 from app.faces.reader import FaceReader
 from app.media.files.photos import read_photo
 from app.people.reembedding import move
 from app.store.file import StoreReplacedError
 from app.store.store import Store
 from tests.commands.conftest import _main
-from tests.material import COLLINS, DLIB_FILES, HOPPER, ROOT
+from tests.material import COLLINS, DLIB_FILES, HOPPER, ROOT, found
 from tests.stage import views_of
 
 RELEASED = ROOT / "tests" / "store" / "format-1"
@@ -50,7 +51,7 @@ def sql(folder, *statements):
 def everything(familiar, folder):
     said = [familiar(*command.split()).out for command in ("people list --json", "history", "unknown list")]
     tables = "examples", "stranger_faces", "node_faces"
-    return said, sql(folder, "SELECT a, b FROM links", *(f"SELECT id, track, date, crop FROM {t}" for t in tables))
+    return said, sql(folder, *(f"SELECT id, track, date, crop FROM {t}" for t in tables))
 
 
 def names(familiar):
@@ -89,7 +90,7 @@ def test_a_wrong_network_or_an_absent_provider_is_refused_with_the_choices(famil
     monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
     assert familiar("models", "use", "dlib", "--provider", "CUDA").refused(1, "no cuda provider", "onnxruntime-gpu")
     monkeypatch.setenv("FAMILIAR_NETWORK", "arcface")
-    assert familiar("enroll", "Eileen", COLLINS).refused(1, "arcface", "sface or dlib")
+    assert familiar("enroll", "Eileen", COLLINS).refused(1, "arcface", "sface or dlib or buffalo-s")
     assert not store.exists()
 
 
@@ -119,7 +120,7 @@ def test_there_and_back_gives_the_embeddings_of_the_start(familiar, watched, mon
     # The landmarks that were kept are enough.
     monkeypatch.setattr("app.faces.detector.Detector.look_closer", lambda *_: None)
     assert familiar("models", "use", "dlib").status == familiar("models", "use", "sface").status == 0
-    assert SFACE.between(before, views()).diagonal().max() < SFACE.distances.varied
+    assert SFACE.odds(before, views()).diagonal().min() > SAME_VIEW
 
 
 @pytest.mark.usefixtures("default_models")
@@ -145,7 +146,7 @@ def test_a_lost_veto_does_not_bring_back_the_reference_that_it_overruled(familia
         store.people.add_example(1, hopper)
         store.people.add_example(1, hopper, veto=True)
     sql(watched, "UPDATE examples SET crop = x'00' WHERE veto")
-    assert 'Not carried: the correction "not Eileen"' in familiar("models", "use", "dlib").err
+    assert 'Not carried: the answer "not Eileen"' in familiar("models", "use", "dlib").err
     assert names(familiar) == ["Eileen", "unknown"]
 
 
@@ -165,8 +166,8 @@ def test_a_face_enrolled_during_a_move_is_carried_and_one_after_it_is_refused(en
         )
         with pytest.raises(StoreReplacedError):
             other.people.add_example(1, hopper)
-        apart = DLIB.between([store.people.examples()[1].view], views_of(reader, read_photo(HOPPER)))
-    assert apart.item() < DLIB.distances.varied
+        odds = DLIB.odds([store.people.examples()[1].view], views_of(reader, read_photo(HOPPER)))
+    assert odds.item() > SAME_VIEW
 
 
 @pytest.mark.usefixtures("default_models")
@@ -199,3 +200,50 @@ def test_an_export_of_either_network_imports_into_a_store_of_the_other(familiar,
     shutil.rmtree(store)
     assert familiar("models", "use", "dlib").status == familiar("people", "import", "sface.zip").status == 0
     assert (network_of(store), names(familiar)) == (DLIB, named)
+
+
+@pytest.fixture
+def downloads(monkeypatch, no_sface, capfd):
+    """For each file that would have been downloaded, what the user had been told by then."""
+    told = {}
+    monkeypatch.setattr(ModelFinder, "_download", lambda _, file: told.update({file: capfd.readouterr().err}))
+    return told
+
+
+@pytest.mark.parametrize(
+    ("variable", "command"), [("", ["models", "use", "buffalo-s"]), ("buffalo-s", ["enroll", "Eileen", COLLINS])]
+)
+@pytest.mark.usefixtures("default_models")
+def test_the_terms_of_buffalo_s_are_told_before_it_is_downloaded(
+    familiar, store, downloads, monkeypatch, variable, command
+):
+    monkeypatch.setenv("FAMILIAR_NETWORK", variable)
+    assert familiar(*command).status == 1
+    assert downloads[BUFFALO_S.model].count("non-commercial") == 1
+    assert not store.exists()
+
+
+@pytest.mark.usefixtures("default_models")
+def test_buffalo_s_is_not_fetched_for_those_who_have_not_chosen_it(familiar, downloads):
+    familiar("models", "fetch")
+    familiar("enroll", "Eileen", COLLINS)
+    assert (SFACE.model in downloads, BUFFALO_S.model in downloads) == (True, False)
+
+
+@pytest.mark.usefixtures("default_models")
+def test_a_store_and_its_library_move_to_longer_embeddings_and_back(familiar, watched):
+    def moments():
+        return sorted((each["file"], each["name"] or "") for each in familiar("find", "--json").json)
+
+    found(BUFFALO_S.model)
+    assert familiar("library", "add", COLLINS, HOPPER).status == 0
+    before = everything(familiar, watched), names(familiar), moments()
+    assert [name for _, name in before[2]] == ["Eileen", ""]
+    for network in BUFFALO_S, SFACE:
+        ran = familiar("models", "use", network.name)
+        assert ("Not carried" in ran.err, "must scan 2 files again" in ran.err) == (False, True)
+        assert familiar("library", "add").status == 0
+        assert sql(watched, "SELECT DISTINCT length(vector) / 4 FROM node_faces") == [[(network.dimensions,)]]
+        assert (everything(familiar, watched), names(familiar), moments()) == before
+        assert familiar("people", "export", f"{network.name}.zip").status == 0
+        assert ("non-commercial" in familiar("doctor").out) == (network is BUFFALO_S)

@@ -29,7 +29,7 @@ async def network(backend: Served) -> dict[str, Any]:
 
 
 def _described(network: Network) -> dict[str, Any]:
-    return {"name": network.name, "title": network.title, "summary": network.summary}
+    return {"name": network.name, "title": network.title, "summary": network.summary, "terms": network.terms}
 
 
 @router.get("/retention")

@@ -18,8 +18,8 @@ export function settings() {
   return { content: [heading("Settings"), sections], refresh };
 }
 
-function aboutNetwork({ title, summary, better, store }) {
-  const text = [h("p", "Faces are compared by ", h("strong", title), `. ${summary}`), better && h("p", `You can move to ${better.title}. ${better.summary}`)];
+function aboutNetwork({ title, summary, terms, better, store }) {
+  const text = [h("p", "Faces are compared by ", h("strong", title), `. ${summary} ${terms ?? ""}`), better && h("p", `You can move to ${better.title}. ${better.summary}`)];
   return section("Face network", text, better && button(`Move to ${better.title}…`, () => offerMove(better, store), "primary"));
 }
 
