@@ -54,9 +54,8 @@ def turning(person, towards=0):
 class Household:
     """Ann is person 1 and Bob person 2."""
 
-    def __init__(self, folder=None, learn=True, network=NETWORK, **settings):
+    def __init__(self, folder=None, learn=True, **settings):
         self.store = Store(folder, lambda: NETWORK)
-        self.store.network = network
         for number, name in enumerate(["Ann", "Bob"], start=1):
             if self.store.people.find(name) is None:
                 Enroller(self.store).enrol(name, face(number))

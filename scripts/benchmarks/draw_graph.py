@@ -42,23 +42,21 @@ def watch(footage: Path) -> Gallery:
 
 
 def draw(gallery: Gallery) -> Figure:
-    nodes, owners = zip(*gallery.nodes(), strict=True)
-    views = [each.view for each in (*nodes, *gallery.references)]
-    x, y = (
-        TSNE(metric="precomputed", init="random", random_state=0).fit_transform(gallery.network.between(views, views)).T
-    )
-    rows = {node.id: row for row, node in enumerate(nodes)}
+    centroids, references = gallery.centroids, gallery.labels.references
+    views = [*(each.view for each in centroids), *(each.view for each in references)]
+    odds = gallery.network.odds(views, views)
+    x, y = TSNE(metric="precomputed", init="random", random_state=0).fit_transform(np.sqrt(odds.max() - odds)).T
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()
-    for link in gallery.learner.centroids.links():
-        ends = [rows[link.a], rows[link.b]]
-        axes.plot(x[ends], y[ends], color="0.8", linewidth=0.5, zorder=0)
-    sizes = np.array([10 + 5 * node.multiplicity for node in nodes])
+    for track in {centroid.view.track for centroid in centroids}:
+        rows = sorted((row for row, view in enumerate(views) if view.track == track), key=lambda row: views[row].date)
+        axes.plot(x[rows], y[rows], color="0.8", linewidth=0.5, zorder=0)
+    sizes = np.array([10 + 5 * centroid.multiplicity for centroid in centroids])
     for person, name in (*gallery.names.items(), (None, "unknown")):
-        theirs = np.flatnonzero([owner == person for owner in owners])
+        theirs = np.flatnonzero([centroid.owner == person for centroid in centroids])
         axes.scatter(x[theirs], y[theirs], s=sizes[theirs], c=f"C{person - 1}" if person else "0.55", label=name)
-    colours = [f"C{reference.person - 1}" for reference in gallery.references]
-    axes.scatter(x[len(nodes) :], y[len(nodes) :], s=320, c=colours, marker="*", edgecolors="black", label="reference")
+    colours, last = [f"C{reference.person - 1}" for reference in references], slice(len(centroids), None)
+    axes.scatter(x[last], y[last], s=320, c=colours, marker="*", edgecolors="black", label="reference")
     axes.set_axis_off()
     figure.legend(loc="outside right center", frameon=False)
     return figure

@@ -22,8 +22,9 @@ NEWCOMER = "Person 0"
 def build(folder: Path, count: int) -> tuple[float, int]:
     """Returns the seconds of CPU that adding spends on comparing tracks, and how many tracks are the newcomer's."""
     import numpy as np
+    from speed.made_up import NETWORK, directions, views
 
-    from app.faces.view import DIMENSIONS, View
+    from app.faces.view import View
     from app.library.catalogue import Probe, Stamp
     from app.library.content import Content
     from app.library.library import Library
@@ -31,22 +32,21 @@ def build(folder: Path, count: int) -> tuple[float, int]:
     from app.store.store import Store
 
     random = np.random.default_rng(0)
-    faces = random.normal(size=(HOUSEHOLD + count // 20, DIMENSIONS))
+    faces = directions(random, HOUSEHOLD + count // 20)
     at_home = random.random(count) < 0.6
     people = np.where(at_home, random.integers(HOUSEHOLD, size=count), random.integers(HOUSEHOLD, len(faces), count))
 
     def view(person: int, noise: float) -> View:
-        embedding = faces[person] + noise * random.normal(size=DIMENSIONS)
-        return View((0.36 * embedding / np.linalg.norm(embedding)).astype(np.float32), 0, 1, random.bytes(CROP_BYTES))
+        return views(faces[person] + noise * directions(random, 1), crop=random.bytes(CROP_BYTES))[0]
 
-    with Store(folder) as store, Library(store, create=True) as library:
+    with Store(folder, lambda: NETWORK) as store, Library(store, create=True) as library:
         with library.database.transaction():
             for file, cast in enumerate(people.reshape(-1, TRACKS_A_FILE).tolist(), start=1):
                 library.catalogue.put(
                     folder / f"{file}.mp4", Stamp(0, 0), Probe(Content(str(file)), 1.5e9 + 86400 * file, 360)
                 )
-                views = [view(person, random.uniform(0.5, 1.2)) for person in cast]
-                tracks = [Track(n, 3.6 * n, 3.6 * n + 2, (270, 64, 52, 68), v, v) for n, v in enumerate(views)]
+                shown = [view(person, random.uniform(0.5, 1.2)) for person in cast]
+                tracks = [Track(n, 3.6 * n, 3.6 * n + 2, (270, 64, 52, 68), v, v) for n, v in enumerate(shown)]
                 library.tracks.add(file, tracks)
         for person in range(1, HOUSEHOLD):
             store.people.add_example(store.people.find_or_add(f"Person {person}"), view(person, 0.7))

@@ -96,7 +96,7 @@ def test_only_the_stranger_raises_an_alert_once_and_with_their_own_face(familiar
     reader = FaceReader.load(BY_NAME[network])
     cast = [views_of(reader, read_photo(footage / f"{name}.png"))[0] for name in PHOTOS]
     shown = views_of(reader, read_photo(retained[alert["face"]]))[:1]
-    assert list(PHOTOS)[reader.network.between(shown, cast).argmin()] == "stranger"
+    assert list(PHOTOS)[reader.network.odds(shown, cast).argmax()] == "stranger"
 
     visits = [event for event in events(messages, f"{DOOR}/event") if event["event_type"] == "left"]
     unknown = [(event["group"], event["ignored"]) for event in visits if event["reason"] == "no match"]

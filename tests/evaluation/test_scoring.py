@@ -8,18 +8,19 @@ import pytest
 from app.evaluation.scoring import ROUNDS, casts, score
 from app.evaluation.subjects import Subject
 from app.evaluation.trials import SWEEPS, trials
-from app.faces.view import DIMENSIONS, View
+from app.faces.view import View
 from app.naming.settings import Settings
 from app.tracking.scene import Scene, TrackedFace
-from tests.cast import NETWORK
+from tests.cast import NETWORK, embedding
 
-ANN, BOB, OTHER = np.eye(DIMENSIONS, dtype=np.float32)[:3]
+PEOPLE = np.eye(4, NETWORK.dimensions)
+ANN, BOB, OTHER = PEOPLE[:3]
 NEAREST = Settings("nearest")
 TRACKS = count(1)
 
 
 def view(direction, track=None):
-    return View(0.45 * direction, 0, 1, b"", track=track)
+    return View(embedding(direction), 0, 1, b"", track=track)
 
 
 def visit(*directions):
@@ -48,7 +49,7 @@ def test_a_stranger_with_any_name_counts():
 
 
 def test_another_enrolled_persons_name_is_wrong():
-    faces = np.eye(DIMENSIONS, dtype=np.float32)[:4]
+    faces = PEOPLE
     people = [subject(str(number), face, *map(visit, faces)) for number, face in enumerate(faces)]
     result = score(NETWORK, people, NEAREST)  # Each shows all four faces, of which two are enrolled.
     assert (result.recall, result.wrong, result.strangers) == (0.25, 0.25, 0.5)

@@ -10,6 +10,7 @@ from PIL import Image
 
 from app.faces.detector import QUARTER
 from app.faces.geometry import Rect
+from app.faces.odds import NAMED
 from app.faces.photo_search import find_faces, way_up
 from app.media.files.photos import read_photo
 from app.tracking.photo import read_faces
@@ -27,7 +28,7 @@ def clean(reader):
 
 
 def same_person(reader, view, other):
-    return reader.network.between([view], [other]).item() < reader.network.distances.likely_same
+    return reader.network.odds([view], [other]).item() > NAMED
 
 
 def scaled(photo, factor):

@@ -12,7 +12,6 @@ from app.evaluation.footage import find_footage
 from app.evaluation.subjects import Subject, track_everybody
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
-from app.faces.view import DIMENSIONS
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
 from app.naming.settings import Settings
@@ -41,7 +40,7 @@ def run(given: argparse.Namespace, _: Path) -> Outcome:
     namer = Namer(Gallery(store, Settings()), learn=True)
 
     def name(seen: TrackedFace, track: int, time: float) -> int | None:
-        vector = seen.view.embedding + random.normal(0, JITTER, DIMENSIONS).astype(np.float32)
+        vector = seen.view.embedding + random.normal(0, JITTER, len(seen.view.embedding)).astype(np.float32)
         seen = replace(seen, track=track, view=replace(seen.view, embedding=vector, track=track))
         return namer.name(Scene("camera", time, time, (seen,)))[0].person
 

@@ -43,7 +43,7 @@ def run(given: argparse.Namespace, scratch: Path) -> Outcome:
             names |= {value for said, value, _ in reports if said == kind}
         with Store(scratch) as store:
             present = {person.name for person in store.people.all() if person.references}
-            saved = max((node.used for node in store.graph.centroids()), default=0)
+            saved = max((each.used for each in store.graph.centroids()), default=0)
         missing |= (acknowledged["enrolled"] | acknowledged["confirmed"]) - present
         unsaved = [when for said, steps, when in reports if said == "learned" and steps > saved]
         learning_lost = max(learning_lost, killed_at - min(unsaved, default=killed_at))
@@ -90,7 +90,7 @@ def _work(folder: Path, number: int, speaker: Connection) -> None:
     for index, pixels in enumerate(passers_by(PORTRAITS, at_once=1)):
         view, name = replace(face, embedding=generator.normal(0, 0.1, len(face.embedding))), f"Person {number}.{index}"
         if index % 2 and (index < 20 or index % 20 == 1):
-            corrections.confirm(store, Belief(store.network.distances, view, 0), name)
+            corrections.confirm(store, Belief(view), name)
             report("confirmed", name)
         elif index < 20 or index % 20 == 0:
             enroller.enrol(name, view)

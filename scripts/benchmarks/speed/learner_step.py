@@ -10,30 +10,21 @@ from threadpoolctl import threadpool_limits
 
 from app.faces.embedder import Embedder
 from app.faces.model_files import ModelFinder
-from app.faces.networks import default_network
-from app.faces.view import DIMENSIONS, View
+from app.faces.view import View
 from app.learn.arrays import Floats
 from app.naming.gallery import Gallery
+from app.naming.namer import Namer
 from app.naming.settings import Settings
 from app.store.store import Store
+from app.tracking.scene import Scene, TrackedFace
+from speed.made_up import NETWORK, directions, views
 from speed.usage import Stopwatch
 
 CENTROIDS = 400
 STRANGERS = 10  # They make one visit in four.
 VISIT = 10  # views
 TIMED_VISITS = 30
-RADIUS = 0.45  # of raw vectors around the mean face
 SPREAD = 0.4  # of one visit around its person, and of one view around its visit
-
-
-def directions(random: np.random.Generator, number: int) -> Floats:
-    """(number, 128) of about unit length."""
-    return random.normal(0, DIMENSIONS**-0.5, (number, DIMENSIONS))
-
-
-def views(faces: Floats, track: int | None) -> list[View]:
-    vectors = default_network().background.mean + RADIUS * faces
-    return [View(vector, 0.1, 1, b"", track=track) for vector in vectors.astype(np.float32)]
 
 
 def visits(random: np.random.Generator, people: Floats) -> Iterator[list[View]]:
@@ -44,14 +35,19 @@ def visits(random: np.random.Generator, people: Floats) -> Iterator[list[View]]:
 
 
 def main(number: int) -> None:
-    random, store, embedder = np.random.default_rng(0), Store(None), Embedder(default_network(), ModelFinder())
+    random, store, embedder = np.random.default_rng(0), Store(None, lambda: NETWORK), Embedder(NETWORK, ModelFinder())
     people = directions(random, number)
-    for index, view in enumerate(views(people, None)):
+    for index, view in enumerate(views(people)):
         store.people.add_example(store.people.find_or_add(f"Person {index}"), view)
     gallery, coming = Gallery(store, Settings(centroids=CENTROIDS)), visits(random, people)
-    while len(gallery.learner.centroids) < CENTROIDS:
+    namer = Namer(gallery, learn=True)
+
+    def step(view: View) -> None:
+        namer.name(Scene("camera", 0, 0, (TrackedFace(view.track or 0, (0, 0, 80, 80), view),)))
+
+    while len(gallery.centroids) < CENTROIDS:
         for view in next(coming):
-            gallery.step("camera", [view], [True])
+            step(view)
     chip, steps, embeddings = (
         random.integers(0, 256, (store.network.chip, store.network.chip, 3), np.uint8),
         Stopwatch(),
@@ -61,7 +57,7 @@ def main(number: int) -> None:
     for visit in islice(coming, TIMED_VISITS):
         with steps:
             for view in visit:
-                gallery.step("camera", [view], [True])
+                step(view)
         with embeddings:
             for _ in visit:
                 embedder.embed([chip])
