@@ -100,7 +100,7 @@ function member(kind, { id, face: track }) {
   const link = h("a", { href: `#library/${kind}/${id}` }, face(track), h("strong", title), count);
   link.update = ({ name, moments, suggested }) => {
     setText(title, name ?? `Group ${id}`);
-    setText(count, `${counted(moments, "moment")}${suggested ? `, ${suggested} to check` : ""}`);
+    setText(count, `${counted(moments, "moment")}${suggested ? `, ${suggested}\u00a0to\u00a0check` : ""}`);
   };
   return link;
 }

@@ -14,7 +14,7 @@ export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" :
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items.filter(Boolean));
 export const day = (seconds) => DAY(date(seconds));
 /** The day of a moment of the library, by the clock of the place where it was shot. */
-export const shotOn = ({ day, dated_by }) => `${dated_by === "file" ? "Changed " : ""}${DAY(new Date(`${day}T12:00`))}`;
+export const shotOn = ({ day, dated_by }) => `${dated_by === "file" ? "Changed " : ""}${unbroken(DAY(new Date(`${day}T12:00`)))}`;
 export const shortDay = (seconds) => unbroken(SHORT_DAY(date(seconds)));
 
 /** In the hour that comes twice when the clocks go back, it says which is meant. */
