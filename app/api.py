@@ -15,6 +15,8 @@ from typing import Self, SupportsFloat, get_args
 import numpy as np
 
 from app.errors import FamiliarError
+from app.faces.liveness import Liveness
+from app.faces.model_files import ModelFinder
 from app.faces.reader import FaceReader
 from app.library.library import Library
 from app.library.moments import Moment, Query
@@ -39,10 +41,16 @@ Photo = str | os.PathLike[str] | Pixels
 class Familiar:
     """An open store with its engine. Use it from one thread, and close it."""
 
-    def __init__(self, store: str | os.PathLike[str] | None = None, *, save: bool = False) -> None:
-        """`store` is a folder; None is the one that the commands use. `save` keeps what `process` learns."""
+    def __init__(
+        self, store: str | os.PathLike[str] | None = None, *, save: bool = False, liveness: bool = False
+    ) -> None:
+        """`store` is a folder; None is the one that the commands use. `save` keeps what `process` learns.
+
+        With `liveness`, `process` gives no name to a photo or a screen that is shown to the camera.
+        """
         if not isinstance(store, str | os.PathLike | None):
             raise FamiliarError(f"`store` must be a folder's path, or None for the usual one, not {store!r}.")
+        self._liveness = Liveness(ModelFinder()) if liveness else None
         self._store = Store(default_folder() if store is None else Path(store))
         self._reader = FaceReader.load(self._store.network)
         self._engine = Engine(self._store, self._reader, Options(save=save))
@@ -77,6 +85,8 @@ class Familiar:
         moment, name = time.monotonic() if seconds is None else _seconds(seconds), _source_name(source)
         if seconds is not None:
             self._engine.replays(name)
+        if self._liveness:
+            self._engine.check_liveness(name, self._liveness)
         picture = ArrayPicture(_pixels(frame).copy())  # The caller may draw on it, or read the next frame into it.
         return list(self._engine.process(Frame(name, next(self._indices), moment, picture)).sightings)
 

@@ -65,7 +65,7 @@ class Parser(argparse.ArgumentParser):
             close = difflib.get_close_matches(flag, options.keys() - {flag}, n=1)
             raise UsageError("There is no such option." + (f" Did you mean {close[0][2:]}?" if close else ""))
         action = options[flag]
-        if (action.nargs == 0) != isinstance(value, bool):
+        if action.nargs != "?" and (action.nargs == 0) != isinstance(value, bool):
             raise UsageError("Write true or false, with no quotes." if action.nargs == 0 else "It needs a value.")
         if isinstance(value, list) and not isinstance(action, argparse._AppendAction):
             raise UsageError("It takes one value, not a list.")

@@ -61,13 +61,13 @@ def open_given(given: argparse.Namespace, specs: Sequence[str]) -> list[Source]:
 
 def with_own_options(given: argparse.Namespace, sources: list[Source]) -> list[Source]:
     for option in _EACH_ITS_OWN:
-        for source, value in _share_out(option, getattr(given, option) or [], sources).items():
+        for source, value in share_out(option, getattr(given, option) or [], sources).items():
             source.options = replace(source.options, **{option: value})
     refuse_idle_options(sources)
     return sources
 
 
-def _share_out(option: str, values: list[tuple[str | None, Any]], sources: list[Source]) -> dict[Source, Any]:
+def share_out(option: str, values: list[tuple[str | None, Any]], sources: list[Source]) -> dict[Source, Any]:
     """Values without a name are one for all, or one for each in turn. A value with a name goes before them."""
     flag, unnamed = "--" + option.replace("_", "-"), [value for name, value in values if name is None]
     if len(unnamed) not in (0, 1, len(sources)):

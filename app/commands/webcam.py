@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from app.commands import home, options, serving
+from app.commands import home, liveness, options, serving
 from app.commands.console import say
 from app.commands.cures import worded
 from app.commands.destinations import Destinations, add_overwrite
@@ -42,7 +42,8 @@ def add_arguments(parser: Parser) -> None:
         help="keep the graph, visits and unknown faces (default: for cameras and streams, with the default learner)",
     )
 
-    add = add_source_options(parser).add_argument
+    liveness.add_option(watching := add_source_options(parser))
+    add = watching.add_argument
     add("--region", type=_region, metavar="X,Y,W,H", help="only faces whose centre is in this box, in pixels")
     add("--min-face", type=options.amount, metavar="PIXELS", help="only faces at least this large")
 
@@ -75,12 +76,15 @@ def run(given: argparse.Namespace) -> None:
         else:
             sources = open_given(given, given.source or ([] if given.frigate else ["0"]))
         home.check_options(given, [source.name for source in sources])
+        checked = liveness.chosen_sources(given, sources)
         videos = _choose_files(given, sources, destinations)
         save = _saves(given, sources, settings)
         takes_answers = windowed or given.web or given.mqtt_commands
         store = stack.enter_context(_open_store(given, may_write=bool(save or takes_answers)))
         reader = options.face_reader(given, store.network)
         engine = Engine(store, reader, _engine_options(given, settings, save and bool(store.folder)))
+        for name, check in liveness.load(given, sources, checked).items():
+            engine.check_liveness(name, check)
         for name in (source.name for source in sources if not source.live):
             engine.replays(name)
         if not engine.names():
@@ -133,10 +137,12 @@ def _open_outputs(
 
         yield Videos(paths, raw=option == "record")
     yield Report(sources, feed, VisitTable(given.visits, loop.names))
+    yield liveness.FirstPicture(say)
     if windowed:
         from app.window import Window
 
-        yield Window(loop, given.show_graph, pause_to_type=all(source.is_file for source in sources))
+        yield (window := Window(loop, given.show_graph, pause_to_type=all(source.is_file for source in sources)))
+        yield liveness.FirstPicture(window.say)
     if given.jsonl:
         yield JsonLines(None if given.jsonl == Path("-") else given.jsonl)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from app.faces.detector import QUARTER, Detection
+from app.faces.detector import QUARTER
 from app.faces.geometry import Rect, cut
 from app.faces.model_files import LIVENESS_FILES, ModelFinder
 from app.faces.onnx_model import OnnxModel
@@ -28,11 +28,11 @@ class Liveness:
         first, second = (models.find(file, insist=insist) for file in LIVENESS_FILES)
         self._model = OnnxModel(models.converted(first, lambda _: _convert(first, second), version="1"))
 
-    def judge(self, bgr: Pixels, face: Detection) -> float | None:
+    def judge(self, bgr: Pixels, box: Rect, roll: float = 0) -> float | None:
         """The probability that a face in this frame is live, or None where the networks cannot tell."""
-        if face.box.size < SMALLEST:
+        if box.size < SMALLEST:
             return None
-        near, wide = (_surroundings(bgr, face, growth) for growth in GROWTHS)
+        near, wide = (_surroundings(bgr, box, roll, growth) for growth in GROWTHS)
         _, colour, _ = np.linalg.eigvalsh(np.cov(wide.reshape(-1, 3).T))  # The largest variance is that of brightness.
         if np.percentile(wide, 95) < DIMMEST or colour < GREYEST**2:
             return None
@@ -41,14 +41,14 @@ class Liveness:
         return float(np.mean(odds[:, LIVE] / odds.sum(axis=1)))
 
 
-def _surroundings(bgr: Pixels, face: Detection, growth: float) -> Pixels:
+def _surroundings(bgr: Pixels, box: Rect, roll: float, growth: float) -> Pixels:
     """As in training: the box grows as far as the frame allows, is slid inside it, and is shrunk without smoothing."""
-    frame, box = Rect.of(bgr), face.box
+    frame = Rect.of(bgr)
     growth = min(growth, frame.width / box.width, frame.height / box.height)
     area = Rect.around(box.centre, growth * box.width, growth * box.height)
     x, y = min(max(area.x, 0), frame.width - area.width), min(max(area.y, 0), frame.height - area.height)
     chip = cv2.resize(cut(bgr, Rect(x, y, area.width, area.height))[0], (CHIP, CHIP))
-    return np.asarray(np.rot90(chip, round(face.roll / QUARTER)), np.uint8)
+    return np.asarray(np.rot90(chip, round(roll / QUARTER)), np.uint8)
 
 
 def _convert(*paths: Path) -> bytes:

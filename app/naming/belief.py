@@ -17,6 +17,7 @@ class Belief:
         self.pool: Floats | None = None  # of its views
         self.verdict = Verdict()
         self.yields = False  # its name goes to a better match in the same frame
+        self.is_picture = False  # of its person, so it is not given the name
         self.forget()
 
     def forget(self) -> None:

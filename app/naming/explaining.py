@@ -19,6 +19,10 @@ _FLAWS = {
     "turned": "The face is turned away. From the front it may get a name.",
 }
 _UNCLEAR = "The face is too blurred, dark or hidden to be sure of."
+_PICTURE = (
+    "It looks like a photo or a screen, so it gets no name and teaches nothing. "
+    "To have pictures named, start Familiar with --no-liveness."
+)
 CLEAR = 0.7  # the quality under which a face with no other flaw is called unclear
 
 
@@ -44,6 +48,8 @@ class Explanation:
 
 
 def why(gallery: Gallery, belief: Belief) -> Explanation:
+    if belief.is_picture:
+        return _why_picture(gallery, belief)
     if belief.person is None or belief.yields or belief.person not in gallery.names:
         return _why_unnamed(gallery, belief)
     return _why_named(gallery, belief, belief.person)
@@ -74,6 +80,13 @@ def _why_named(gallery: Gallery, belief: Belief, person: int) -> Explanation:
         steps.append(Step("earlier", earned.crop, earned.date))
         reasons.append("It earned the name earlier in this visit, and has been followed since.")
     return Explanation(person, gallery.names[person], reasons, [_example(gallery, reference), *steps, _face(belief)])
+
+
+def _why_picture(gallery: Gallery, belief: Belief) -> Explanation:
+    theirs = [each for each in gallery.labels.references if each.person == belief.person]
+    steps = [_example(gallery, example) for example in _likest(gallery, belief.latest, theirs).values()]
+    reasons = [*(f"The face matches {step.name}." for step in steps), _PICTURE]
+    return Explanation(None, None, reasons, [*steps, _face(belief)])
 
 
 def _why_unnamed(gallery: Gallery, belief: Belief) -> Explanation:

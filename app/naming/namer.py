@@ -12,6 +12,7 @@ from app.errors import NotFoundError
 from app.faces.view import USABLE
 from app.naming.belief import Belief
 from app.naming.gallery import Gallery
+from app.naming.labels import CONFIRMED
 from app.naming.together import outranked, two_people
 from app.tracking.scene import Scene, TrackedFace
 
@@ -28,6 +29,7 @@ class NamedFace:
     person: int | None
     confidence: float
     suggestion: int | None
+    is_picture: bool = False
 
 
 class Namer:
@@ -57,7 +59,7 @@ class Namer:
             self._beliefs[tracked.track].see(self._gallery.learner, tracked.view)
         named = self._one_name_each(scene.faces, [self._beliefs[tracked.track] for tracked in scene.faces])
         for tracked in fresh if self._learn else ():
-            if tracked.view.quality >= USABLE and tracked.still_for < MOTIONLESS:
+            if tracked.view.quality >= USABLE and tracked.still_for < MOTIONLESS and tracked.picture_since is None:
                 self._teach(scene.source, self._beliefs[tracked.track])
         return named
 
@@ -85,6 +87,8 @@ class Namer:
             if tracked.still_for >= MOTIONLESS and not tracked.has_moved and tracked.track not in self._portraits:
                 self._portraits.add(tracked.track)
                 self._unlearn(belief)
+            if tracked.picture_since is not None and not belief.is_picture:
+                self._unlearn(belief, after=tracked.picture_since)
         while self._beliefs:
             track, oldest = next(iter(self._beliefs.items()))
             if oldest.seen_at > scene.date - REMEMBERED and len(self._beliefs) <= MOST_REMEMBERED:
@@ -105,8 +109,10 @@ class Namer:
                 belief.judge(self._gallery.learner)
 
     def _one_name_each(self, faces: Sequence[TrackedFace], beliefs: list[Belief]) -> list[NamedFace]:
-        """A portrait on the wall takes no name from anybody."""
-        claims = [belief.person or 0 for belief in beliefs]
+        """A picture or a portrait on the wall takes no name from anybody. The user's word outweighs the check."""
+        for face, belief in zip(faces, beliefs, strict=True):
+            belief.is_picture = face.picture_since is not None and belief.odds(belief.person) < CONFIRMED
+        claims = [0 if belief.is_picture else belief.person or 0 for belief in beliefs]
         odds, yields = [belief.odds(belief.person) for belief in beliefs], np.zeros(len(faces), bool)
         claimants = [row for row, face in enumerate(faces) if claims[row] and face.still_for < MOTIONLESS]
         if len({claims[row] for row in claimants}) < len(claimants):
@@ -120,6 +126,8 @@ class Namer:
                 winner = max((row for row in claimants if claims[row] == claim), key=odds.__getitem__)
                 belief.rivals |= {claim: odds[winner]} if faces[winner].has_moved else {}
                 named.append(NamedFace(face, None, 0, None))
+            elif belief.is_picture:
+                named.append(NamedFace(face, None, belief.confidence, belief.person, is_picture=True))
             else:
                 suggestion = None if belief.suggestion in claims else belief.suggestion
                 named.append(NamedFace(face, belief.person, belief.confidence, suggestion))

@@ -60,8 +60,9 @@ def _label(sighting: Sighting, colours: Mapping[int, Colour], size: int, picture
         ]
     else:
         parts = [chip("unknown", size, WHITE, BACKGROUND, padding=padding)]
-        if sighting.reason:
-            parts.append(chip(sighting.reason, size, MUTED, BACKGROUND, padding=padding)[:, padding:])
+    remark = "(a picture)" if sighting.reason == "picture" else None if sighting.suggestion else sighting.reason
+    if remark:
+        parts.append(chip(remark, size, MUTED, BACKGROUND, padding=padding)[:, padding:])
     return np.hstack(parts)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from app.faces.liveness import Liveness
 from app.faces.reader import FaceReader
 from app.media.frame import Frame
 from app.naming.gallery import Gallery
@@ -15,6 +16,7 @@ from app.people.roster import Roster
 from app.runtime.saver import Saver
 from app.store.database import CannotWriteError
 from app.store.store import Store
+from app.tracking.pictures import PictureCheck
 from app.tracking.scene import Scene, TrackedFace
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 from app.visits.alerts import AlertRules, Alerts
@@ -57,6 +59,7 @@ class Engine:
         self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)), filing)
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
         self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
+        self._checks: dict[str, PictureCheck] = {}  # of the sources that have one
         self._scenes: dict[str, Scene] = {}  # each source's latest
         self._reported = ReportedVisits(options.stranger_wait)
         self._alerts = Alerts(store.network, options.alerts) if options.alerts else None
@@ -79,9 +82,16 @@ class Engine:
         """Says that a source is a recording."""
         self._replays.add(source)
 
+    def check_liveness(self, source: str, liveness: Liveness) -> None:
+        """Says that pictures of faces are to be told from people in a source."""
+        self._checks.setdefault(source, PictureCheck(liveness))
+
     def process(self, frame: Frame) -> Result:
         self._tend()
-        scene = self._scenes[frame.source] = self._trackers[frame.source].update(frame)
+        scene = self._trackers[frame.source].update(frame)
+        if check := self._checks.get(frame.source):
+            scene = check.mark(frame, scene)
+        self._scenes[frame.source] = scene
         named = self.namer.name(scene)
         visits = self._visits[frame.source]
         happenings = visits.update(self._replays.dated(scene), named)
@@ -197,6 +207,6 @@ class Engine:
 
     def _sighting(self, face: NamedFace) -> Sighting:
         name, suggestion = (self.gallery.names.get(person or 0) for person in (face.person, face.suggestion))
-        reason = None if name else face.tracked.view.flaw or "no match"
+        reason = None if name else "picture" if face.is_picture else face.tracked.view.flaw or "no match"
         track, box, track_id = face.tracked.track, face.tracked.box, face.tracked.view.track
         return Sighting(track, box, name, face.confidence, suggestion, reason, face.person, track_id, face.suggestion)

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from app.media.frame import Box, Frame, Pixels
 
-Reason: TypeAlias = Literal["small", "dark", "turned", "no match"]
+Reason: TypeAlias = Literal["small", "dark", "turned", "no match", "picture"]
 VisitReason: TypeAlias = Reason | Literal["unsure"]  # here "no match" takes a good look
 EventKind: TypeAlias = Literal["arrived", "recognized", "stranger", "left"]
 

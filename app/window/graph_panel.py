@@ -75,6 +75,8 @@ def _verdict(face: Sighting | None) -> tuple[str, str]:
         return "Nobody is in view", "When a face comes, its way to a photo lights up here."
     if face.name:
         return f"Why this is {face.name}", "The name flows from the photo along edges."
+    if face.reason == "picture":
+        return "Why this face has no name", "It looks like a photo or a screen, not a person."
     if face.suggestion:
         return f"Why this may be {face.suggestion}", "The edges are too weak to carry the name."
     return "Why this face is unknown", "No strong edges lead from it to a photo."

@@ -66,6 +66,9 @@ class Window:
         self._poll_due = now + _POLL_PERIOD
         self._take_input()
 
+    def say(self, message: str) -> None:
+        self._view.say(message)
+
     def close(self) -> None:
         self._closed = True
         self._display.close()

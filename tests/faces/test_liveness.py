@@ -38,7 +38,12 @@ def judge(yunet_reader):
     for file in LIVENESS_FILES:
         found(file)
     liveness = Liveness(ModelFinder())
-    return lambda bgr: liveness.judge(bgr, find_faces(yunet_reader.detector, bgr, every_face=False)[0])
+
+    def judge(bgr):
+        face = find_faces(yunet_reader.detector, bgr, every_face=False)[0]
+        return liveness.judge(bgr, face.box, face.roll)
+
+    return judge
 
 
 def frames(kind):

@@ -5,11 +5,12 @@ import { arrange, empty, h, heading, percent, reconcile, redraw, setText } from 
 import { promptly, request } from "./server.js";
 import { blindSpots, trouble } from "./status.js";
 
-const REASONS = { small: "Too far away", dark: "Too dark", turned: "Turned away", blurred: "Too blurred", "no match": "No match" };
+const REASONS = { small: "Too far away", dark: "Too dark", turned: "Turned away", picture: "A photo or a screen", "no match": "No match" };
 const PORTRAIT_SECONDS = 1; // between redraws of a face in the list, which would otherwise flicker
 const LATE_SECONDS = 3; // Familiar answers within one, even when it has no new picture.
 
-const label = (face) => face.name ?? (face.suggestion ? `${face.suggestion}?` : "Unknown");
+const isPicture = (face) => face.reason === "picture";
+const label = (face) => face.name ?? `${face.suggestion ? `${face.suggestion}?` : "Unknown"}${isPicture(face) ? " (a picture)" : ""}`;
 const standing = (face) => (face.name ? "named" : face.suggestion ? "suggested" : "unknown");
 const rest = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
@@ -119,7 +120,7 @@ function entry(face) {
     item.className = standing(face);
     setText(name, label(face));
     const remark = face.name ? `Confidence ${face.confidence.toFixed(2)}` : (REASONS[face.reason] ?? "No name");
-    setText(detail, `${face.suggestion ? "Not sure" : remark} · ${face.source}`);
+    setText(detail, `${face.suggestion && !isPicture(face) ? "Not sure" : remark} · ${face.source}`);
     if (Date.now() - drawn > 1000 * PORTRAIT_SECONDS) {
       drawn = Date.now();
       portrait(face, canvas);
