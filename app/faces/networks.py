@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -15,9 +15,9 @@ from app.faces.network import Network
 log = logging.getLogger(__name__)
 
 
-def _conversion(name: str) -> Callable[[Path, bool], bytes]:
-    """A function of `conversion`, which is slow to import and is needed only once on each machine."""
-    return lambda path, for_cpu: getattr(import_module("app.faces.conversion"), name)(path, for_cpu)
+def _convert(name: str, path: Path, for_cpu: bool) -> bytes:
+    """By a function of `conversion`, which is slow to import and is needed only once on each machine."""
+    return bytes(getattr(import_module("app.faces.conversion"), name)(path, for_cpu))
 
 
 DLIB = Network(
@@ -26,7 +26,7 @@ DLIB = Network(
     summary="It is quick, and needs a well-lit face that is near and looks towards the camera.",
     version="dlib-resnet-v1/1",
     model=RESNET,
-    convert=_conversion("resnet_as_onnx"),
+    convert=partial(_convert, "resnet_as_onnx"),
     dimensions=128,
     chip=150,
     batch=8,
@@ -45,7 +45,7 @@ SFACE = Network(
     summary="It names far more faces than dlib's network when they are turned, small, masked or seen at night.",
     version="sface-2021dec/1",
     model=SFACE_FILE,
-    convert=_conversion("fast_sface"),
+    convert=partial(_convert, "fast_sface"),
     dimensions=128,
     chip=112,
     batch=1,
@@ -65,7 +65,7 @@ BUFFALO_S = Network(
     summary="It tells relatives apart better than SFace does.",
     version="buffalo-s-w600k-mbf/1",
     model=BUFFALO_S_FILE,
-    convert=_conversion("fast_buffalo"),
+    convert=partial(_convert, "fast_buffalo"),
     dimensions=512,
     chip=SFACE.chip,
     batch=SFACE.batch,
