@@ -7,9 +7,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from app.faces.likeness import compare, sums
 from app.faces.network import Network
 from app.faces.networks import NETWORKS
+from app.faces.odds import NAMED
 from app.faces.reader import FaceReader
+from app.learn.arrays import Floats, Integers, Mask
 from app.library.file import has_library
 from app.library.library import Library
 from app.library.moments import verdicts_of
@@ -46,8 +49,10 @@ def tracks_of(store: Store, person: int, load_reader: Callable[[Network], FaceRe
         verdicts = verdicts_of(footage, naming)
         verdicts = verdicts[np.argsort(-verdicts["clarity"], kind="stable")]
         rows = footage.tracks["id"].searchsorted(verdicts["id"])
-        doubtful = naming.may_show([person])[rows] & (verdicts["person"] == NOBODY)
         groups = np.where(verdicts["group"] == NOBODY, verdicts["moment"], verdicts["group"])
+        unnamed, pools = verdicts["person"] == NOBODY, footage.pools[rows]
+        doubtful = naming.suggestions[rows] == person
+        doubtful[unnamed] |= _resemble(network, pools[unnamed], groups[unnamed], pools[verdicts["person"] == person])
         theirs, *others = (
             Tracks(verdicts["id"][some].tolist(), footage.tracks["mark"][rows[some]].tolist(), _moments(verdicts[some]))
             for some in [verdicts["person"] == person, *(doubtful & (groups == g) for g in np.unique(groups[doubtful]))]
@@ -55,6 +60,15 @@ def tracks_of(store: Store, person: int, load_reader: Callable[[Network], FaceRe
         named += theirs
         possible += others
     return named, possible
+
+
+def _resemble(network: Network, pools: Floats, groups: Integers, theirs: Floats) -> Mask:
+    """(pools,) whether each one's group matches any one of a person's tracks, as a rare pose of theirs would."""
+    keys, rows = np.unique(groups, return_inverse=True)
+    pooled, best = network.likeness.signatures(sums(rows, pools)), np.full(len(keys), -np.inf)
+    for some in np.array_split(network.likeness.signatures(theirs), len(theirs) // 256 + 1):
+        best = np.maximum(best, compare(pooled, some).max(axis=1, initial=-np.inf))
+    return np.asarray(best[rows] >= NAMED)
 
 
 def _moments(verdicts: np.ndarray) -> int:
