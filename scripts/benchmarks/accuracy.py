@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,15 @@ import cv2
 
 # isort: split
 import av
+import hard_sets
 import numpy as np
 import public_sets
 from public_sets import DataSet, Shot
 from speed.children import run
 
 from app.errors import FamiliarError
+from app.faces.networks import default_network
+from app.faces.reader import FaceReader
 
 SETS = {"pointing04": public_sets.pointing04, "signers": public_sets.signers, "lfw": public_sets.lfw}
 HEADER = "Footage", "Frames named rightly", "The same without learning", "Wrong names", "Strangers' frames named"
@@ -30,27 +34,42 @@ Visit = tuple[str, list[Shot]]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the unpacked data sets, at any depth")
-    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--sets", nargs="+", choices=(names := [*hard_sets.SETS, *SETS]), default=names)
     parser.add_argument("--shuffles", type=int, default=3, help="each has other people enrolled (default: 3)")
     parser.add_argument("--most-enrolled", type=int, default=500, metavar="N", help="default: 500")
     given = parser.parse_args()
     if min(given.shuffles, given.most_enrolled) < 1:
         parser.error("--shuffles and --most-enrolled must be 1 or more")
+    print("|", " | ".join(HEADER), "|\n|---|--:|--:|--:|--:|")
     try:
-        sets = {name: SETS[name](given.folder) for name in given.sets}
+        for name in given.sets:
+            for title, counts, unlearned in measure(name, given):
+                recall, wrong, strangers = (f"{share:.1%}" for share in shares(counts))
+                without = f"{shares(unlearned)[0]:.1%}" if unlearned else ""
+                print("|", " | ".join([title, recall, without, wrong, strangers]), "|", flush=True)
     except FamiliarError as error:
         sys.exit(str(error))
-    print("|", " | ".join(HEADER), "|\n|---|--:|--:|--:|--:|")
-    for name, data in sets.items():
+
+
+def measure(name: str, given: argparse.Namespace) -> Iterator[tuple[str, Counter[str], Counter[str] | None]]:
+    """A set's rows: the title, the counts, and the counts without learning."""
+    if name in SETS:
+        data = SETS[name](given.folder)
         rounds = [play_round(data, random.Random(seed), given.most_enrolled) for seed in range(given.shuffles)]
         graph, nearest = (sum((each[learner] for each in rounds), Counter[str]()) for learner in ("graph", "nearest"))
-        shares = (
-            graph["right"] / graph["enrolled"],
-            nearest["right"] / nearest["enrolled"],
-            graph["wrong"] / graph["enrolled"],
-            graph["stranger named"] / graph["stranger"],
-        )
-        print("|", " | ".join([name, *(f"{share:.1%}" for share in shares)]), "|", flush=True)
+        yield name, graph, nearest
+    else:
+        reader = FaceReader.load(default_network())
+        households = hard_sets.SETS[name](given.folder, reader, 2 * given.most_enrolled)
+        judge = partial(hard_sets.judge, reader.network, households)
+        yield name, judge("graph"), judge("nearest")
+        yield f"{name}, in the library", judge("library"), None
+
+
+def shares(counts: Counter[str]) -> tuple[float, float, float]:
+    """Recall, wrong names, and strangers named."""
+    enrolled = counts["enrolled"]
+    return counts["right"] / enrolled, counts["wrong"] / enrolled, counts["stranger named"] / counts["stranger"]
 
 
 def play_round(

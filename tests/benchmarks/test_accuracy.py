@@ -43,6 +43,6 @@ def test_the_command_prints_the_table_or_says_which_set_is_missing(tmp_path):
         cv2.imwrite(str(tmp_path / f"{name}_0001.jpg"), portrait(photo))
         shutil.copy(tmp_path / f"{name}_0001.jpg", tmp_path / f"{name}_0002.jpg")
     command = [sys.executable, BENCHMARKS / "accuracy.py", tmp_path, "--shuffles", "1"]
-    assert "person01100-90+0.jpg" in subprocess.run(command, capture_output=True, text=True).stderr
+    assert "test.zip" in subprocess.run(command, capture_output=True, text=True).stderr
     table = subprocess.check_output([*command, "--sets", "lfw"], text=True)
     assert table.splitlines()[-1] == "| lfw | 100.0% | 100.0% | 0.0% | 0.0% |"
