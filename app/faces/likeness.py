@@ -33,7 +33,6 @@ class Likeness:
     offset: Floats  # (traits,) gives the log-odds against a match at a cosine of 0
     shared: Floats  # (2,) Two poor faces look alike because they are poor, and two turned ones as they are turned.
     lengths: Floats  # (2,) an embedding's length under which its quality falls, and the fall for each unit
-    strangers: Floats  # () the mean log-odds of two relatives, which is how alike a household's people usually are
 
     @classmethod
     def load(cls, name: str) -> Self:

@@ -17,7 +17,7 @@ from app.naming.joining import Sets
 from app.naming.labels import NOBODY
 from app.naming.learner import Learner, Merge
 from app.naming.settings import Settings
-from app.naming.verdict import Verdict
+from app.naming.verdict import Judge, Verdict
 from app.store.graph import Centroid
 from app.store.people import Example
 
@@ -75,8 +75,9 @@ class GraphLearner(Learner):
         # Having been seen beside somebody is a veto, which the user's own word comes after and so overrides.
         rivals = {each.view.track: [Example(0, each.rival, True, each.view)] for each in centroids if each.rival}
         said = [rivals.get(track, []) + self.labels.on_track(track) for track in self._sightings]
-        self._sets, self._surveyed = Sets(self.labels, as_tracks(pools), said, self.bar), self.steps
-        for centroid, owner in zip(centroids, self._sets.people[rows].tolist(), strict=True):
+        sets, self._surveyed = Sets(self.labels, as_tracks(pools), said, self.bar), self.steps
+        self._judge = Judge(sets, self.bar)
+        for centroid, owner in zip(centroids, sets.people[rows].tolist(), strict=True):
             centroid.owner = None if owner == NOBODY else owner
 
     def _make_room(self) -> int:

@@ -96,11 +96,11 @@ class Sets:
         labels, edges, barred, confirmed = self.labels, [NO_PAIRS], [NO_PAIRS], [NO_PAIRS]
         for first in range(0, self.count, _CHUNK):
             some = slice(first, min(self.count, first + _CHUNK))
-            matches, to_people = labels.match(self.signatures[some], said[some]), np.array([first, self.count])
-            self._bars[some, 0] += matches.resemblances
-            allowed, is_confirmed = np.isfinite(matches.odds), matches.odds == CONFIRMED
-            references = best_columns(np.where(allowed[:, labels.columns], matches.to_references, -np.inf), NEIGHBOURS)
-            edges += [best_columns(matches.odds, 2) + to_people, references + to_people + [0, len(labels.people)]]
+            odds, to_references = labels.match(self.signatures[some], said[some])
+            to_people = np.array([first, self.count])
+            allowed, is_confirmed = np.isfinite(odds), odds == CONFIRMED
+            references = best_columns(np.where(allowed[:, labels.columns], to_references, -np.inf), NEIGHBOURS)
+            edges += [best_columns(odds, 2) + to_people, references + to_people + [0, len(labels.people)]]
             confirmed.append(np.argwhere(is_confirmed) + to_people)
             barred.append(np.argwhere(~allowed & ~is_confirmed.any(axis=1, keepdims=True)) + to_people)
         (self._confirmed, people), self._barred = np.concatenate(confirmed).T, np.concatenate(barred)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,18 +14,6 @@ from app.store.people import Example
 
 NOBODY = -1  # in arrays of people, groups or tracks
 CONFIRMED = 50.0  # the log-odds of the user's word
-PRESUMED = 2  # people who are taken to be as unlike a face as relatives usually are, beside those who are enrolled
-
-
-@dataclass(frozen=True)
-class Matches:
-    """What the user's examples say of n faces."""
-
-    odds: Floats  # (n, people) by each person's best reference: CONFIRMED by the user's word, and -inf if barred
-    to_references: Floats  # (n, references) with no regard to the user's word
-    # (n,) how much more a face is like the other enrolled people than is usual. One camera, or a network that packs
-    # some people tightly, makes everybody alike, and all the face's odds are to be lowered by this.
-    resemblances: Floats
 
 
 class Labels:
@@ -41,6 +28,7 @@ class Labels:
         self.overruled = [reference for reference in references if reference.id in outdated]
         self.vetoes = [example for example in examples if example.veto and example.id not in outdated]
         self.columns = self.people.searchsorted([reference.person for reference in self.references])  # (references,)
+        self._firsts = np.unique(self.columns, return_index=True)[1]  # each person's first reference
         self.pools = network.pools([reference.view for reference in self.references])
         self.signatures = self.likeness.signatures(self.pools)
         self._vetoes = network.signatures([veto.view for veto in self.vetoes])
@@ -54,27 +42,24 @@ class Labels:
         """The user's word about one track."""
         return self._by_track.get(track, []) if track else []
 
-    def match(self, signatures: Floats, said: Iterable[Sequence[Example]]) -> Matches:
-        """`said` has, for each face, the examples that are about that very face, oldest first."""
-        to_references = compare(signatures, self.signatures)
-        odds = self._by_person(to_references)
-        known = np.isfinite(odds)
-        excess = np.where(known, odds - self.likeness.strangers, 0)
-        others = excess.sum(axis=1) - excess.max(axis=1, initial=0)  # The best match may really be the one.
-        resemblances = np.maximum(0, others / (known.sum(axis=1) - 1 + PRESUMED))
+    def match(self, signatures: Floats, said: Iterable[Sequence[Example]] = ()) -> tuple[Floats, Floats]:
+        """The (n, people) log-odds by each person's best reference, and the (n, references) that they come from.
+
+        `said` has, for each face, the examples that are about that very face, oldest first. The odds are CONFIRMED
+        where the user has named the face, and -inf where a person is ruled out.
+        """
+        odds = self._by_person(to_references := compare(signatures, self.signatures))
         self._bar(odds, signatures)
         for row, examples in enumerate(said):
             for example in examples:
                 if not example.veto:
                     odds[row] = -np.inf
                 odds[row, self.people == example.person] = -np.inf if example.veto else CONFIRMED
-        return Matches(odds, to_references, resemblances)
+        return odds, to_references
 
     def _by_person(self, to_references: Floats) -> Floats:
         odds = np.full((len(to_references), len(self.people)), -np.inf, np.float32)
-        if len(self.references):
-            firsts = np.flatnonzero(np.r_[True, self.columns[1:] != self.columns[:-1]])
-            odds[:, self.columns[firsts]] = np.maximum.reduceat(to_references, firsts, axis=1)
+        odds[:, self.columns[self._firsts]] = np.maximum.reduceat(to_references, self._firsts, axis=1)
         return odds
 
     def _bar(self, odds: Floats, signatures: Floats) -> None:

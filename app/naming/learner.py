@@ -14,7 +14,7 @@ from app.learn.arrays import Floats
 from app.naming.joining import Sets
 from app.naming.labels import CONFIRMED, Labels
 from app.naming.settings import Settings
-from app.naming.verdict import Verdict, judge
+from app.naming.verdict import Judge, Verdict
 from app.store.graph import Centroid
 
 STRICTNESS = 6  # the log-odds by which every bar is higher at a strictness of 1 than at 0
@@ -44,7 +44,7 @@ class Learner:
     def judge(self, view: View, pool: Floats | None = None, but: Collection[int] = ()) -> Verdict:
         """The verdict on a track by its latest view and the (d + 3,) pool of them all. `but` are people it is not."""
         pools = self.network.pools([view]) if pool is None else as_tracks(pool[None])
-        return judge(self._sets, self.bar, pools[0], view.track, self._sightings.get(view.track or 0), but)
+        return self._judge.verdict(pools, view.track, self._sightings.get(view.track or 0), but)
 
     def learn(self, centroid: Centroid) -> None:
         """Takes in a view."""
@@ -62,7 +62,8 @@ class Learner:
 
     def survey(self) -> None:
         """Works out afresh all that is derived, including each centroid's owner."""
-        self._sets, self._sightings = Sets(self.labels, self.network.pools([]), [], self.bar), dict[int, int]()
+        self._judge = Judge(Sets(self.labels, self.network.pools([]), [], self.bar), self.bar)
+        self._sightings: dict[int, int] = {}  # by track, its row among the sets
 
     def weights(self, views: Sequence[View]) -> Floats:
         """(n, n) the edges between these views, for showing. One of more than 1 outweighs the sink."""

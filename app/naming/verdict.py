@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from app.faces.likeness import compare
+from app.faces.likeness import LEAST_WEIGHT, compare
 from app.faces.odds import MAYBE, NAMED, UNLIKE
 from app.learn.arrays import Floats, Integers
 from app.learn.harmonic import solve_grounded
 from app.naming.joining import Sets
-from app.naming.labels import CONFIRMED, best_columns
+from app.naming.labels import CONFIRMED
 
 NAMED_AT = 0.5  # the confidence at which the best person's edge outweighs the sink and the runner-up
-SUGGESTED_AT = 1 / (1 + np.exp(NAMED - MAYBE))  # the score
+SUGGESTED_AT = 1 / (1 + np.exp(NAMED - MAYBE))  # the score of a lone face with the odds MAYBE
+RIVALS = 2  # unknown people who compete for a face. Many weak edges would add up to a strong one.
 SHOWN = 5  # people whose scores are kept
 
 
@@ -24,6 +25,7 @@ class Verdict:
     scores: dict[int, float] = field(default_factory=dict)  # person -> 0 to 1, best first
     odds: dict[int, float] = field(default_factory=dict)  # person -> the log-odds by their references alone, best first
     barred: frozenset[int] = frozenset()  # people whom the user's answers rule out
+    suggestion: int | None = None  # the likeliest person, if they may be right
     named_at: float = NAMED_AT
 
     @property
@@ -39,51 +41,58 @@ class Verdict:
     def person(self) -> int | None:
         return self.best if self.confidence >= self.named_at else None
 
-    @property
-    def suggestion(self) -> int | None:
-        return self.best if max(self.scores.values(), default=0) >= SUGGESTED_AT else None
 
 
-def judge(
-    sets: Sets, bar: float, pool: Floats, track: int | None = None, own: int | None = None, but: Collection[int] = ()
-) -> Verdict:
-    """The verdict on the (d + 3,) pool of a track. `own` is its sighting among the sets, and `but` people it is not.
+class Judge:
+    """Gives verdicts by the people, known and unknown, that some sightings have been joined into.
 
-    The people are the labelled nodes, and the unknown people whom the face is most like are unlabelled ones beside it.
-    An edge weighs the odds that its ends are one person, against a sink of 1.
+    The enrolled people are the labelled nodes, and the unknown people whom a face is most like are unlabelled ones
+    beside it. An edge weighs 1, as the sink does, where its ends are one person with log-odds of `bar`.
     """
-    labels, first = sets.labels, sets.count
-    if not len(labels.people):
-        return Verdict()
-    signature = labels.likeness.signatures(pool[None])
-    matches = labels.match(signature, [labels.on_track(track)])
-    barred = np.isinf(matches.odds[0]) | np.isin(labels.people, list(but)) & (matches.odds[0] < CONFIRMED)
-    known = np.r_[np.unique(sets.of[sets.of < first]), first + np.arange(len(labels.people))]
-    pools, signatures, unknown = sets.pools[known], sets.signatures[known], np.count_nonzero(known < first)
-    if own is not None:  # A face is no evidence for itself.
-        place = known.searchsorted(sets.of[own])
-        pools[place] -= sets.own_pools[own]
-        alone = pools[place, -1] < 1e-3
-        signatures[place] = labels.likeness.signatures(pools[[place]] + alone)
-        signatures[place, -1] += CONFIRMED * alone
 
-    bars = np.maximum(bar + matches.resemblances, sets.bars(known))
-    to_sets = compare(signature, signatures)[0] - bars
-    margins = np.maximum(matches.odds - bar - matches.resemblances, to_sets[unknown:])
-    near = best_columns(np.where(to_sets + bars > UNLIKE, to_sets, -np.inf)[None, :unknown], 2)[:, 1]
-    if len(near := near[:0] if CONFIRMED in matches.odds else near):  # Each is judged with this face in it.
-        joined = labels.likeness.signatures(pools[near] + pool)
-        theirs = np.maximum(labels.match(joined, []).odds, compare(joined, signatures[unknown:])) - bars[near, None]
-        for row, group in enumerate(known[near]):
-            theirs[row, sets.barred(group)] = -np.inf
-        margins = np.r_[margins, theirs]
-    scores = _harmonic(np.where(barred, -np.inf, margins), to_sets[near], pools[near, -1])
-    direct = np.where(barred, -np.inf, matches.odds[0])
-    return Verdict(
-        ranked(labels.people, scores, 1e-9),
-        ranked(labels.people, direct, -np.inf),
-        frozenset(labels.people[barred].tolist()),
-    )
+    def __init__(self, sets: Sets, bar: float) -> None:
+        self._sets, self._labels, self._bar = sets, sets.labels, bar
+        self._groups = np.unique(sets.of[sets.of < sets.count])
+        self._nodes = np.r_[self._groups, sets.count + np.arange(len(sets.labels.people))]
+        self._pools, self._signatures = sets.pools[self._nodes], sets.signatures[self._nodes]
+
+    def verdict(self, pool: Floats, track: int | None, own: int | None, but: Collection[int] = ()) -> Verdict:
+        """For the (1, d + 3) pool of a track. `own` is its sighting among the sets, and `but` are people it is not."""
+        labels, unknown = self._labels, len(self._groups)
+        if not len(labels.people):
+            return Verdict()
+        signature, (pools, signatures) = labels.likeness.signatures(pool), self._without(own)
+        (direct,), _ = labels.match(signature, [labels.on_track(track)])
+        direct[np.isin(labels.people, list(but)) & (direct < CONFIRMED)] = -np.inf
+        (to_nodes,) = compare(signature, signatures)
+        near = np.flatnonzero((to_nodes[:unknown] > UNLIKE) & (direct.max() < CONFIRMED))
+        near, odds = near[np.argsort(-to_nodes[near])[:RIVALS]], np.maximum(direct, to_nodes[None, unknown:])
+        if len(near):  # Each group is judged as it would be with this face in it.
+            joined = labels.likeness.signatures(pools[near] + pool)
+            odds = np.vstack([odds, np.maximum(labels.match(joined)[0], compare(joined, signatures[unknown:]))])
+            for row, group in enumerate(self._groups[near], start=1):
+                odds[row, self._sets.barred(group)] = -np.inf
+        odds[:, barred := np.isinf(direct)] = -np.inf
+        scores = _harmonic(odds - self._bar, to_nodes[near] - self._bar, pools[near, -1])
+        return Verdict(
+            scores=ranked(labels.people, scores, 1e-9),
+            odds=ranked(labels.people, direct, -np.inf),
+            barred=frozenset(labels.people[barred].tolist()),
+            suggestion=next(iter(ranked(labels.people, odds[0], self._bar - NAMED + MAYBE)), None),
+        )
+
+    def _without(self, sighting: int | None) -> tuple[Floats, Floats]:
+        """The nodes' pools and signatures with one sighting taken out, since a face is no evidence for itself."""
+        if sighting is None:
+            return self._pools, self._signatures
+        pools, signatures = self._pools.copy(), self._signatures.copy()
+        node = self._nodes.searchsorted(self._sets.of[sighting])
+        pools[node] -= self._sets.own_pools[sighting]
+        if pools[node, -1] > LEAST_WEIGHT / 2:
+            signatures[node] = self._labels.likeness.signatures(pools[[node]])
+        else:
+            signatures[node, -1] = CONFIRMED  # Nothing is left of it to match.
+        return pools, signatures
 
 
 def _harmonic(to_people: Floats, to_groups: Floats, multiplicities: Floats) -> Floats:

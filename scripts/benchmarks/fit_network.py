@@ -87,7 +87,7 @@ def fit_space(families: LabelledFaces, singles: LabelledFaces) -> Likeness:
     slope, at_whole = np.polyfit(lengths[short] - whole, np.vecdot(own, rest)[short], 1)
     blank = np.zeros(len(TRAITS))
     lengths = np.array([whole, max(0, slope / at_whole)])
-    return Likeness(mean, whitening, centres[crowded], blank, blank, np.zeros(2), lengths, np.zeros(()))
+    return Likeness(mean, whitening, centres[crowded], blank, blank, np.zeros(2), lengths)
 
 
 def draw_trials(likeness: Likeness, faces: LabelledFaces, rng: np.random.Generator) -> tuple[Floats, Integers]:
@@ -135,10 +135,13 @@ def calibrate(space: Likeness, cosines: Floats, traits: Floats, kinds: Integers)
         return float(weights @ np.logaddexp(0, -signs * with_odds(numbers)[1]))
 
     start = np.r_[np.eye(len(TRAITS))[0], np.eye(len(TRAITS))[0], 1, 1]
-    likeness, odds = with_odds(minimize(loss, start).x)
-    # A flaw may lower the odds, and never raise them: real cameras spoil faces in more ways than are imitated here.
-    offset = np.where(np.isin(TRAITS, ["poorness", "turn"]), likeness.offset.clip(0), likeness.offset)
-    return replace(likeness, offset=offset, strangers=odds[kinds == 1].mean())
+    likeness, _ = with_odds(minimize(loss, start).x)
+    # A flaw may not lift a pair over even odds, as real cameras spoil faces in more ways than are imitated here. Its
+    # offset may only make up for the gain that it takes away, at the cosine where two clean faces are undecided.
+    clean = traits.mean(axis=(0, 1)) * np.isin(TRAITS, ["constant", "crowding"])
+    least = np.minimum(0, likeness.gain * 2 * (clean @ likeness.offset))
+    flaws = np.isin(TRAITS, ["poorness", "turn"])
+    return replace(likeness, offset=np.where(flaws, np.maximum(likeness.offset, least), likeness.offset))
 
 
 def weights_of(kinds: Integers) -> Floats:
