@@ -5,7 +5,7 @@ import math
 from app.faces.view import USABLE, View
 from app.learn.arrays import Floats
 from app.naming.learner import Learner
-from app.naming.verdict import Verdict
+from app.naming.verdict import SUGGESTED_AT, Verdict
 
 
 class Belief:
@@ -18,9 +18,6 @@ class Belief:
         self.verdict = Verdict()
         self.yields = False  # its name goes to a better match in the same frame
         self.is_picture = False  # of its person, so it is not given the name
-        self.forget()
-
-    def forget(self) -> None:
         self.person: int | None = None
         self.confidence = 0.0
         self.suggestion: int | None = None
@@ -37,21 +34,25 @@ class Belief:
         self.best = max(view, self.best, key=View.clarity)
         self.judge(learner)
 
+    def reconsider(self, learner: Learner) -> None:
+        """After the user has changed something, the name must be earned again."""
+        earlier = learner.judge(self.evidence) if self.evidence else Verdict()
+        self.person, self.confidence, self.rivals = earlier.person, earlier.confidence, {}
+        self.evidence = self.evidence if earlier.person else None
+        self.judge(learner)
+
     def judge(self, learner: Learner) -> None:
-        """A name is given when it is likely, and kept while it may be right."""
+        """A name is kept while it may be right, and no view that is less clear than its evidence takes it away."""
         self.verdict = verdict = learner.judge(self.latest, self.pool)
         self.rivals = {person: odds for person, odds in self.rivals.items() if self.odds(person) < odds}
         if self.rivals:
             verdict = learner.judge(self.latest, self.pool, self.rivals)
         usable = self.best.quality >= USABLE
+        less_clear = self.evidence is not None and self.latest.clarity() < self.evidence.clarity()
+        may_be_right = verdict.scores.get(self.person or 0, 0) >= SUGGESTED_AT
         if verdict.person and usable:
-            if (
-                verdict.person != self.person
-                or self.evidence is None
-                or self.latest.clarity() > self.evidence.clarity()
-            ):
-                self.evidence = self.latest
+            self.evidence = self.evidence if less_clear and verdict.person == self.person else self.latest
             self.person, self.confidence = verdict.person, verdict.confidence
-        elif self.person is None or verdict.suggestion != self.person:
+        elif self.person in verdict.barred or not (less_clear or may_be_right):
             self.person, self.evidence, self.confidence = None, None, verdict.confidence * usable
         self.suggestion = verdict.suggestion if usable and self.person is None else None

@@ -21,7 +21,8 @@ from app.naming.verdict import Judge, Verdict
 from app.store.graph import Centroid
 from app.store.people import Example
 
-SURVEY_EVERY = 50  # steps. Fewer let a long visit learn sooner from the others, and cost more.
+# Steps between surveys. A new track has one sooner, while there are few sightings and it costs little.
+SURVEY_EVERY = 50
 
 
 class GraphLearner(Learner):
@@ -35,7 +36,7 @@ class GraphLearner(Learner):
 
     def judge(self, view: View, pool: Floats | None = None, but: Collection[int] = ()) -> Verdict:
         is_new = view.track not in self._judged
-        if self.steps >= self._surveyed + (1 if is_new else SURVEY_EVERY):
+        if self.steps >= self._surveyed + (1 + len(self._sightings) // SURVEY_EVERY if is_new else SURVEY_EVERY):
             self.survey()
         if is_new and view.track:
             self._judged = [*self._judged[-MAX_FACES:], view.track]
@@ -75,8 +76,8 @@ class GraphLearner(Learner):
         # Having been seen beside somebody is a veto, which the user's own word comes after and so overrides.
         rivals = {each.view.track: [Example(0, each.rival, True, each.view)] for each in centroids if each.rival}
         said = [rivals.get(track, []) + self.labels.on_track(track) for track in self._sightings]
-        sets, self._surveyed = Sets(self.labels, as_tracks(pools), said, self.bar), self.steps
-        self._judge = Judge(sets, self.bar)
+        sets = Sets(self.labels, as_tracks(pools), said, self.bar, views=(self._signatures[:count], rows))
+        self._judge, self._surveyed = Judge(sets, self.bar), self.steps
         for centroid, owner in zip(centroids, sets.people[rows].tolist(), strict=True):
             centroid.owner = None if owner == NOBODY else owner
 

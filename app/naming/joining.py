@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.faces.likeness import compare, compare_pairs, sums
-from app.faces.odds import UNLIKE
-from app.learn.arrays import Floats, Integers
+from app.faces.odds import SURE, UNLIKE
+from app.learn.arrays import Floats, Integers, Mask
 from app.naming.labels import CONFIRMED, NOBODY, Labels, best_columns
 from app.naming.together import outranked, two_people
 from app.store.people import Example
@@ -38,10 +38,12 @@ class Sets:
         *,
         pairs: Integers | None = None,
         beside: Integers = NO_PAIRS,
+        views: tuple[Floats, Integers] | None = None,
     ) -> None:
         """For each sighting, `said` has the user's word on it, and `bars` the log-odds that it needs to join a set.
 
         The (m, 2) `pairs` of sightings are compared: by default, near neighbours. Those `beside` shared a picture.
+        `views` are the signatures of the views that the sightings are made of, and the sighting of each.
         """
         self.labels, self.count, self.own_pools = labels, len(pools), pools.copy()
         people = np.zeros((len(labels.people), pools.shape[1]), np.float32)
@@ -54,7 +56,9 @@ class Sets:
         self._bars = np.zeros((len(self.pools), 2), np.float32)  # the sum of its sightings' bars, and their number
         self._bars[: self.count, 0], self._bars[: self.count, 1] = bars, 1
         self._beside = beside[two_people(self._odds(beside))]
-        self._join(np.concatenate([self._start(said), self._neighbours() if pairs is None else pairs]))
+        edges = np.concatenate([self._start(said), self._neighbours() if pairs is None else pairs])
+        self._take_sure(*(views or (self.signatures[: self.count], self._of[: self.count])))
+        self._join(edges)
 
     @property
     def of(self) -> Integers:
@@ -110,6 +114,24 @@ class Sets:
         self._move(self._confirmed, people)
         return np.concatenate(edges)
 
+    def _take_sure(self, signatures: Floats, sightings: Integers) -> None:
+        """A view that is surely one person's takes its sighting to them at once, whatever else that may be like."""
+        edges, odds = [NO_PAIRS], [np.zeros(0)]
+        for first in range(0, len(signatures), _CHUNK):
+            to_people, _ = self.labels.match(signatures[first : first + _CHUNK])
+            rows, columns = np.nonzero(to_people >= SURE)
+            edges.append(np.column_stack([sightings[first + rows], self.count + columns]))
+            odds.append(to_people[rows, columns])
+        sure = np.concatenate(edges)[np.argsort(-np.concatenate(odds), kind="stable")]
+        claims = np.bincount(np.unique(sure, axis=0)[:, 0], minlength=self.count)  # With two, the rounds must decide.
+        self._take(sure[(claims[sure[:, 0]] == 1) & (self._of[sure[:, 0]] < self.count) & self._allowed(sure)])
+
+    def _allowed(self, edges: Integers) -> Mask:
+        """(m,) those whose ends were not seen together, nor parted by the user."""
+        keys = np.array([len(self.pools), 1])
+        forbidden = np.sort(self._of[np.concatenate([self._beside, self._barred])], axis=1)
+        return ~np.isin(self._home[edges] @ keys, forbidden @ keys)
+
     def _neighbours(self) -> Integers:
         odds = compare(own := self.signatures[: self.count], own)
         np.fill_diagonal(odds, -np.inf)
@@ -119,10 +141,9 @@ class Sets:
         """In rounds, so that many sets move at once. Each round takes the upper half of the margins that are left."""
         size = len(self.pools)
         while True:
-            forbidden = np.sort(self._of[np.concatenate([self._beside, self._barred])], axis=1) @ (size, 1)
             a, b = np.divmod(np.unique(np.sort(self._of[edges], axis=1) @ (size, 1)), size)
-            edges = np.column_stack([a, b])[(a != b) & (a < self.count) & ~np.isin(a * size + self._home[b], forbidden)]
-            odds = self._odds(edges)
+            edges = np.column_stack([a, b])[(a != b) & (a < self.count)]
+            odds = self._odds(edges := edges[self._allowed(edges)])
             margins = self._margins(edges := edges[odds > UNLIKE], odds[odds > UNLIKE])
             if (top := margins.max(initial=-np.inf)) < 0:
                 return

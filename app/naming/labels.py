@@ -8,6 +8,7 @@ import numpy as np
 from app.faces.likeness import compare
 from app.faces.network import Network
 from app.faces.odds import LIKELY
+from app.faces.view import USABLE
 from app.learn.arrays import Floats, Integers
 from app.naming.precedence import overruled
 from app.store.people import Example
@@ -22,6 +23,8 @@ class Labels:
     def __init__(self, network: Network, examples: Sequence[Example]) -> None:
         """`examples` come oldest first."""
         outdated, self.likeness, self.examples = overruled(network, examples), network.likeness, examples
+        # The user may name a face that shows nothing. That holds for it, and says nothing of any other.
+        outdated |= {e.id for e in examples if e.view.track and e.view.quality < USABLE and not e.veto}
         references = sorted((example for example in examples if not example.veto), key=lambda each: each.person)
         self.people = np.unique(np.array([reference.person for reference in references], int))
         self.references = [reference for reference in references if reference.id not in outdated]

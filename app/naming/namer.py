@@ -101,12 +101,10 @@ class Namer:
             self._gallery.take_back(belief.latest.track, after)
 
     def _reconsider(self) -> None:
-        """After the user has changed something, each track must earn its name again."""
         if self._revision != self._gallery.revision:
             self._revision = self._gallery.revision
             for belief in self._beliefs.values():
-                belief.forget()
-                belief.judge(self._gallery.learner)
+                belief.reconsider(self._gallery.learner)
 
     def _one_name_each(self, faces: Sequence[TrackedFace], beliefs: list[Belief]) -> list[NamedFace]:
         """A picture or a portrait on the wall takes no name from anybody. The user's word outweighs the check."""

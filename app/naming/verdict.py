@@ -42,7 +42,6 @@ class Verdict:
         return self.best if self.confidence >= self.named_at else None
 
 
-
 class Judge:
     """Gives verdicts by the people, known and unknown, that some sightings have been joined into.
 
