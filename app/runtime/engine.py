@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from app.faces.liveness import Liveness
 from app.faces.reader import FaceReader
@@ -22,6 +23,7 @@ from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 from app.visits.alerts import AlertRules, Alerts
 from app.visits.announcing import STRANGER_WAIT, Happening
 from app.visits.events import EventQueue
+from app.visits.held_up import HeldPictures, saw_only_a_picture
 from app.visits.open_visit import OpenVisit
 from app.visits.replays import Replays
 from app.visits.reports import Report, ReportedVisits
@@ -59,6 +61,7 @@ class Engine:
         self.roster = Roster(store, self.gallery, lambda track: self.namer.belief(track - self.track_id(0)), filing)
         self._trackers: dict[str, Tracker] = defaultdict(lambda: Tracker(reader, self._numbers, options.face_filter))
         self._visits: dict[str, Visits] = defaultdict(lambda: Visits(store.network, options.stranger_wait))
+        self._held: dict[str, HeldPictures] = defaultdict(lambda: HeldPictures(stranger_wait=0))
         self._checks: dict[str, PictureCheck] = {}  # of the sources that have one
         self._scenes: dict[str, Scene] = {}  # each source's latest
         self._reported = ReportedVisits(options.stranger_wait)
@@ -93,10 +96,12 @@ class Engine:
             scene = check.mark(frame, scene)
         self._scenes[frame.source] = scene
         named = self.namer.name(scene)
-        visits = self._visits[frame.source]
-        happenings = visits.update(self._replays.dated(scene), named)
+        visits, held, scene = self._visits[frame.source], self._held[frame.source], self._replays.dated(scene)
+        people, pictures = ([face for face in named if face.is_picture == which] for which in (False, True))
+        happenings = visits.drop(partial(saw_only_a_picture, pictures)) if pictures else []
+        happenings += visits.update(scene, people) + held.update(scene, pictures)
         if self._alerts:
-            self._alerts.photograph(visits.open, frame.picture)
+            self._alerts.photograph([*visits.open, *held.open], frame.picture)
         self._note(happenings)
         return Result(frame, tuple(map(self._sighting, named)), *self._events.take())
 
@@ -140,8 +145,8 @@ class Engine:
     def end_source(self, source: str) -> Result:
         self._trackers.pop(source, None)
         self._scenes.pop(source, None)
-        if visits := self._visits.pop(source, None):
-            self._note(visits.close())
+        for visits in self._visits.pop(source, None), self._held.pop(source, None):
+            self._note(visits.close() if visits else [])
         return self.idle()
 
     def close(self) -> Result:
@@ -186,15 +191,15 @@ class Engine:
         """Nothing that was seen of a forgotten person may reach the store later."""
 
         def theirs(visit: OpenVisit) -> bool:
-            return visit.person == person
+            return person == (visit.suggestion if visit.reason == "picture" else visit.person)
 
         for visit in filter(theirs, self._saver.finished if self._saver else []):
             visit.void = True
         for visits in self._all_visits():
             self._note(visits.drop(theirs))
 
-    def _all_visits(self) -> list[Visits | ReportedVisits]:
-        return [*self._visits.values(), self._reported]
+    def _all_visits(self) -> list[Visits | HeldPictures | ReportedVisits]:
+        return [*self._visits.values(), *self._held.values(), self._reported]
 
     def _note(self, happenings: list[Happening]) -> None:
         self._events.add(happenings, self.gallery.names, self.saving)

@@ -42,7 +42,8 @@ class Saver:
             drop_damaged(store.database)
             self._checked = True
         for visit in [*self.finished, *ongoing]:
-            self._save_visit(visit, finished=visit in self.finished)
+            if visit.reason != "picture":
+                self._save_visit(visit, finished=visit in self.finished)
         strangers_before = store.expire(now)
         if self._lease:
             self._save_graph(strangers_before)

@@ -40,7 +40,7 @@ class PictureCheck:
         suspect = self._suspects.get(face.track) or self._suspects.setdefault(face.track, _Suspect(frame.date))
         suspect.seen_at, box = frame.time, Rect(*face.box)
         if suspect.is_due(face.fresh):
-            in_profile = face.view.flaw == "turned"  # The networks were trained on faces from the front.
+            in_profile = face.view.turn >= 1  # The networks take many of those for pictures.
             suspect.judged(None if in_profile else self._liveness.judge(frame.picture.bgr, box, face.roll), frame.date)
         if suspect.picture_since is None:
             return face
@@ -97,7 +97,8 @@ def _change_around(earlier: Pixels, earlier_box: Rect, luma: Pixels, box: Rect) 
     around, scale = earlier_box.square(3), 16 / earlier_box.size
     area = replace(around, height=around.height / 2)
     (before, (x, y)), (after, _) = cut(earlier, area, scale), cut(luma, area, scale)
-    counts = np.ones_like(before)
+    outside = np.ones_like(before)
     for head in earlier_box, box:
-        cv2.rectangle(counts, head.square(1.8).moved(-x, -y).scaled(scale).rounded(), 0, cv2.FILLED)
-    return np.count_nonzero(counts & (cv2.absdiff(before, after) > CHANGED)) / max(1, np.count_nonzero(counts))
+        cv2.rectangle(outside, head.square(1.8).moved(-x, -y).scaled(scale).rounded(), 0, cv2.FILLED)
+    changes = cv2.absdiff(before, after)[outside > 0]
+    return float(np.mean(changes > CHANGED)) if changes.size else 1

@@ -22,7 +22,8 @@ class EventQueue:
 
     def add(self, happenings: Sequence[Happening], names: Mapping[int, str], saving: bool) -> None:
         for visit in dict.fromkeys(visit for kind, visit in happenings if kind in ("stranger", "unknown")):
-            self._find_group(visit, saving)
+            if visit.reason != "picture":
+                self._find_group(visit, saving)
         for kind, visit in happenings:
             if kind != "unknown":
                 self._events.append(_event(kind, visit, names))

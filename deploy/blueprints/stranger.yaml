@@ -1,7 +1,8 @@
 blueprint:
   name: Familiar - stranger at the door, with a photo
   description: >-
-    Tells a phone when Familiar has had a good look at somebody whom it does not know.
+    Tells a phone when Familiar has had a good look at somebody whom it does not know,
+    or has seen a picture of somebody enrolled being held up.
     With `--mqtt-snapshots` the notification shows their face and the scene.
     With `--mqtt-commands` it has buttons to name or ignore them.
   domain: automation
@@ -43,11 +44,12 @@ actions:
           - domain: mobile_app
             type: notify
             device_id: !input phone
-            title: Somebody unknown
+            title: "{{ 'A picture was held up' if trigger.payload_json.reason == 'picture' else 'Somebody unknown' }}"
             message: >-
               {% set alert = trigger.payload_json -%}
               At {{ alert.source }}, {{ as_local(as_datetime(alert.date)).strftime('%H:%M') }}.
-              {%- if alert.suggestion %} They look a little like {{ alert.suggestion }}.{% endif %}
+              {%- if alert.suggestion %} {{ 'It shows' if alert.reason == 'picture' else 'They look a little like' }}
+              {{ alert.suggestion }}.{% endif %}
             data:
               tag: familiar-{{ trigger.payload_json.visit }}
               # These two keep Android from saving the notification for later.
