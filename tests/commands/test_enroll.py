@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from app.library.library import Library
 from app.media.files.photos import decode_jpeg
 from app.store.store import Store
 from tests.clips import write_clip
@@ -148,7 +149,8 @@ def test_a_video_of_two_people_needs_a_choice_from_a_numbered_picture(familiar, 
 
 
 @pytest.mark.usefixtures("default_models")
-def test_of_a_walk_out_of_the_frame_only_the_whole_faces_are_kept(familiar, store):
+def test_of_a_walk_out_of_the_frame_only_the_whole_faces_are_kept(familiar, store, monkeypatch):
+    monkeypatch.setattr("app.people.enrolment.SAME_VIEW", np.inf)  # so that no view is left out for being like another
     ran = familiar("enroll", "G", "--source", shared("data/door/door.mp4"), "--at", "12", "--face", "largest")
     with Store(store) as opened:
         crops = [decode_jpeg(opened.people.crop(example.id)) for example in opened.people.examples()]
@@ -163,11 +165,12 @@ def test_a_face_that_the_frame_always_cuts_off_is_refused(familiar):
 
 
 @pytest.mark.usefixtures("default_models")
-def test_a_photo_of_80_faces_keeps_them_all(familiar):
+def test_a_photo_of_80_faces_keeps_them_all(familiar, store):
     cv2.imwrite("school.png", np.tile(cv2.resize(cv2.imread(str(HOPPER))[60:380, 110:430], (80, 80)), (8, 10, 1)))
     assert len(familiar("identify", "school.png").out.splitlines()) == 1 + 80
     assert familiar("library", "add", "school.png").status == 0
-    assert len({tuple(moment["box"]) for moment in familiar("find", "--json").json}) == 80
+    with Store(store) as opened, Library(opened) as library:  # `find` takes such copies for reflections of one face.
+        assert library.database.value("SELECT count(*) FROM tracks") == 80
 
 
 @pytest.mark.parametrize(

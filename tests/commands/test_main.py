@@ -146,7 +146,7 @@ def test_the_doctor_gives_a_cure_for_each_problem(familiar, enrolled, no_cameras
         ["network:", "model:", "dlib:", "display:", "cameras:", "store:", "trial:", "speed:"],
     )
     assert findings["trial:"].startswith("ok")
-    assert findings["store:"].startswith("ok       store: 1 person and 0 centroids")
+    assert findings["store:"].startswith("ok       store: 1 person and 0 learned views")
     assert findings["display:"].startswith("problem")
     assert "--web" in findings["display:"]
     assert "--source" in findings["cameras:"]

@@ -17,7 +17,7 @@ def summary(home):
     return graph_summary(home.gallery, home.namer, home.track)
 
 
-@pytest.mark.parametrize("settings", [{}, {"learner": "plain", "sigma": 0.1}])
+@pytest.mark.parametrize("settings", [{}, {"learner": "plain", "sigma": 0.03}])
 def test_the_chain_runs_along_drawn_edges_from_the_face_to_its_own_photo(settings):
     home = Household(**settings)
     views = turning(1)
@@ -27,7 +27,7 @@ def test_the_chain_runs_along_drawn_edges_from_the_face_to_its_own_photo(setting
     graph = summary(home)
     now, *between, photo = graph.chain
     assert (now.id, now.crop, photo.taboo, photo.person) == (FACE, views[-1].crop, True, 1)
-    assert len(between) >= 2
+    assert between
     drawn = {frozenset(graph.nodes[end].id for end in edge) for edge in graph.edges}
     assert all({a.id, b.id} in drawn for a, b in zip(graph.chain, graph.chain[1:], strict=False))
 

@@ -3,10 +3,11 @@
 import numpy as np
 
 from app.faces.likeness import unit
-from app.faces.networks import SFACE as NETWORK
+from app.faces.networks import SFACE
 from app.faces.view import View
 from app.learn.arrays import Floats
 
+NETWORK = SFACE
 UNWHITENING = np.linalg.inv(NETWORK.likeness.whitening)
 
 
