@@ -7,7 +7,7 @@ import pytest
 from app.errors import FamiliarError
 from app.library.stored_tracks import pack
 from app.people import moments
-from tests.library.shelf import ANN, BOB, CY, seen, track
+from tests.library.shelf import ANN, BOB, CY, DI, seen, track
 
 
 def test_naming_a_group_names_all_of_it_and_undo_takes_that_back(shelf):
@@ -89,7 +89,7 @@ def test_forgetting_leaves_the_tracks_that_only_may_be_theirs_unless_they_are_pi
 @pytest.mark.parametrize("name", ["name_moment", "name_library_group"])
 def test_naming_somebody_quite_unlike_is_refused_unless_insisted_on(shelf, name):
     shelf.enrol("Ann", ANN)
-    shelf.add("a.mp4", seen(BOB))
+    shelf.add("a.mp4", seen(DI, 0))
     with pytest.raises(FamiliarError, match="nothing like Ann's") as refusal:
         getattr(shelf.roster, name)(1, "Ann", insist=False)
     assert (refusal.value.code, shelf.names()) == ("unlike", [None])

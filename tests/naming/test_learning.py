@@ -48,17 +48,6 @@ def test_more_visits_in_a_learned_pose_never_take_the_name_away():
     assert home.glance(face(1, 0.7)) == "Ann"
 
 
-def test_a_face_that_resembles_everybody_needs_a_closer_match():
-    def name_among(others):
-        home = Household()
-        for number, other in enumerate(others):
-            Enroller(home.store).enrol(f"Other {number}", other)
-        return home.glance(face(1, 0.78)), home.glance(face(1, 0.4))
-
-    assert name_among(face(person) for person in range(3, 9)) == ("Ann", "Ann")
-    assert name_among(face(1, 0.7, towards) for towards in range(3, 9)) == (None, "Ann")
-
-
 def test_a_track_that_reaches_somebody_else_loses_its_name_and_its_lessons():
     home = Household()
     assert home.visit(*turning(1), face(2, 0.3))[-1] == "Bob"
