@@ -9,7 +9,8 @@ from functools import partial
 from app.commands import options
 from app.commands.console import counted, progress, say
 from app.errors import UsageError
-from app.faces.model_files import ALL_FILES, YUNET, ModelMissingError
+from app.faces.liveness import Liveness
+from app.faces.model_files import ALL_FILES, LIVENESS_FILES, YUNET, ModelMissingError
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
 from app.people.reembedding import Move
@@ -44,6 +45,8 @@ def _fetch(given: argparse.Namespace) -> int:
     for network in BY_NAME.values():
         if {YUNET, network.model} <= found:
             FaceReader.load(network, "yunet", finder, given.provider)  # converts them, which would slow the first start
+    if found.issuperset(LIVENESS_FILES):
+        Liveness(finder)
     return int(len(found) < len(ALL_FILES))
 
 

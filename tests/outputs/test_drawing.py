@@ -38,6 +38,7 @@ def test_a_suggestion_has_none_of_the_persons_colour():
 
 def test_each_reason_is_shown():
     assert len({drawn(reason=reason).tobytes() for reason in (None, "small", "dark", "turned", "no match")}) == 5
+    assert len({drawn(suggestion="Ann", reason=reason).tobytes() for reason in ("dark", "no match", "picture")}) == 2
 
 
 def test_the_colours_are_far_apart_to_the_eye():

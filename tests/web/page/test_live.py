@@ -145,3 +145,12 @@ def test_on_a_phone_a_long_label_does_not_take_the_tap_that_is_meant_for_the_nex
     assert label["x"] < x < label["x"] + label["width"]
     page.mouse.click(x, y)
     expect(page.get_by_role("dialog").get_by_role("heading")).to_have_text("Who is this?")
+
+
+def test_a_picture_is_called_one(home, page):
+    faces = (Sighting(1, (200, 90, 50, 50), None, 1, "Ann", "picture", track_id=1),)
+    write = home.server.write
+    home.server.write = lambda _: write(Result(Frame("door", 0, 0, ArrayPicture(picture())), faces))
+    show(page, home)
+    expect(page.locator(".mark")).to_have_text("Ann? (a picture)")
+    expect(page.locator(".present")).to_contain_text("A photo or a screen")
