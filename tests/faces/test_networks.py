@@ -13,7 +13,7 @@ from app.faces.alignment import align
 from app.faces.embedder import Embedder
 from app.faces.model_files import LANDMARKS, RESNET, ModelFinder
 from app.faces.networks import DLIB, SFACE
-from app.faces.odds import MAYBE, SAME_VIEW
+from app.faces.odds import MAYBE, SURE
 from app.faces.yunet import MIN_SCORE, SAME_FACE
 from app.media.files.photos import read_photo
 from tests.faces.conftest import loaded
@@ -95,7 +95,7 @@ def test_yunet_is_decoded_as_opencv_decodes_it(yunet_reader, yunet_file, size):
 def test_a_photo_enrolled_under_one_detector_is_known_under_the_other(readers):
     network, photos = readers[0].network, [read_photo(COLLINS), read_photo(HOPPER)]
     odds = network.odds(*([views_of(reader, photo)[0] for photo in photos] for reader in readers))
-    assert odds.diagonal().min() > SAME_VIEW
+    assert odds.diagonal().min() > SURE
     assert np.fliplr(odds).diagonal().max() < MAYBE
 
 
@@ -107,7 +107,7 @@ from pathlib import Path
 from app.faces.model_files import ModelFinder
 from app.faces.networks import default_network
 from app.faces.reader import FaceReader
-from app.faces.odds import MAYBE, SAME_VIEW
+from app.faces.odds import MAYBE, SURE
 from app.media.files.photos import read_photo
 from app.tracking.photo import read_faces
 

@@ -14,8 +14,8 @@ STAGES = {
     "detecting": "app.faces.detector:Detector.scan",
     "aligning": "app.faces.reader:FaceReader.read",
     "embedding": "app.faces.embedder:Embedder.embed",
-    "learning": "app.naming.gallery:Gallery.step",
-    "naming and visits": "app.runtime.engine:Engine.process",
+    "naming and learning": "app.naming.namer:Namer.name",
+    "visits": "app.runtime.engine:Engine.process",
 }
 
 
