@@ -19,10 +19,7 @@ _FLAWS = {
     "turned": "The face is turned away. From the front it may get a name.",
 }
 _UNCLEAR = "The face is too blurred, dark or hidden to be sure of."
-_PICTURE = (
-    "It looks like a photo or a screen, so it gets no name and teaches nothing. "
-    "To have pictures named, start Familiar with --no-liveness."
-)
+_PICTURE = "It looks like a photo or a screen, so it gets no name and teaches nothing."
 CLEAR = 0.7  # the quality under which a face with no other flaw is called unclear
 
 

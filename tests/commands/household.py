@@ -85,7 +85,7 @@ class Camera:
 
 @contextmanager
 def watching(store, *arguments, **options):
-    arguments = "--source", "door=-", "--jsonl", "-", "--store", store, *arguments
+    arguments = "--source", "door=-", "--no-liveness", "--jsonl", "-", "--store", store, *arguments
     process = start(
         *arguments, module="app.webcam", stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, **options
     )

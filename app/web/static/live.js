@@ -36,7 +36,8 @@ export function live(_, signal) {
 function summary(cameras, faces) {
   if (!cameras.some(({ status }) => status === "up")) return "There is no picture, so there is no telling.";
   const gap = blindSpots(cameras);
-  return `${faces.length ? "Choose a face to name or correct it." : gap ? "Nobody on the cameras that work." : "Nobody just now."} ${gap}`.trim();
+  const hint = faces.some(isPicture) ? " A picture gets no name, unless Familiar is started with --no-liveness." : "";
+  return `${faces.length ? `Choose a face to name or correct it.${hint}` : gap ? "Nobody on the cameras that work." : "Nobody just now."} ${gap}`.trim();
 }
 
 /** Asks for the next pictures only when the last are shown, and not at all while the tab is hidden. */

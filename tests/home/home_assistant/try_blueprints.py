@@ -126,7 +126,16 @@ async def main(python, picture, folder, stack):
     async with home_assistant(folder, http, broker) as hass:
         await (phone := Phone(hass, http)).register(push)
         mqtt = "--mqtt", f"mqtt://{HOST}:{broker}/home", "--mqtt-snapshots", "--mqtt-commands"
-        start(*familiar, "webcam", "--source", f"door=http://{HOST}:{video}/video", "--headless", *mqtt, *store)
+        start(
+            *familiar,
+            "webcam",
+            "--source",
+            f"door=http://{HOST}:{video}/video",
+            "--no-liveness",
+            "--headless",
+            *mqtt,
+            *store,
+        )
         await evening(hass, phone, camera, picture)
         subprocess.run([*familiar, "people", "forget", "Eileen", "--yes", *store], cwd=ROOT, check=True)
         await until("forgetting removes her", lambda: not hass.states.get("binary_sensor.familiar_eileen_in_view"))
