@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.faces.likeness import compare, compare_pairs, sums
-from app.faces.odds import SURE, UNLIKE
+from app.faces.likeness import LEAST_WEIGHT, compare, compare_pairs, sums
+from app.faces.odds import MAYBE, SURE, UNLIKE
 from app.learn.arrays import Floats, Integers, Mask
 from app.naming.labels import CONFIRMED, NOBODY, Labels, best_columns
 from app.naming.together import outranked, two_people
@@ -57,7 +57,9 @@ class Sets:
         self._bars[: self.count, 0], self._bars[: self.count, 1] = bars, 1
         self._beside = beside[two_people(self._odds(beside))]
         edges = np.concatenate([self._start(said), self._neighbours() if pairs is None else pairs])
-        self._take_sure(*(views or (self.signatures[: self.count], self._of[: self.count])))
+        self._vouched = self.signatures[self.count :].copy()  # the people as the user's word alone has them
+        self._views = views or (self.signatures[:0], self.of[:0])
+        self._take_sure(*(views or (self.signatures[: self.count], np.arange(self.count))))
         self._join(edges)
 
     @property
@@ -83,6 +85,11 @@ class Sets:
             odds[some] = compare_pairs(*map(self.labels.likeness.signatures, (own, rest)))
         odds[self._confirmed] = CONFIRMED
         return np.asarray(odds)
+
+    def learned_views(self) -> tuple[Floats, Integers]:
+        """Those of the `views` that have a name to pass on."""
+        teaches = ((self.of >= self.count) & (self.own_pools[:, -1] >= LEAST_WEIGHT))[self._views[1]]
+        return self._views[0][teaches], self._views[1][teaches]
 
     def barred(self, group: int) -> Integers:
         """The columns of the people whom an unknown person's set cannot be."""
@@ -144,6 +151,8 @@ class Sets:
             a, b = np.divmod(np.unique(np.sort(self._of[edges], axis=1) @ (size, 1)), size)
             edges = np.column_stack([a, b])[(a != b) & (a < self.count)]
             odds = self._odds(edges := edges[self._allowed(edges)])
+            a, b = edges[grown := (edges[:, 1] >= self.count) & (self._home[edges[:, 1]] == edges[:, 1])].T
+            odds[grown] = tempered(odds[grown], compare_pairs(self.signatures[a], self._vouched[b - self.count]))
             margins = self._margins(edges := edges[odds > UNLIKE], odds[odds > UNLIKE])
             if (top := margins.max(initial=-np.inf)) < 0:
                 return
@@ -185,3 +194,11 @@ class Sets:
         self.signatures[grown] = self.labels.likeness.signatures(self.pools[grown])
         homes[movers] = targets
         self._of = homes[self._of]
+
+
+def tempered(learned: Floats, vouched: Floats) -> Floats:
+    """The odds by what was learned of a person, less what speaks against them in the faces that the user vouched for.
+
+    Otherwise a chain of lucky matches, or a blend of two faces, could carry a name to somebody who is plainly another.
+    """
+    return learned + np.minimum(0, vouched - MAYBE)

@@ -1,16 +1,17 @@
 """Who a face is, by the harmonic solution on the small graph around it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from app.faces.likeness import LEAST_WEIGHT, compare
-from app.faces.odds import MAYBE, NAMED, UNLIKE
+from app.faces.odds import MAYBE, NAMED, SURE, UNLIKE
 from app.learn.arrays import Floats, Integers
 from app.learn.harmonic import solve_grounded
-from app.naming.joining import Sets
+from app.naming.joining import Sets, tempered
 from app.naming.labels import CONFIRMED
+from app.store.people import Example
 
 NAMED_AT = 0.5  # the confidence at which the best person's edge outweighs the sink and the runner-up
 SUGGESTED_AT = 1 / (1 + np.exp(NAMED - MAYBE))  # the score of a lone face with the odds MAYBE
@@ -54,6 +55,7 @@ class Judge:
         self._groups = np.unique(sets.of[sets.of < sets.count])
         self._nodes = np.r_[self._groups, sets.count + np.arange(len(sets.labels.people))]
         self._pools, self._signatures = sets.pools[self._nodes], sets.signatures[self._nodes]
+        self._views = sets.learned_views()
 
     def verdict(self, pool: Floats, track: int | None, own: int | None, but: Collection[int] = ()) -> Verdict:
         """For the (1, d + 3) pool of a track. `own` is its sighting among the sets, and `but` are people it is not."""
@@ -61,24 +63,34 @@ class Judge:
         if not len(labels.people):
             return Verdict()
         signature, (pools, signatures) = labels.likeness.signatures(pool), self._without(own)
-        (direct,), _ = labels.match(signature, [labels.on_track(track)])
-        direct[np.isin(labels.people, list(but)) & (direct < CONFIRMED)] = -np.inf
-        (to_nodes,) = compare(signature, signatures)
-        near = np.flatnonzero((to_nodes[:unknown] > UNLIKE) & (direct.max() < CONFIRMED))
-        near, odds = near[np.argsort(-to_nodes[near])[:RIVALS]], np.maximum(direct, to_nodes[None, unknown:])
-        if len(near):  # Each group is judged as it would be with this face in it.
-            joined = labels.likeness.signatures(pools[near] + pool)
-            odds = np.vstack([odds, np.maximum(labels.match(joined)[0], compare(joined, signatures[unknown:]))])
-            for row, group in enumerate(self._groups[near], start=1):
-                odds[row, self._sets.barred(group)] = -np.inf
+        direct, odds = self._to_people(signature, signatures[unknown:], own, labels.on_track(track))
+        direct = np.where(np.isin(labels.people, list(but)) & (direct[0] < CONFIRMED), -np.inf, direct[0])
+        (to_groups,) = compare(signature, signatures[:unknown])
+        near = np.flatnonzero((to_groups > UNLIKE) & (direct.max() < CONFIRMED))
+        if len(near := near[np.argsort(-to_groups[near])[:RIVALS]]):  # Each is judged with this face in it.
+            _, theirs = self._to_people(labels.likeness.signatures(pools[near] + pool), signatures[unknown:], own)
+            for row, group in enumerate(self._groups[near]):
+                theirs[row, self._sets.barred(group)] = -np.inf
+            odds = np.vstack([odds, theirs])
         odds[:, barred := np.isinf(direct)] = -np.inf
-        scores = _harmonic(odds - self._bar, to_nodes[near] - self._bar, pools[near, -1])
+        scores = _harmonic(odds - self._bar, to_groups[near] - self._bar, pools[near, -1])
         return Verdict(
             scores=ranked(labels.people, scores, 1e-9),
             odds=ranked(labels.people, direct, -np.inf),
             barred=frozenset(labels.people[barred].tolist()),
             suggestion=next(iter(ranked(labels.people, odds[0], self._bar - NAMED + MAYBE)), None),
         )
+
+    def _to_people(
+        self, faces: Floats, people: Floats, own: int | None, *said: Sequence[Example]
+    ) -> tuple[Floats, Floats]:
+        """(faces, people) the log-odds by the references alone, and with what has been learned."""
+        (direct, _), (views, sightings) = self._labels.match(faces, said), self._views
+        learned, others = compare(faces, people), sightings != own
+        # A single view gives a stranger many chances, so it must match surely where the whole person need only match.
+        to_views = compare(views[others], faces) - (SURE - NAMED)
+        np.maximum.at(learned.T, self._sets.of[sightings[others]] - self._sets.count, to_views)
+        return direct, np.maximum(direct, tempered(learned, direct))
 
     def _without(self, sighting: int | None) -> tuple[Floats, Floats]:
         """The nodes' pools and signatures with one sighting taken out, since a face is no evidence for itself."""

@@ -137,9 +137,9 @@ def calibrate(space: Likeness, cosines: Floats, traits: Floats, kinds: Integers)
     start = np.r_[np.eye(len(TRAITS))[0], np.eye(len(TRAITS))[0], 1, 1]
     likeness, _ = with_odds(minimize(loss, start).x)
     # A flaw may not lift a pair over even odds, as real cameras spoil faces in more ways than are imitated here. Its
-    # offset may only make up for the gain that it takes away, at the cosine where two clean faces are undecided.
+    # offset must at least balance its gain, at the cosine where two clean faces are undecided.
     clean = traits.mean(axis=(0, 1)) * np.isin(TRAITS, ["constant", "crowding"])
-    least = np.minimum(0, likeness.gain * 2 * (clean @ likeness.offset))
+    least = likeness.gain * 2 * (clean @ likeness.offset)
     flaws = np.isin(TRAITS, ["poorness", "turn"])
     return replace(likeness, offset=np.where(flaws, np.maximum(likeness.offset, least), likeness.offset))
 

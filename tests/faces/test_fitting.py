@@ -1,12 +1,14 @@
-"""The script that fits a network, on made-up embeddings, and what SFace's fit does for real faces."""
+"""The script that fits a likeness, on made-up embeddings, and what SFace's fit does for real faces."""
 
 import importlib
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
+from app.faces.likeness import compare_pairs
 from app.faces.networks import SFACE
+from app.faces.odds import NAMED
 from app.faces.view import USABLE
 from app.media.files.photos import read_photo
 from tests.material import COLLINS, HOPPER, ROOT
@@ -15,40 +17,49 @@ from tests.material import COLLINS, HOPPER, ROOT
 @pytest.fixture
 def fit(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "scripts" / "benchmarks")
-    return importlib.import_module("fit_network")
+    script = importlib.import_module("fit_network")
+    monkeypatch.setattr(script, "CENTRES", 8)
+    monkeypatch.setattr(script, "DRAWS", 12)
+    return script
 
 
-def test_a_background_damps_what_disguises_change_and_spreads_a_crowded_group(fit):
-    rng = np.random.default_rng(0)
-    plain = rng.normal(size=(2000, 128))
-    plain[:400] = 0.6 * plain[:400] + rng.normal(size=128)
-    shifts = rng.normal(size=(500, 128)) * np.r_[10, np.ones(127)]
-
-    background = fit.fit_background(plain, shifts)
-
-    assert background.damping[0, 0] < 0.3 * background.damping[1, 1]
-    _, scales = background.place(plain)
-    assert np.median(scales[:400]) < 0.8 * np.median(scales[400:])
-
-
-def test_distances_keep_their_rate_of_false_matches_on_another_ruler(fit):
-    old = np.array([1.0, 1.1, 1.2, 1.25, 1.3, 1.4])
-    tuned = replace(SFACE.distances, first_sight=1.1, clear_lead=0.05, jumps=(1.3, 0.5))
-    carried = fit.carry_over(tuned, old, 2 * old - 1.4)
-    assert (carried.first_sight, carried.clear_lead, carried.jumps) == (0.8, 0.1, (1.2, 0.3))
-    assert carried.graph.width == pytest.approx(2 * tuned.graph.width, abs=1e-3)
+def made_up(seed, families, members, photos):
+    """Relatives share a third of their face, and one direction is nothing but noise."""
+    labelled, rng = importlib.import_module("labelled_faces"), np.random.default_rng(seed)
+    faces, embeddings = [], []
+    for family in range(families):
+        shared = rng.normal(size=24)
+        for member in range(members):
+            own = 0.7 * shared + rng.normal(size=24)
+            for photo in range(photos):
+                labels = f"F{family}" * (members > 1), f"{seed}/{family}/{member}", f"{seed}/{family}/{member}/{photo}"
+                faces.append((*labels, photo % 2, 0, 1))
+                embeddings.append(1 + own + rng.normal(size=24) * np.r_[6, np.ones(23)])
+    return labelled.LabelledFaces(np.array(faces, labelled.FACE), np.array(embeddings))
 
 
-def test_a_mask_costs_no_name_and_sunglasses_are_noticed(fit, yunet_reader):
-    photos, rng = [read_photo(COLLINS), read_photo(HOPPER)], np.random.default_rng(0)
+def test_a_fit_shrinks_the_noise_and_gives_true_odds_for_other_families(fit):
+    likeness = fit.fit(made_up(0, 40, 3, 10), made_up(1, 200, 1, 2))
+    assert likeness.whitening[0, 0] < 0.4 * likeness.whitening[1, 1]
+
+    pools, kinds = fit.draw_trials(likeness, made_up(2, 40, 3, 10), np.random.default_rng(0))
+    said, weights = expit(compare_pairs(*map(likeness.signatures, pools))), fit.weights_of(kinds)
+    for some in said < 0.1, (said > 0.1) & (said < 0.8), said > 0.8:
+        expected, found = (np.average(each[some], weights=weights[some]) for each in (said, kinds == 0))
+        assert found == pytest.approx(expected, abs=0.1)
+
+
+def test_neither_a_mask_nor_sunglasses_cost_a_name_or_give_one(fit, yunet_reader):
+    disguises, rng = importlib.import_module("disguises"), np.random.default_rng(0)
+    photos = [read_photo(COLLINS), read_photo(HOPPER)]
     faces = [yunet_reader.detector.detect(photo)[0] for photo in photos]
 
     def views(draw):
         drawn = (draw(photo, face.landmarks, rng) for photo, face in zip(photos, faces, strict=True))
         return [yunet_reader.read(photo, yunet_reader.detector.detect(photo)[:1])[0] for photo in drawn]
 
-    bare, masked, shaded = map(views, (lambda photo, *_: photo, fit.disguises.with_mask, fit.disguises.with_sunglasses))
-    assert min(view.quality for view in masked) > USABLE
-    assert ((SFACE.between(bare, masked) < SFACE.distances.likely_same) == np.eye(2)).all()
-    shades = [SFACE.background.shaded(SFACE.points(each).vectors) for each in (bare, shaded)]
-    assert shades[0].max() < 0.2 < shades[1].min()
+    bare = views(lambda photo, *_: photo)
+    for hidden in views(disguises.with_mask), views(disguises.with_sunglasses):
+        assert min(view.quality for view in hidden) > USABLE
+        for others in bare, hidden:
+            assert ((SFACE.odds(others, hidden) >= NAMED) == np.eye(2)).all()

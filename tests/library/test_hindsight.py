@@ -22,11 +22,13 @@ def test_a_turning_head_in_a_later_file_names_an_earlier_profile(shelf):
     assert shelf.names() == ["Ann", "Ann"]
 
 
-@pytest.mark.parametrize("visits", [1, 5, 40])
-def test_tracks_that_blend_two_people_carry_no_name_across(shelf, visits):
+@pytest.mark.parametrize(("visits", "noticed"), [(1, True), (5, False), (40, False)])
+def test_tracks_that_blend_two_people_carry_no_name_across(shelf, visits, noticed):
+    """Blends that the tracker did not notice are outweighed only by several sightings of the other person."""
     shelf.enrol("Ann", ANN)
     ann, bob = seen(ANN, 0.2), seen(BOB, 0.2)
-    shelf.add("dissolve.mp4", *(blend(ann, bob, share) for share in (0, 0.2, 0.4, 0.5, 0.6, 0.8)))
+    shares = 0, 0.2, 0.4, 0.5, 0.6, 0.8
+    shelf.add("dissolve.mp4", *(track(blend(ann, bob, s), 30 * s, doubtful=noticed and s > 0) for s in shares))
     shelf.add("bob.mp4", *(seen(BOB, 0.3) for _ in range(visits)))
     assert shelf.names("dissolve.mp4")[0] == "Ann"
     assert set(shelf.names("bob.mp4")) == {None}

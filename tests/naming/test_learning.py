@@ -1,5 +1,7 @@
 """What the graph learns, and what it must never learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -48,10 +50,22 @@ def test_more_visits_in_a_learned_pose_never_take_the_name_away():
     assert home.glance(face(1, 0.7)) == "Ann"
 
 
-def test_a_track_that_reaches_somebody_else_loses_its_name_and_its_lessons():
+def test_a_pose_that_was_seen_once_is_known_after_hours_of_another():
     home = Household()
-    assert home.visit(*turning(1), face(2, 0.3))[-1] == "Bob"
-    assert home.glance(PROFILE) is None
+    home.visit(*turning(1))
+    for visit in range(20):
+        home.visit(*(face(1, 0.4, 10 * visit + towards) for towards in range(1, 6)))
+    assert home.glance(PROFILE) == "Ann"
+
+
+def test_a_long_profile_takes_neither_the_name_nor_the_lesson_from_the_frontal_view_before_it():
+    home, profile = Household(), replace(PROFILE, turn=1.0)
+    assert set(home.visit(face(1, 0.2), *[profile] * 30)) == {"Ann"}
+    assert home.visit(profile) == ["Ann"]
+
+
+def test_a_lucky_first_view_loses_its_name_to_views_that_are_as_clear():
+    assert Household().visit(face(1, 0.82), *(face(1, 1.1, 5) for _ in range(3)))[::3] == ["Ann", None]
 
 
 def test_a_poor_face_is_neither_named_nor_learned():
