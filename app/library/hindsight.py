@@ -7,7 +7,7 @@ import numpy as np
 
 from app.faces.likeness import as_tracks
 from app.faces.network import Network
-from app.faces.odds import LIKELY, MAYBE, NAMED
+from app.faces.odds import LIKELY, NAMED
 from app.faces.view import USABLE
 from app.learn.arrays import Integers, Mask
 from app.library.footage import Footage
@@ -54,8 +54,7 @@ class Naming:
             labels, pools, said, np.where(seconds > 0, NAMED, LIKELY), pairs=pairs, beside=footage.seen_together
         )
         self.people, self.odds = sets.people, sets.support()
-        suggested = (self.people == NOBODY) & (self.odds >= MAYBE)
-        self.suggestions = np.where(suggested, sets.likeliest(), NOBODY)
+        self.suggestions = sets.likeliest()  # However faint: they are shown when asked for, the likeliest first.
         # A group has the id of its first track, which stays as the library grows. One that is too poor to ask has none.
         firsts, best = np.full(len(sets.pools), np.iinfo(np.int64).max), np.zeros(len(sets.pools))
         np.minimum.at(firsts, sets.of, tracks["id"])

@@ -73,7 +73,7 @@ class Sets:
         return self._ids(self.of)
 
     def likeliest(self) -> Integers:
-        """(n,) the id of the person whom each unnamed sighting's set is most like, or NOBODY."""
+        """(n,) the id of the person whom each unnamed sighting's set is most like, if not plainly unlike them."""
         return self._ids(self._likeliest[self.of])
 
     def support(self) -> Floats:
