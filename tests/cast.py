@@ -63,7 +63,7 @@ class Household:
         self.namer = Namer(self.gallery, learn)
         self.track, self._time = 0, 0.0
 
-    def show(self, views_by_track, false_tracks=None, frontal=False):
+    def show(self, views_by_track, false_tracks=None):
         self.gallery.sync()
         self._time += 0.2
         faces = [
@@ -72,7 +72,6 @@ class Household:
                 (100 * place, 0, 80, 80),
                 replace(view, track=track, date=self._time),
                 has_moved=True,
-                frontal=frontal,
             )
             for place, (track, view) in enumerate(views_by_track.items())
         ]

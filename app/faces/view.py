@@ -7,6 +7,7 @@ from app.faces.landmarks import Landmarks
 from app.learn.arrays import Floats
 
 USABLE = 0.3  # the quality below which a face is not learned, nor asked about
+CLEAR = 0.6  # the quality from which faces can be told apart well enough to count them
 
 Flaw: TypeAlias = Literal["small", "dark", "turned"]
 

@@ -1,76 +1,69 @@
 """The looks that a track has had, against which each new one must hold up.
 
 One face can become another too smoothly for any two frames to show it, in a dissolve or behind something that passes.
-But an embedding changes much only when the head turns. A change with no turn to explain it is another person.
+But an embedding changes much only when the head turns, comes nearer or is half hidden. A change with nothing to
+explain it is another person.
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from app.faces.detector import Detection
-from app.faces.likeness import compare
+from app.faces.likeness import as_tracks, compare
 from app.faces.network import Network
-from app.faces.odds import LIKELY, SAME_VIEW
+from app.faces.odds import NAMED, SAME_VIEW
 from app.faces.view import View
 from app.learn.arrays import Floats
 
 KEPT = 32
-# A head has turned only if its landmarks have both travelled in the picture and changed their pose. Each of these is
-# about a turn of 45 degrees.
-TRAVEL, NEW_POSE = 0.2, 0.3  # in face sizes; in the units of `Network.pose`
-POSE_NOISE, PROFILE_POSE_NOISE = 0.1, 0.25  # The first is between any two faces. A profile's landmarks are guesses.
-TURNED, SPOILT = 4, 30  # by which the odds may fall for each 45 degrees, and times the square of a view's poorness
-SHARP, FRONTAL = 0.9, 0.15  # a quality; a pose
+# Each of these is about a turn of 45 degrees: the landmarks' travel in face sizes, and a change in `Network.pose`.
+TRAVEL, NEW_POSE = 0.2, 0.3
+# The log-odds by which one person's looks may fall short of NAMED. More cuts fewer tracks, and notices fewer swaps.
+TURNED = 4  # for each 45 degrees that the head may have turned
+TRAVELLED = 3  # for each of its own sizes by which a face has moved, and so into another light
+SPOILT = 50  # times the square of the poorer view's poorness
 
 
 @dataclass(frozen=True)
 class Look:
-    """A view as tracking compares it."""
+    """A face with its embedding."""
 
     face: Detection
     view: View
-    pose: Floats  # (10,)
-    signature: Floats  # (1, d + 3) of the view
-
-    @classmethod
-    def of(cls, network: Network, face: Detection, view: View) -> Self:
-        return cls(face, view, network.pose(face), network.signatures([view]))
-
-    @property
-    def frontal(self) -> bool:
-        """Whether it is as good as a photo: sharp, and neither turned nor bowed."""
-        return self.view.quality >= SHARP and self.view.turn == 0 and float(self.pose @ self.pose) < FRONTAL**2
 
 
 class Looks:
-    """Oldest first."""
+    """Those of one track."""
 
-    def __init__(self, first: Look) -> None:
-        self._looks = [first]
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._kept: list[Look] = []  # oldest first
+        self._pool = np.zeros((1, network.dimensions + 3), np.float32)
 
     def add(self, look: Look) -> None:
-        """Only if it is a change, so that a slow one cannot push out the look that it began from."""
-        if compare(look.signature, self._looks[-1].signature)[0, 0] < SAME_VIEW + 2:
-            self._looks = [*self._looks, look][-KEPT:]
+        """It is kept only if it is a change, so that a slow one cannot push out the look that it began from."""
+        self._pool += self._network.pools([look.view])
+        if not self._kept or self._network.odds([look.view], [self._kept[-1].view])[0, 0] < SAME_VIEW:
+            self._kept = [*self._kept, look][-KEPT:]
+        pools = np.concatenate([as_tracks(self._pool), self._network.pools([look.view])])
+        self._signatures = self._network.likeness.signatures(pools)
 
-    def margins(self, look: Look) -> Floats:
-        """(looks,) the odds with each, beyond the least that a turn could explain. Below 0 they are two people."""
-        poorness = 1 - np.minimum(look.view.quality, [known.view.quality for known in self._looks])
-        odds = compare(look.signature, np.concatenate([known.signature for known in self._looks]))[0]
-        return np.asarray(odds - LIKELY - 1 + TURNED * self._turns(look) + SPOILT * poorness**2)
+    def odds(self, signatures: Floats) -> Floats:
+        """(n,) that each of n faces is this person, by all the looks together or by the latest."""
+        return np.asarray(compare(signatures, self._signatures).max(axis=1))
 
-    def last_of_another(self, look: Look) -> Look | None:
-        """The latest that cannot be of the same person."""
-        others = np.flatnonzero(self.margins(look) < 0)
-        return self._looks[others[-1]] if len(others) else None
-
-    def _turns(self, look: Look) -> Floats:
-        """(looks,) the most that the head may have turned since each: 1 is about 45 degrees."""
-        shifts = look.face.landmarks - np.array([known.face.landmarks for known in self._looks])
-        travel = np.linalg.norm(shifts, axis=2).mean(axis=1) / look.face.box.size
-        change = np.linalg.norm(look.pose - np.array([known.pose for known in self._looks]), axis=1)
-        profile = np.maximum(look.view.turn, [known.view.turn for known in self._looks])
-        new_pose = np.maximum(0, change - POSE_NOISE) + PROFILE_POSE_NOISE * profile
-        return np.asarray(np.minimum(travel / TRAVEL, new_pose / NEW_POSE))
+    def test(self, look: Look) -> tuple[float, Look | None]:
+        """The least margin by which a new look holds up, and the latest that cannot be of the same person."""
+        pose, kept = self._network.pose, self._kept
+        poorness = 1 - np.minimum(look.view.quality, [known.view.quality for known in kept])
+        sizes = [known.face.box.size for known in kept]
+        shifts = look.face.landmarks - np.array([known.face.landmarks for known in kept])
+        travel = np.linalg.norm(shifts, axis=2).mean(axis=1) / np.minimum(look.face.box.size, sizes)
+        change = np.linalg.norm(pose(look.face) - np.array([pose(known.face) for known in kept]), axis=1)
+        profile = np.maximum(look.view.turn, [known.view.turn for known in kept])  # Its landmarks are guesses.
+        turns = np.minimum(travel / TRAVEL, change / NEW_POSE + profile)
+        odds = self._network.odds([look.view], [known.view for known in kept])[0]
+        margins = odds - NAMED + TURNED * turns + TRAVELLED * travel + SPOILT * poorness**2
+        others = np.flatnonzero(margins < 0)
+        return float(margins.min()), kept[others[-1]] if len(others) else None

@@ -18,7 +18,6 @@ class TrackedFace:
     certain: bool = True  # the detector has been sure that it is a face
     still_for: float = 0  # seconds since it moved
     has_moved: bool = False
-    frontal: bool = False  # the view is as good as a photo
     roll: float = 0  # radians clockwise by which the head is tilted
     picture_since: float | None = None  # the date after which it is taken for a picture of a face; None if it is live
     held_up: bool = False  # it is surely a picture, and one that somebody carries

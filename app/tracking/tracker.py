@@ -5,22 +5,26 @@ import secrets
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import count, product
+from itertools import count
+
+import numpy as np
 
 from app.faces.detector import MAX_FACES, SAME_PLACE, Detection
 from app.faces.geometry import Rect
-from app.faces.likeness import compare
+from app.faces.odds import UNLIKE
 from app.faces.reader import FaceReader
+from app.faces.view import CLEAR
 from app.media.frame import Frame
 from app.tracking.lookout import Lookout
-from app.tracking.looks import Look
+from app.tracking.looks import Look, Looks
+from app.tracking.matching import best_pairs, shown, unrivalled
 from app.tracking.motion import Motion
 from app.tracking.scene import Scene
-from app.tracking.track import AWAITED_FOR, VOUCHED_GAP, Track
+from app.tracking.track import SOONEST, VOUCHED_GAP, Track
 
 NEW_FACE = 0.75  # the detector's score that starts a track. Lower shows dimmer faces, and patterns on shirts.
 HELD_FACE = 0.88  # the same in front of somebody's chest, where a print is likelier than a child
-LINGER = 1.5  # seconds for which a lost track may be taken up again by a close embedding
+LINGER = 3  # seconds for which a lost track may be taken up again by a close embedding
 PORTRAIT_LINGER = 30  # the same for a motionless face, which people walk past
 EMBEDDINGS_A_SECOND = 15  # for the faces that can wait. More learns a crowd sooner, and costs more.
 SMALLEST_FACE = 32  # pixels across, unless the user says; in a large picture, a fiftieth of its diagonal
@@ -74,10 +78,12 @@ class Tracker:
         followed, doubtful = self._follow(frame)
         faces = self._look(frame, followed, doubtful)
         self._visible = followed
-        false_tracks = self._identify(frame, self._let_flow(frame, faces, doubtful))
+        self._false_tracks: dict[int, float] = {}
+        if faces:
+            self._match(frame, faces)
         self._visible.sort(key=lambda track: track.number)
         tracked = tuple(track.tracked(self._picture) for track in self._visible)
-        return Scene(frame.source, frame.time, frame.date, tracked, false_tracks)
+        return Scene(frame.source, frame.time, frame.date, tracked, self._false_tracks)
 
     def _begin(self, frame: Frame) -> None:
         picture = Rect.of(frame.picture.luma)
@@ -87,7 +93,13 @@ class Tracker:
         self._budget = min(self._budget + max(0, earned), max(1, earned), MAX_FACES)
         self._period, self._time = frame.time - self._time, frame.time
         for track in self._tracks:
-            track.collect(frame.time)
+            # At a set time, and not when it is ready, so that a replay is repeatable.
+            if track.awaited and not track.was_just_embedded(frame.time):
+                margin, other = track.looks.test(look := track.awaited.result())
+                if other:  # This frame's own embedding will decide.
+                    track.awaited, track.watched = None, True
+                else:
+                    track.embedded(frame.time, look, margin)
         lost = [track for track in self._tracks if track not in self._visible]
         for track in lost:
             away = frame.time - track.seen_at
@@ -99,8 +111,8 @@ class Tracker:
     def _follow(self, frame: Frame) -> tuple[list[Track], dict[Track, Rect]]:
         """The tracks that their pixels alone have carried on, and the others with where to look for each."""
         luma, followed, doubtful = frame.picture.luma, [], {}
-        found = {track: track.follow(luma) for track in self._visible}
-        waiting = sorted((track for track in found if track.overdue(frame.time) >= 0), key=lambda t: t.embedded_at)
+        found = {track: track.follow(luma, frame.time) for track in self._visible}
+        waiting = sorted((track for track in found if track.is_due(frame.time)), key=lambda t: t.embedded_at)
         self._due = set(waiting[: int(self._budget + 1e-3)])
         self._budget -= len(self._due)
         for track, (box, sure) in found.items():
@@ -108,14 +120,14 @@ class Tracker:
                 track.moved(luma, frame.time, box)
                 followed.append(track)
             else:
-                doubtful[track] = box if sure else track.box
+                doubtful[track] = box
         return followed, doubtful
 
     def _look(self, frame: Frame, followed: list[Track], doubtful: dict[Track, Rect]) -> list[Detection]:
         """The faces that are not being followed, largest first."""
         known = [track.box for track in followed]
-        lately_lost = [(t.box, t.roll) for t in self._tracks if t.luma is not None and t not in self._visible]
-        faces = self._look_at(frame, [*((box, t.roll) for t, box in doubtful.items()), *lately_lost], known)
+        lost = {t: t.expected(frame.time) for t in self._tracks if t.luma is not None and t not in self._visible}
+        faces = self._look_at(frame, [(box, track.roll) for track, box in (doubtful | lost).items()], known)
         known += [face.box for face in faces]
         area = self._motion.area_to_scan(frame.picture.luma, frame.time, known, missing=len(self._tracks) > len(known))
         if any(all(box.overlap(other) < 0.25 for other in known) for box in doubtful.values()):
@@ -137,10 +149,13 @@ class Tracker:
         return [f for f in faces if is_new(f.box) and self._filter.takes(f.box) and self._is_likely(f, others)]
 
     def _is_likely(self, face: Detection, others: Sequence[Rect]) -> bool:
-        if any(track.box.overlap(face.box) > SAME_PLACE for track in self._tracks if track.luma is not None):
+        if any(self._was_there(track, face) for track in self._tracks):
             return True
         on_a_chest = any(box.square(2.5).moved(0, 2.25 * box.size).contains(face.box.centre) for box in others)
         return face.believable and face.score >= (HELD_FACE if on_a_chest else NEW_FACE)
+
+    def _was_there(self, track: Track, face: Detection) -> bool:
+        return track.luma is not None and track.expected(self._time).overlap(face.box) > SAME_PLACE
 
     def _scan_scale(self) -> float:
         smallest = self._filter.min_face or max(
@@ -149,82 +164,80 @@ class Tracker:
         scale = min(self._detector.smallest / smallest, max(1, self._detector.smallest / SMALLEST_FACE))
         return min(scale, math.sqrt((4 if self._filter.min_face else 1) * MOST_SCANNED / self._picture.area))
 
-    def _let_flow(self, frame: Frame, faces: list[Detection], doubtful: dict[Track, Rect]) -> list[Detection]:
-        """Carries on the tracks whose face has changed only a little. Returns the faces that need an embedding now."""
-        luma, rest = frame.picture.luma, []
-        for face in faces:
-            near = [track for track in self._tracks if track.box.overlap(face.box) > 0.25]
-            near = [track for track in near if track in doubtful or track in self._visible]
-            track = near[0] if len(near) == 1 and near[0] not in self._visible else None
-            if track and self._can_wait(track) and track.flows_into(luma, face):
-                track.detected(luma, frame.time, face := self._upright(frame, face) if track in self._due else face)
-                self._visible.append(track)
-                if track in self._due:
-                    track.await_look(frame.time, _ROUTINE.submit(self._look_of, frame, face, track.number))
-            else:
-                rest.append(face)
-        return rest
+    def _match(self, frame: Frame, faces: list[Detection]) -> None:
+        """Gives each face the track that it continues, or a new one."""
+        luma, time = frame.picture.luma, frame.time
+        boxes = [face.box for face in faces] + [track.box for track in self._visible]
+        tracks = [track for track in self._tracks if track not in self._visible]
+        shares = np.array([shown(face.box, boxes, self._picture) for face in faces])
+        needed = np.array(
+            [[t.odds_needed(luma, time, f.box, s) for t in tracks] for f, s in zip(faces, shares, strict=True)]
+        )
+        # A face is not embedded if no embedding could part it from its track, or if the check can wait for its turn.
+        doubtful = needed > UNLIKE * shares[:, None]
+        recent = np.array([track.was_just_embedded(time) for track in tracks], bool)
+        vouched = unrivalled(needed) & (recent | ~doubtful) & np.array(list(map(self._can_wait, tracks)), bool)
+        for row, column in np.argwhere(vouched).tolist():
+            self._carry_on(frame, tracks[column], faces[row], shares[row])
+            tracks[column].watched |= bool(doubtful[row, column])
+
+        rows, columns = np.flatnonzero(~vouched.any(axis=1)), np.flatnonzero(~vouched.any(axis=0))
+        if len(rows):
+            looks = self._read(frame, [(self._upright(frame, faces[row]), shares[row]) for row in rows])
+            free, views = [tracks[column] for column in columns], [look.view for look in looks]
+            signatures, qualities = self._network.signatures(views), np.array([view.quality for view in views])
+            odds = np.array([qualities * track.looks.odds(signatures) for track in free]).reshape(-1, len(rows)).T
+            continued = {row: free[column] for row, column in best_pairs(odds - needed[np.ix_(rows, columns)]).items()}
+            for row, look in enumerate(looks):
+                self._take(frame, continued.get(row), look, shares[rows[row]])
+        for track in tracks:  # Whoever has been replaced can come back only by a close embedding.
+            if track not in self._visible and any(track.box.overlap(t.box) > SAME_PLACE for t in self._visible):
+                track.luma = None
+
+    def _carry_on(self, frame: Frame, track: Track, face: Detection, share: float) -> None:
+        """With no embedding, or with one that another thread works on."""
+        self._show(frame, track, face := self._upright(frame, face) if track in self._due else face, share)
+        if track in self._due:
+            track.embedding(frame.time)
+            track.awaited = _ROUTINE.submit(lambda: self._stamped(self._read(frame, [(face, share)])[0], track))
+
+    def _take(self, frame: Frame, track: Track | None, look: Look, share: float) -> None:
+        """A look continues its track only if it holds up against the earlier ones."""
+        margin, other = track.looks.test(look) if track else (math.inf, None)
+        if track and other:
+            self._false_tracks[track.number] = other.view.date
+            self._tracks.remove(track)
+            track, margin = None, math.inf
+        if track is None:
+            if look.view.quality < CLEAR and any(self._was_there(earlier, look.face) for earlier in self._tracks):
+                return  # It is most likely that face, half hidden, and a clearer look will tell.
+            track = Track(self._numbers.next(), Looks(self._network), frame.picture.luma, frame.time, look.face)
+            self._tracks.append(track)
+        self._show(frame, track, look.face, share)
+        track.embedding(frame.time)
+        track.embedded(frame.time, self._stamped(look, track), margin)
+
+    def _show(self, frame: Frame, track: Track, face: Detection, share: float) -> None:
+        sight = share * min(1, face.box.size / self._detector.ideal) * face.score / (1 + face.turn)
+        track.detected(frame.picture.luma, frame.time, face, sight)
+        self._visible.append(track)
 
     def _upright(self, frame: Frame, face: Detection) -> Detection:
         """For a face that is to be embedded."""
-        followed = any(track.roll == face.roll and track.box.overlap(face.box) > SAME_PLACE for track in self._tracks)
+        followed = any(track.roll == face.roll and self._was_there(track, face) for track in self._tracks)
         self._lookout.saw(face := self._detector.set_upright(frame.picture.bgr, face, followed=followed))
         return face
 
     def _can_wait(self, track: Track) -> bool:
-        return track not in self._due or (track.settled and self._period < AWAITED_FOR / 2)
+        return track not in self._due or (track.settled and self._period < SOONEST / 2)
 
-    def _look_of(self, frame: Frame, face: Detection, number: int) -> Look:
-        (view,) = self._reader.read(frame.picture.bgr, [face])
-        return self._stamped(Look.of(self._network, face, view), frame, number)
+    def _read(self, frame: Frame, faces: Sequence[tuple[Detection, float]]) -> list[Look]:
+        """Each face comes with how much of it is shown."""
+        views = self._reader.read(frame.picture.bgr, [face for face, _ in faces])
+        return [
+            Look(face, replace(view, quality=min(view.quality, float(share)), date=frame.date))
+            for (face, share), view in zip(faces, views, strict=True)
+        ]
 
-    def _stamped(self, look: Look, frame: Frame, number: int) -> Look:
-        return replace(look, view=replace(look.view, date=frame.date, track=self._numbers.stored(number)))
-
-    def _identify(self, frame: Frame, faces: list[Detection]) -> dict[int, float]:
-        """Embeds the faces, and gives each the track that it continues or a new one. Returns the false tracks."""
-        if not faces:
-            return {}
-        luma, time = frame.picture.luma, frame.time
-        faces = [self._upright(frame, face) for face in faces]
-        views = self._reader.read(frame.picture.bgr, faces)
-        looks = [Look.of(self._network, face, view) for face, view in zip(faces, views, strict=True)]
-        continued = self._continuations(frame, looks)
-        false_tracks = {}
-        for index, look in enumerate(looks):
-            track = continued.get(index)
-            if track and (other := track.looks.last_of_another(look)):
-                false_tracks[track.number] = other.view.date
-                self._tracks.remove(track)
-                track = None
-            number = track.number if track else self._numbers.next()
-            look = self._stamped(look, frame, number)
-            if track:
-                track.detected(luma, time, look.face)
-                track.embedded(time, look)
-            else:
-                track = Track(number, luma, time, look)
-                self._tracks.append(track)
-            self._visible.append(track)
-        for track in self._tracks:  # Whoever has been replaced can come back only by a close embedding.
-            if track not in self._visible and any(track.box.overlap(face.box) > 0.25 for face in faces):
-                track.luma = None
-        return false_tracks
-
-    def _continuations(self, frame: Frame, looks: list[Look]) -> dict[int, Track]:
-        """The nearest embeddings are paired first, so that two people who cross keep their own tracks."""
-        free, pairs = [track for track in self._tracks if track not in self._visible], []
-        for track, (index, look) in product(free, enumerate(looks)):
-            box = look.face.box
-            if math.dist(box.centre, track.box.centre) < 3 * box.size:
-                others = [other.box for other in self._tracks if other is not track and other.luma is not None]
-                others += [other.face.box for other in looks if other is not look]
-                crowded = any(box.overlap(other) > 0.1 for other in others)
-                odds = float(compare(track.look.signature, look.signature)[0, 0])
-                if odds >= track.odds_needed(frame.picture.luma, frame.time, look, crowded):
-                    pairs.append((-odds, index, track))
-        continued: dict[int, Track] = {}
-        for _, index, track in sorted(pairs, key=lambda pair: pair[0]):
-            if index not in continued and track not in continued.values():
-                continued[index] = track
-        return continued
+    def _stamped(self, look: Look, track: Track) -> Look:
+        return Look(look.face, replace(look.view, track=self._numbers.stored(track.number)))

@@ -4,12 +4,11 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from app.faces.view import View
+from app.faces.view import CLEAR, View
 from app.media.frame import Box
 from app.naming.namer import NamedFace
 from app.visits.results import Shot, VisitReason
 
-CLEAR = 0.6  # the quality from which faces can be told apart well enough to count visitors
 GOOD = 0.85  # the quality of a good look. Lower alerts about more strangers, and about family who went unnamed.
 KEPT_VIEWS = 6
 

@@ -83,6 +83,22 @@ def test_two_people_who_cross_keep_their_own_names(in_front):
     assert [face.name for face in seen[-1]] == [None, "Eileen"]
 
 
+@pytest.mark.parametrize("fps", [10, 30])
+@pytest.mark.usefixtures("default_models")
+def test_somebody_who_walks_behind_a_pillar_keeps_their_track_and_their_name(fps):
+    walk = (picture((EILEEN, x)) for x in range(100, 560, 240 // fps))
+    seen = Stage(fps).play(cv2.rectangle(frame, (250, 0), (390, 360), (60, 70, 80), -1) for frame in walk)
+    assert not seen[len(seen) // 2]
+    assert [face.name for face in seen[-1]] == ["Eileen"]
+    assert {face.track for faces in seen for face in faces if face.name} == {1}
+
+
+@pytest.mark.usefixtures("default_models")
+def test_a_face_keeps_its_name_as_it_leaves_the_picture():
+    seen = Stage(fps=30).play(picture((EILEEN, x)) for x in range(480, 720, 6))
+    assert {(face.name, face.track) for faces in seen for face in faces} == {("Eileen", 1)}
+
+
 @pytest.mark.usefixtures("default_models")
 def test_a_face_and_its_mirror_image_are_both_named():
     mirrored = np.ascontiguousarray(EILEEN[:, ::-1])
@@ -151,8 +167,8 @@ def test_night_names_no_stranger_after_a_night_of_learning():
 
 
 @pytest.mark.usefixtures("default_models")
-def test_a_night_picture_is_refused_as_a_reference_by_the_network_that_it_would_confuse():
-    view = choose_face(reader("yunet", DLIB), at_night(picture((GRACE, 320, 0.6))), None)
+def test_a_night_picture_is_refused_as_a_reference():
+    view = choose_face(reader("yunet", DLIB), at_night(at_night(picture((GRACE, 320, 0.4))), seed=1), None)
     with pytest.raises(UnfitPhotoError, match="too dark"):
         Enroller(Stage(network=DLIB).store).enrol("Grace", view)
 
@@ -168,4 +184,4 @@ def test_cameras_share_the_learner_but_no_track():
     stage = Stage()
     (door,), (hall,) = (stage.play(swaying(EILEEN, 1), source)[0] for source in ("door", "hall"))
     assert door.track != hall.track
-    assert {node.source for node, _ in stage.engine.gallery.nodes()} == {"door", "hall"}
+    assert {centroid.source for centroid in stage.engine.gallery.centroids} == {"door", "hall"}
