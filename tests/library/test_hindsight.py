@@ -16,7 +16,7 @@ def test_somebody_who_is_enrolled_later_is_found_and_strangers_are_not(shelf):
 
 def test_a_turning_head_in_a_later_file_names_an_earlier_profile(shelf):
     shelf.enrol("Ann", ANN)
-    shelf.add("old.mp4", seen(ANN, 1.3, towards=1, turn=1))
+    shelf.add("old.mp4", seen(ANN, 1.15, towards=1, turn=1))
     assert shelf.names() == [None]
     shelf.add("new.mp4", seen(ANN, 0.7, towards=1, turn=0.5))
     assert shelf.names() == ["Ann", "Ann"]
