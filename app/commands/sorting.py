@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice
 
 from app.commands import options
+from app.commands.answering import tell
 from app.commands.console import clock, say, table
 from app.commands.pictures import leave_picture
 from app.commands.unknown import MOST_ON_THE_SHEET, add_yes
@@ -118,15 +119,15 @@ def _leave_sheet(library: Library, rows: Mapping[int, Sequence[Moment]]) -> None
 
 
 def _name(library: Library, given: argparse.Namespace) -> None:
-    say(answers.name_group(library, given.ids, given.name, but=given.but, insist=given.yes).sentence)
+    tell(library.store, lambda: answers.name_group(library, given.ids, given.name, but=given.but, insist=given.yes))
 
 
 def _confirm(library: Library, given: argparse.Namespace) -> None:
-    say(answers.name_moment(library, given.ids, given.name, but=given.but, insist=given.yes).sentence)
+    tell(library.store, lambda: answers.name_moment(library, given.ids, given.name, but=given.but, insist=given.yes))
 
 
 def _reject(library: Library, given: argparse.Namespace) -> None:
-    say(answers.reject_moment(library, given.ids).sentence)
+    tell(library.store, lambda: answers.reject_moment(library, given.ids))
 
 
 def _merge(library: Library, given: argparse.Namespace) -> None:
@@ -135,11 +136,13 @@ def _merge(library: Library, given: argparse.Namespace) -> None:
 
 def _ignore(library: Library, given: argparse.Namespace) -> None:
     chosen = {"moments" if given.moments else "groups": given.ids}
-    say(answers.sort(library, "no-face" if given.not_a_face else "hide", **chosen, but=given.but).sentence)
+    tell(
+        library.store, lambda: answers.sort(library, "no-face" if given.not_a_face else "hide", **chosen, but=given.but)
+    )
 
 
 def _restore(library: Library, given: argparse.Namespace) -> None:
-    say(answers.sort(library, "restore", moments=given.ids).sentence)
+    tell(library.store, lambda: answers.sort(library, "restore", moments=given.ids))
 
 
 def _mark(library: Library, given: argparse.Namespace) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from app.commands import options
-from app.commands.console import say
+from app.commands.answering import tell
 from app.people.roster import Roster
 
 
@@ -13,4 +13,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> None:
     with options.existing_store(given) as store:
-        say(Roster(store).undo())
+        tell(store, Roster(store).undo)

@@ -6,8 +6,10 @@ import time
 from datetime import datetime
 
 from app.commands import options
+from app.commands.answering import tell
 from app.commands.console import say, table
 from app.commands.pictures import leave_picture
+from app.errors import NotFoundError
 from app.outputs.contact_sheet import contact_sheet
 from app.outputs.history import local_time
 from app.people.roster import Roster
@@ -25,6 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     name = add("name", _name, "say who a group is; its past visits get the name too")
     name.add_argument("group", type=int, metavar="ID")
     name.add_argument("name", metavar="NAME")
+    others = "faces that show somebody else, counted from the left on the sheet"
+    name.add_argument("--except", dest="but", nargs="+", default=(), type=int, metavar="N", help=others)
     add_yes(name)
     add("reject", _reject, "say that a group is not the person suggested").add_argument("group", type=int, metavar="ID")
     add("ignore", _ignore, "stop listing a group").add_argument("group", type=int, metavar="ID")
@@ -61,14 +65,15 @@ def _when(group: Group, date: float | None) -> str:
 
 
 def _name(store: Store, given: argparse.Namespace) -> None:
-    say(Roster(store).name_group(given.group, given.name, insist=given.yes).sentence)
+    roster = Roster(store)
+    faces = dict(enumerate(roster.group(given.group).faces, start=1))
+    if lost := set(given.but) - faces.keys():
+        raise NotFoundError(f"Group {given.group} has no face {min(lost)}. Count from 1, left to right on the sheet.")
+    tell(store, lambda: roster.name_group(given.group, given.name, but=[faces[n] for n in given.but], insist=given.yes))
 
 
 def _reject(store: Store, given: argparse.Namespace) -> None:
-    roster = Roster(store)
-    say((action := roster.reject_group(given.group)).sentence)
-    if mistaken := [reference for reference in roster.mistaken_references(action.id) if not reference.in_use]:
-        say(f"That face was once confirmed as {mistaken[0].name}. That no longer counts; the page can move it.")
+    tell(store, lambda: Roster(store).reject_group(given.group))
 
 
 def _ignore(store: Store, given: argparse.Namespace) -> None:

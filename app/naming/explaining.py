@@ -1,12 +1,15 @@
 """In plain words and in faces: the path by which a face got its name, or what keeps a name from it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+import cv2
 import numpy as np
 
-from app.errors import NotFoundError
+from app.errors import FamiliarError, NotFoundError
 from app.faces.view import View
+from app.media.files.photos import decode_jpeg
 from app.naming.belief import Belief
 from app.naming.chains import chain
 from app.naming.gallery import Gallery
@@ -21,6 +24,8 @@ _FLAWS = {
 _UNCLEAR = "The face is too blurred, dark or hidden to be sure of."
 _PICTURE = "It looks like a photo or a screen, so it gets no name and teaches nothing."
 CLEAR = 0.7  # the quality under which a face with no other flaw is called unclear
+BLACK = 50  # the level that not even a face's highlights reach in the dark, whatever its skin
+SHARP = 0.28  # the least ratio of a face's fine detail to its contrast
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,7 @@ def _why_named(gallery: Gallery, belief: Belief, person: int) -> Explanation:
     earned = belief.evidence or belief.latest
     if (found := chain(gallery.learner, earned, person)) is None:
         return _why_unnamed(gallery, belief)
-    reference, path = found
-    path = [each for each in path if each.view is not belief.latest]
+    reference, path = found.reference, [each for each in found.centroids if each.view is not belief.latest]
     steps = [Step("learned", each.view.crop, _date_seen(gallery, each.view), each.id) for each in path]
     if len(steps) > 1:
         reasons = [f"The name passed from a reference through {len(steps)} learned views, each like the one before."]
@@ -94,8 +98,8 @@ def _why_unnamed(gallery: Gallery, belief: Belief) -> Explanation:
     vetoes, beside = _likest(gallery, view, barring), names.keys() & {*belief.rivals, belief.person}
     reasons = [f"You said that this is not {names[person]}." for person in vetoes]
     reasons += [f"It was seen beside a face that is more like {names[p]}, and takes that name." for p in sorted(beside)]
-    if view.flaw or view.quality < CLEAR:
-        reasons.append(_FLAWS.get(view.flaw or "", _UNCLEAR))
+    if (flaw := view.flaw or _plain_to_see(view.crop)) or view.quality < CLEAR:
+        reasons.append(_FLAWS.get(flaw or "", _UNCLEAR))
     others = _likest(gallery, view, [each for each in labels.references if each.person not in {*vetoes, *beside}])
     close = [person for person, score in belief.verdict.scores.items() if score >= SUGGESTED_AT and person in others]
     if len(close) > 1:
@@ -107,6 +111,17 @@ def _why_unnamed(gallery: Gallery, belief: Belief) -> Explanation:
         reasons.append(f"{nearest} is {names[close[0]]}, but the likeness is too weak for a name.")
     shown = [_example(gallery, example) for example in (*vetoes.values(), *(others[person] for person in close))]
     return Explanation(None, None, reasons or ["Nobody has a reference to compare it with."], [*shown, _face(belief)])
+
+
+def _plain_to_see(crop: bytes) -> str | None:
+    """Darkness without grain, and blur, which a face's quality misses. They only choose words, and never a name."""
+    with suppress(FamiliarError):
+        middle = cv2.resize(decode_jpeg(crop).max(axis=2), (96, 96), interpolation=cv2.INTER_AREA)[24:72, 24:72]
+        if np.percentile(middle, 99) < BLACK:
+            return "dark"
+        if cv2.Laplacian(middle, cv2.CV_32F).std() < SHARP * middle.std():
+            return "blurred"
+    return None
 
 
 def _likest(gallery: Gallery, view: View, examples: list[Example]) -> dict[int, Example]:

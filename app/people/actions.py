@@ -100,6 +100,7 @@ def _undo(store: Store, said: Correction) -> str:
         leave_a_card(store, [example.id for example in store.people.examples() if example.correction == said.id])
         expired = store.ledger.visits_named(said.id, without_faces=True)
         store.moves.carry(said.id, back=True)
+        store.groups.regroup(said.id, back=True)
         store.ledger.set_undone(said.id, time.time())
         store.people.refuse_namesakes()
     lost = [f"No face is kept of {_visits(expired)}, which cannot be named again."] if expired else []
@@ -140,9 +141,10 @@ def _redo(store: Store, said: Correction) -> None:
     else:
         store.moves.carry(said.id)
     store.ledger.set_undone(said.id, None)
+    store.groups.regroup(said.id)
     if said.kind == "ignore" and said.group:
         store.groups.dismiss_suggestion(said.group)
-    if said.kind in ("confirm", "reject"):
+    if said.kind in ("confirm", "reject") and said.examples:
         own = [e for e in store.people.examples() if e.correction == said.id and e.veto == (said.kind == "reject")]
         if not own:
             raise FamiliarError(f"That cannot be redone. {_CONTRADICTED}")
@@ -152,6 +154,7 @@ def _redo(store: Store, said: Correction) -> None:
 
 def _words(said: Correction) -> list[str]:
     that = f"group {said.group}" if said.group else "a group" if said.kind == "ignore" else "that face"
+    that = "that visit" if said.visits and not said.group else that
     words = {
         "that": that,
         "That": "That" if that == "that face" else that.capitalize(),
@@ -167,7 +170,7 @@ def _obstacle(said: Correction) -> str | None:
         return (
             None if said.group_faces else "The ignored group's faces have expired, so there is nothing to bring back."
         )
-    if said.examples or said.kind in ("merge", *SORTINGS):
+    if said.examples or said.visits or said.kind in ("merge", *SORTINGS):
         return None
     return "The faces that it was about have been removed, so there is nothing to take back."
 
@@ -192,7 +195,7 @@ def _contradiction(store: Store, said: Correction) -> str | None:
         return f"That group has been named since. {_CONTRADICTED}"
     if said.kind == "merge" and len({said.other, said.person} & store.people.names().keys()) < 2:
         return f"Those are no longer two people. {_CONTRADICTED}"
-    if said.kind in ("confirm", "reject") and store.ledger.is_contradicted(said.id):
+    if said.kind in ("confirm", "reject") and said.examples and store.ledger.is_contradicted(said.id):
         return f"That cannot be redone. {_CONTRADICTED}"
     return None
 

@@ -1,61 +1,68 @@
 """What the user can say about a face or a person. Each is one action, committed at once, that can be undone."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from itertools import compress
 
 from app.errors import FamiliarError, NotFoundError
 from app.faces.odds import MAYBE
 from app.faces.view import View
 from app.naming.belief import Belief
-from app.naming.precedence import overruled
+from app.naming.chains import chain
+from app.naming.gallery import Gallery
+from app.naming.precedence import Dispute
 from app.people.actions import Action, describe, leave_a_card, with_consequences
 from app.people.enrolment import UnfitPhotoError, unfitness, varied_views
 from app.people.review import reviewing
+from app.store.ledger import Kind
 from app.store.people import Example
 from app.store.store import Store
 
 MOST_EXAMPLES = 4  # from one answer about a group
 
 
-def confirm(store: Store, belief: Belief, name: str) -> Action:
+def confirm(gallery: Gallery, belief: Belief, name: str) -> Action:
     """Pins a track's clearest view as a reference. If the track carried another name, that is rejected."""
     if reason := unfitness(belief.best):
         raise UnfitPhotoError(reason)
-    with store.database.transaction():
-        before = store.people.all()
-        with reviewing(store):
-            person = store.people.find_or_add(name)
-            correction = store.ledger.add("confirm", person, time.time())
-            if belief.person not in (None, person) and belief.person in store.people.names():
-                _veto(store, _telling_views(belief), belief.person, correction)
-            store.people.add_example(person, belief.best, correction=correction)
-        return with_consequences(store, describe(store, correction), before)
+    store = gallery.store
+
+    def note(correction: int, person: int) -> None:
+        if belief.person not in (None, person) and belief.person in store.people.names():
+            _veto(store, _telling_views(gallery, belief, belief.person), belief.person, correction)
+        store.people.add_example(person, belief.best, correction=correction)
+
+    return _answer(store, "confirm", name, note)
 
 
-def reject(store: Store, belief: Belief, shown: str | None = None) -> Action:
+def reject(gallery: Gallery, belief: Belief, shown: str | None = None) -> Action:
     """Bars the name or suggestion that a track carries from it, and from faces like it."""
     person = belief.person or belief.suggestion
-    if shown is not None and store.people.names().get(person or 0) != shown:
+    if shown is not None and gallery.store.people.names().get(person or 0) != shown:
         raise FamiliarError("That face's name has changed. Choose it again.")
     if person is None:
         raise FamiliarError("That face has no name to reject.")
-    return _reject(store, _telling_views(belief), person)
+    return _reject(gallery.store, _telling_views(gallery, belief, person), person)
 
 
-def confirm_views(store: Store, views: Sequence[View], name: str, group: int | None = None) -> Action:
-    """Pins a few varied views of one face as references."""
+def confirm_views(
+    store: Store, views: Sequence[View], name: str, group: int | None = None, but: Sequence[str] = ()
+) -> Action:
+    """Pins a few varied views of one face as references. `but` are visits of the group that show somebody else."""
     if not (chosen := varied_views(store.network, views, MOST_EXAMPLES)):
         raise UnfitPhotoError(str(unfitness(max(views, key=View.clarity))))
-    with store.database.transaction():
-        before = store.people.all()
-        with reviewing(store):
-            person = store.people.find_or_add(name)
-            correction = store.ledger.add("confirm", person, time.time())
-            references = [store.people.add_example(person, view, correction=correction) for view in chosen]
-            if group:
-                store.groups.answer(group, correction)
-                store.groups.name(group, references[0])
-        return with_consequences(store, describe(store, correction), before)
+
+    def note(correction: int, person: int) -> None:
+        for visit in but:
+            _veto(store, store.groups.views_of_visit(visit), person, correction)
+        store.groups.answer_visits(correction, but, veto=True)
+        references = [store.people.add_example(person, view, correction=correction) for view in chosen]
+        if group:
+            store.groups.answer(group, correction)
+            store.groups.name(group, references[0])
+
+    return _answer(store, "confirm", name, note)
 
 
 def reject_views(store: Store, views: Sequence[View], person: int, group: int | None = None) -> Action:
@@ -64,10 +71,50 @@ def reject_views(store: Store, views: Sequence[View], person: int, group: int | 
     )
 
 
-def name_group(store: Store, group: int, name: str) -> Action:
+def name_group(store: Store, group: int, name: str, but: Collection[int] = ()) -> Action:
+    """`but` are faces that show somebody else. Their visits leave the group."""
     with store.database.transaction():
         group = store.groups.group(group).id
-        return confirm_views(store, _faces(store, group), name, group)
+        return confirm_views(store, chosen_faces(store, group, but), name, group, _visits_of(store, group, but))
+
+
+def chosen_faces(store: Store, group: int, but: Collection[int]) -> list[View]:
+    others = {view.crop for visit in _visits_of(store, group, but) for view in store.groups.views_of_visit(visit)}
+    if not (views := [view for view in _faces(store, group) if view.crop not in others]):
+        raise FamiliarError("No face is chosen. Choose at least one.")
+    return views
+
+
+def _visits_of(store: Store, group: int, faces: Collection[int]) -> list[str]:
+    if not (visits := store.groups.visits_of_faces(group)).keys() >= set(faces):
+        raise FamiliarError("That group has changed. Look at it again.")
+    return sorted({visits[face] for face in faces})
+
+
+def name_visit(store: Store, visit: str, name: str) -> Action:
+    """Its faces, if any are kept, become references. If it had another name, that is rejected."""
+
+    def note(correction: int, person: int) -> None:
+        had, views = store.history.who(visit), store.groups.views_of_visit(visit)
+        if not views and person not in store.people.names():
+            raise FamiliarError(f"No face is kept of that visit, and nobody is called {name}. Enrol them first.")
+        if had and had != person:
+            _veto(store, views, had, correction)
+        for view in views:
+            store.people.add_example(person, view, correction=correction)
+        store.groups.answer_visits(correction, [visit], veto=False)
+
+    return _answer(store, "confirm", name, note)
+
+
+def reject_visit(store: Store, visit: str, shown: str) -> Action:
+    def note(correction: int, person: int) -> None:
+        if store.history.who(visit) != person:
+            raise FamiliarError("That visit's name has changed. Look at it again.")
+        _veto(store, store.groups.views_of_visit(visit), person, correction)
+        store.groups.answer_visits(correction, [visit], veto=True)
+
+    return _answer(store, "reject", shown, note)
 
 
 def reject_group(store: Store, group: int, shown: str | None = None) -> Action:
@@ -90,26 +137,48 @@ def ignore_group(store: Store, group: int) -> Action:
 
 
 def mistaken_references(store: Store, action: int) -> list[Example]:
-    """The references that show the very face of which an action said that it is not their person.
+    """One person's references that may show the face of which an action said that it is not them.
 
-    Those that are now out of use, and the faces confirmed on the screen that are near enough to have given the name.
+    Those that seem to, and failing any, the face confirmed on the screen that was likest to have given the name.
     """
     examples, network = store.people.examples(), store.network
-    vetoes = [example for example in examples if example.veto and example.correction == action]
-    references = [e for e in examples if not e.veto and e.person in {veto.person for veto in vetoes}]
-    out_of_use = overruled(network, sorted(references + vetoes, key=lambda example: example.id))
-    near = network.odds([e.view for e in references], [e.view for e in vetoes]) >= MAYBE
-    return [e for e, row in zip(references, near, strict=True) if e.id in out_of_use or (e.correction and row.any())]
+    said = [example for example in examples if example.veto and example.correction == action]
+    for person in dict.fromkeys(veto.person for veto in said):
+        vetoes = [veto for veto in said if veto.person == person]
+        references = [example for example in examples if example.person == person and not example.veto]
+        if references and references[-1].id < vetoes[0].id:  # Faces that were left out of a naming never had the name.
+            if shown := list(compress(references, Dispute(network, references).shown_by(vetoes))):
+                return shown
+            odds = network.odds([e.view for e in references], [e.view for e in vetoes]).max(axis=1)
+            if (likest := references[odds.argmax()]).correction and odds.max() >= MAYBE:
+                return [likest]
+    return []
+
+
+def reaffirm(store: Store, references: Sequence[int]) -> Action:
+    """Says again that these references show their person, which puts them back in use."""
+
+    def note(correction: int, person: int) -> None:
+        for example in store.people.references(person):
+            if example.id in references:
+                store.people.add_example(person, _with_crop(store, example), correction=correction)
+
+    return _answer(store, "confirm", store.people.name(_owner(store, references)), note)
+
+
+def _owner(store: Store, references: Sequence[int]) -> int:
+    owners = store.people.owners()
+    if len({owners.get(reference) for reference in references}) != 1 or references[0] not in owners:
+        raise NotFoundError("Those references have been moved or removed already. Look at the person again.")
+    return owners[references[0]]
 
 
 def move_references(store: Store, references: Sequence[int], name: str | None) -> Action:
     """Gives some of one person's references to another name or, with None, only takes them away."""
     with store.database.transaction():
-        before, owners = store.people.all(), store.people.owners()
-        if len(people := {owners.get(reference) for reference in references}) != 1 or None in people:
-            raise NotFoundError("Those references have been moved or removed already. Look at the person again.")
+        before, owner = store.people.all(), _owner(store, references)
         with reviewing(store):
-            person, owner = None if name is None else store.people.find_or_add(name), people.pop()
+            person = None if name is None else store.people.find_or_add(name)
             if person == owner:
                 raise FamiliarError(f"Those references are {name}'s already. Give another name.")
             correction = store.ledger.add("move", person, time.time(), other=owner)
@@ -128,15 +197,24 @@ def merge(store: Store, person: int, into: int) -> Action:
         return describe(store, correction)
 
 
-def _reject(store: Store, views: Sequence[View], person: int, group: int | None = None) -> Action:
+def _answer(store: Store, kind: Kind, name: str, note: Callable[[int, int], None]) -> Action:
+    """One action about one person. `note` stores what was said, given the ids of both."""
     with store.database.transaction():
         before = store.people.all()
-        store.people.name(person)
         with reviewing(store):
-            _veto(store, views, person, correction := store.ledger.add("reject", person, time.time()))
-            if group:
-                store.groups.answer(group, correction)
+            person = store.people.find_or_add(name)
+            note(correction := store.ledger.add(kind, person, time.time()), person)
         return with_consequences(store, describe(store, correction), before)
+
+
+def _reject(store: Store, views: Sequence[View], person: int, group: int | None = None) -> Action:
+    def note(correction: int, person: int) -> None:
+        _veto(store, views, person, correction)
+        if group:
+            store.groups.answer(group, correction)
+
+    with store.database.transaction():
+        return _answer(store, "reject", store.people.name(person), note)
 
 
 def _veto(store: Store, views: Sequence[View], person: int, correction: int) -> None:
@@ -144,9 +222,24 @@ def _veto(store: Store, views: Sequence[View], person: int, correction: int) -> 
         store.people.add_example(person, view, veto=True, correction=correction)
 
 
-def _telling_views(belief: Belief) -> list[View]:
-    """The view that earned the name matters most, as its like would earn it again."""
-    return list(dict.fromkeys([belief.evidence or belief.best, belief.best, belief.latest]))
+def _telling_views(gallery: Gallery, belief: Belief, person: int) -> list[View]:
+    """The views of a track to be vetoed. The one that earned the name matters most, as its like would earn it again.
+
+    A tilted or hidden face may be nothing like the mistaken reference that named it through learned views. If every
+    link is strong enough for that reference to show this very face, it is one of the views.
+    """
+    earned, store = belief.evidence or belief.best, gallery.store
+    views = list(dict.fromkeys([earned, belief.best, belief.latest]))
+    if (found := chain(gallery.learner, earned, person)) and (source := found.reference).view.track:
+        references = [each for each in gallery.labels.examples if each.person == person and not each.veto]
+        (bar,) = Dispute(store.network, references).bars([earned])[references.index(source)]
+        if (found := chain(gallery.learner, earned, person, bar)) and found.reference.view.track == source.view.track:
+            views.append(replace(_with_crop(store, source), track=earned.track))
+    return views
+
+
+def _with_crop(store: Store, example: Example) -> View:
+    return replace(example.view, crop=store.people.crop(example.id) or b"")
 
 
 def _faces(store: Store, group: int) -> list[View]:

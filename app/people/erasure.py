@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from app.errors import FamiliarError, NotFoundError
+from app.faces.odds import MAYBE, NAMED
 from app.faces.reader import FaceReader
 from app.naming.belongings import belongings
 from app.naming.gallery import Gallery
 from app.naming.settings import Settings
 from app.people.forgetting import LoadReader, erase, plan
-from app.people.review import review
+from app.people.review import reviewing
 from app.store.store import Store
 
 
@@ -51,14 +52,18 @@ def remove_learned_view(gallery: Gallery, node: int) -> None:
 
 
 def remove_reference(store: Store, reference: int) -> None:
-    with store.database.change():
-        owners = store.people.owners()
-        if reference not in owners:
+    """The names that it gave stay if it is like the person's other references. Otherwise they follow the face."""
+    with reviewing(store):
+        if (person := store.people.owners().get(reference)) is None:
             raise NotFoundError("That reference has been removed already.")
-        if list(owners.values()).count(owners[reference]) == 1:
+        views = {each.id: each.view for each in store.people.references(person)}
+        if not (odds := store.network.odds([views.pop(reference)], list(views.values()))).size:
             raise FamiliarError("That is their only reference. Enrol another photo first, or forget the person.")
-        store.people.remove_reference(owners[reference], reference)
-        review(store)
+        # A visit with no face cannot be judged again, so it gets the benefit of the doubt.
+        best = odds.max()
+        store.people.remove_reference(
+            person, reference, "all" if best >= NAMED else "faceless" if best >= MAYBE else "none"
+        )
 
 
 def expire(store: Store, now: float, just_set: Collection[str] = ()) -> None:

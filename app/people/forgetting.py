@@ -110,7 +110,7 @@ def plan(gallery: Gallery, person: int, load_reader: LoadReader) -> Erasure:
             return Traces(frozenset(groups), visits, nameless, own, Tracks())
 
         named = [group for group, standing in standings.items() if standing.person == person]
-        sure = traces(named, store.history.count(person), tracks)
+        sure = traces(named, store.history.counts().get(person, 0), tracks)
         sure = replace(sure, nodes=sure.nodes | theirs, library=moments)
         lookalikes = [
             Lookalike(

@@ -36,7 +36,7 @@ class SeenVisit:
 
 
 class Filing:
-    """A visit that owes its name to a correction keeps faces too, so that it has a card if that is undone."""
+    """A named visit keeps faces too, if its reference may be undone or removed, so that it then has a group."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._network = store, store.network
@@ -60,8 +60,10 @@ class Filing:
             if reference and group and store.groups.standing(group).person != reference.person:
                 store.groups.withdraw(visit.id)
                 group = None
-            may_lose_its_name = reference and reference.correction and finished and store.keep_history
-            keeps_faces = may_lose_its_name if reference else finished or not group
+            may_lose_its_name = reference and (
+                reference.correction or len(store.people.references(reference.person)) > 1
+            )
+            keeps_faces = may_lose_its_name and finished and store.keep_history if reference else finished or not group
             views = varied_views(self._network, visit.views, VIEWS_A_VISIT) if keeps_faces else []
             if views := views if store.keep_strangers else []:
                 group = group or self._group_for(visit, views, reference)

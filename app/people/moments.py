@@ -1,7 +1,7 @@
 """What a user can say of the library's moments and groups. Each is an ordinary answer, and can be undone."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -25,7 +25,7 @@ from app.store.store import Store
 CANDIDATES = 200  # the clearest tracks, of which a few become examples
 GRID = 24  # suggestions that are shown at once
 
-TracksByName: TypeAlias = Mapping[str, Iterable[int]]
+TracksByName: TypeAlias = Mapping[str, Collection[int]]
 
 
 def face_to_look_for(reader: FaceReader, bgr: Pixels, choice: Choice | None) -> View:
@@ -46,14 +46,18 @@ def name_moment(library: Library, moments: Ids, name: str, *, but: Ids = (), ins
 
 def _name(library: Library, tracks: np.ndarray, each: str, name: str, others: np.ndarray, insist: bool) -> Action:
     """`each` is the field that tells apart the things that the user chose, any of which may be a slip."""
-    tracks = _without(tracks, others)
-    if not insist and (person := library.store.people.find(name)):
+    tracks, person = _without(tracks, others), library.store.people.find(name)
+    if not insist and person:
         doubted = np.sort(tracks[(tracks["person"] != person) & (tracks["suggestion"] != person)], order="clarity")[
             ::-1
         ]
         clearest = doubted["id"][np.unique(doubted[each], return_index=True)[1]]
         refuse_unlike(library.store, name, *([view] for view in library.tracks.faces(clearest).values()))
-    return answer(library, {name: tracks["id"]}, {name: others["id"]} if len(others) else {})
+    replaced = {
+        had: tracks["id"][tracks["person"] == who] for who, had in library.store.people.names().items() if who != person
+    }
+    rejected = {had: ids for had, ids in (replaced | {name: others["id"]}).items() if len(ids)}
+    return answer(library, {name: tracks["id"]}, rejected)
 
 
 def _without(tracks: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -98,23 +102,41 @@ def sort(library: Library, kind: Sorting, *, groups: Ids = (), moments: Ids = ()
 
 def answer(library: Library, named: TracksByName, rejected: TracksByName | None = None) -> Action:
     """Says of any number of tracks who they are, and who they are not, as one action."""
-    store, now = library.store, time.time()
+    store, now, rejected = library.store, time.time(), rejected or {}
     with store.database.transaction():
         before = store.people.all()
         with reviewing(store):
+            _spare_followers(library, named, rejected)
             action = store.ledger.add("confirm" if named else "reject", None, now)
             people: dict[str, int] = {}  # by key, as a new person cannot be found until they have a reference
-            for veto, said in (True, rejected or {}), (False, named):  # The later word would win, so that is the yes.
+            for veto, said in (True, rejected), (False, named):  # The later word would win, so that is the yes.
                 for name, tracks in said.items():
                     key = name_key(clean_name(name))
                     people[key] = people.get(key) or store.people.find_or_add(name)
                     _keep(library, tracks, people[key], veto, action, now)
-            if len(people) == 1:
-                store.ledger.set_person(action, *people.values())
+            if len(about := {people[name_key(clean_name(name))] for name in named or rejected}) == 1:
+                store.ledger.set_person(action, *about)
         return with_consequences(store, describe(store, action), before)
 
 
-def _keep(library: Library, tracks: Iterable[int], person: int, veto: bool, action: int, now: float) -> None:
+def _spare_followers(library: Library, named: TracksByName, rejected: TracksByName) -> None:
+    """Where an example's own track is about to get a contrary answer, those that followed it get another example."""
+    store, followers = library.store, library.tracks.followers()
+    yes = {track: store.people.find(name) for name in named for track in named[name]}
+    no = {track: store.people.find(name) for name in rejected for track in rejected[name]}
+    marks = {view.track: track for track, view in library.tracks.faces({*yes, *no}).items()}
+    for example in store.people.examples():
+        track, view, person = marks.get(example.view.track, 0), example.view, example.person
+        contrary = (
+            yes.get(track) == person if example.veto else no.get(track) == person or yes.get(track, person) != person
+        )
+        if contrary and (rest := list(set(followers.get((view.track, view.date), ())) - {*yes, *no})):
+            theirs = (verdicts := library.verdicts())[np.isin(verdicts["id"], rest)]
+            if len(holding := theirs["id"][(theirs["person"] == person) != example.veto]):
+                _keep(library, holding, person, example.veto, example.correction, view.date)
+
+
+def _keep(library: Library, tracks: Iterable[int], person: int, veto: bool, action: int | None, now: float) -> None:
     """A few of the tracks become examples, and each of the others follows the example that it is most like."""
     store = library.store
     if not (faces := {track: replace(view, date=now) for track, view in library.tracks.faces(tracks).items()}):

@@ -31,7 +31,7 @@ def suggest(store: Store, labels: Labels, faces: Mapping[int, Sequence[View]]) -
         if person != NOBODY and person not in beside:
             odds = compare(sets.signatures[[row]], labels.signatures)[0]
             likely = [labels.references[index] for index in np.argsort(-odds) if odds[index] >= LIKELY]
-            sure[group] = [reference.id for reference in likely if reference.person == person]
+            sure[group] = [each.id for each in said[row] + likely if each.person == person and not each.veto]
     return sure
 
 

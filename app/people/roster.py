@@ -22,6 +22,7 @@ from app.people.forgetting import Erasure, LoadReader, Lookalike
 from app.people.grouping import Filing, SeenVisit, Visitor
 from app.people.profiles import LearnedView, Profile, Reference
 from app.people.retention import Retention, set_retention
+from app.people.tally import Tally, tally
 from app.store.archive import export_store
 from app.store.archive.reading import Convert
 from app.store.damage import report_damage
@@ -146,10 +147,10 @@ class Roster:
     # Corrections
 
     def confirm(self, track: int, name: str) -> Action:
-        return corrections.confirm(self._store, self._belief(track), name)
+        return corrections.confirm(self._gallery, self._belief(track), name)
 
     def reject(self, track: int, shown: str | None = None) -> Action:
-        return corrections.reject(self._store, self._belief(track), shown)
+        return corrections.reject(self._gallery, self._belief(track), shown)
 
     def confirm_views(self, views: Sequence[View], name: str) -> Action:
         return corrections.confirm_views(self._store, views, name)
@@ -159,6 +160,9 @@ class Roster:
 
     def mistaken_references(self, action: int) -> list[Reference]:
         return profiles.as_references(self._store, corrections.mistaken_references(self._store, action))
+
+    def reaffirm(self, references: Sequence[int]) -> Action:
+        return corrections.reaffirm(self._store, references)
 
     def move_references(self, references: Sequence[int], name: str | None) -> Action:
         return corrections.move_references(self._store, references, name)
@@ -174,6 +178,10 @@ class Roster:
 
     def action_crop(self, action: int) -> bytes | None:
         return self._store.ledger.crop(action)
+
+    def tally(self) -> Tally:
+        """Of visits alone."""
+        return tally(self._store, library=False)
 
     def undo(self, action: int | None = None) -> str:
         return actions.undo(self._store, action)
@@ -201,11 +209,23 @@ class Roster:
     def group_crop(self, face: int) -> bytes | None:
         return self._store.groups.crop(face)
 
-    def name_group(self, group: int, name: str, *, insist: bool = True) -> Action:
+    def name_group(self, group: int, name: str, *, but: Collection[int] = (), insist: bool = True) -> Action:
         """Unless told to insist, it refuses a face that is nothing like that person's. So do the library's two."""
         if not insist and (found := self.group(group)).suggested != self._store.people.find(name):
-            moments.refuse_unlike(self._store, name, self._store.groups.views(found.id))
-        return corrections.name_group(self._store, group, name)
+            moments.refuse_unlike(self._store, name, corrections.chosen_faces(self._store, found.id, but))
+        return corrections.name_group(self._store, group, name, but)
+
+    def name_visit(self, visit: str, name: str, *, insist: bool = True) -> Action:
+        if not insist:
+            moments.refuse_unlike(self._store, name, self._store.groups.views_of_visit(visit))
+        return corrections.name_visit(self._store, visit, name)
+
+    def reject_visit(self, visit: str, shown: str) -> Action:
+        return corrections.reject_visit(self._store, visit, shown)
+
+    def group_visits(self, group: int) -> dict[int, str]:
+        """The visit of each of its faces."""
+        return self._store.groups.visits_of_faces(group)
 
     def reject_group(self, group: int, shown: str | None = None) -> Action:
         return corrections.reject_group(self._store, group, shown)

@@ -12,7 +12,10 @@ MOST_GROUPS = 500  # More remembers rarer callers on a busy street, and slows th
 MOST_FACES = 8  # in a group; the newest stay
 
 _STANDINGS = "SELECT id, who, ignored, id IN (SELECT stranger FROM answers), hint FROM named_groups"
-_NO_NAME_OF_ITS_OWN = "visit.person IS NULL AND NOT EXISTS (SELECT 1 FROM name_givers WHERE id = visit.named_by)"
+_NO_NAME_OF_ITS_OWN = (
+    "coalesce((SELECT veto FROM standing_visit_answers AS said WHERE said.visit = visit.id), "
+    "visit.person IS NULL AND NOT EXISTS (SELECT 1 FROM name_givers WHERE id = visit.named_by))"
+)
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,29 @@ class Groups:
         query = f"SELECT {VIEW} FROM stranger_faces WHERE stranger = ? ORDER BY id DESC"
         return list(map(to_view, sound_rows(self._database, query, group)))
 
+    def visits_of_faces(self, group: int) -> dict[int, str]:
+        return dict(self._database.rows("SELECT id, visit FROM stranger_faces WHERE stranger = ?", group))
+
+    def views_of_visit(self, visit: str) -> list[View]:
+        query = f"SELECT {VIEW} FROM stranger_faces WHERE visit = ?"
+        return list(map(to_view, sound_rows(self._database, query, visit)))
+
+    def answer_visits(self, correction: int, visits: Iterable[str], *, veto: bool) -> None:
+        """Says that they are, or are not, the correction's person."""
+        statement = "INSERT INTO visit_answers VALUES (?, ?, ?, ?)"
+        self._database.run_for_each(statement, [(correction, visit, veto, self.of_visit(visit)) for visit in visits])
+        self.regroup(correction)
+
+    def regroup(self, correction: int, *, back: bool = False) -> None:
+        """Gives each visit that it was about a group of its own, if it has faces, or puts it back into its old one."""
+        rows = self._database.rows("SELECT visit, stranger FROM visit_answers WHERE correction = ?", correction)
+        for visit, group in rows:
+            if not back:
+                group = (views := self.views_of_visit(visit)) and self.add(views[0].date)
+            if group:
+                self._database.rows("UPDATE stranger_faces SET stranger = ? WHERE visit = ?", group, visit)
+                self._database.rows("UPDATE visits SET stranger = ? WHERE id = ?", group, visit)
+
     def crop(self, face: int) -> bytes | None:
         return intact_crop(self._database.rows("SELECT crop, checksum FROM stranger_faces WHERE id = ?", face))
 
@@ -172,7 +198,7 @@ class Groups:
         self._database.rows(statement, person)
 
     def join(self, group: int, into: int) -> None:
-        for table in "stranger_faces", "visits", "answers":
+        for table in "stranger_faces", "visits", "answers", "visit_answers":
             self._database.rows(f"UPDATE {table} SET stranger = ? WHERE stranger = ?", into, group)
         statement = "UPDATE strangers SET hint = coalesce(hint, (SELECT hint FROM strangers WHERE id = ?)) WHERE id = ?"
         self._database.rows(statement, group, into)
@@ -222,6 +248,8 @@ class Groups:
             self._database.rows("DELETE FROM stranger_faces WHERE date < ?", before)
         self._database.rows(
             "DELETE FROM strangers AS this WHERE joined IS NULL AND id NOT IN (SELECT stranger FROM stranger_faces) "
+            "AND NOT EXISTS (SELECT 1 FROM visit_answers JOIN visits ON visits.id = visit "
+            "  WHERE visit_answers.stranger = this.id) "
             "AND (coalesce(person, named_by) IS NULL OR NOT EXISTS (SELECT 1 FROM visits WHERE stranger = this.id))"
         )
         return bool(gone)

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
+from app.errors import NotFoundError
 from app.store.database import Database
 
 
@@ -18,8 +20,9 @@ class PastVisit:
     start: float  # seconds since 1970
     end: float
     person: int | None = None
-    face: int | None = None  # of an unknown visit: its own if that is still kept, or else its group's newest
+    face: int | None = None  # its own if one is kept, or else for an unknown visit its group's newest
     card: int | None = None  # its group, while that awaits an answer
+    own_face: bool = False  # `face` was seen on this very visit
 
 
 class History:
@@ -37,9 +40,10 @@ class History:
         among = "" if people is None else f"AND coalesce(who, 0) IN ({', '.join(str(int(p or 0)) for p in people)})"
         rows = self._database.rows(
             "SELECT id, source, (SELECT name FROM people WHERE id = who), stranger, start, end, who, "
-            "CASE WHEN who IS NULL THEN coalesce((SELECT min(id) FROM stranger_faces WHERE visit = this.id), "
-            "  (SELECT max(id) FROM stranger_faces WHERE stranger = this.stranger)) END, "
-            "CASE WHEN who IS NULL THEN (SELECT id FROM waiting_groups WHERE id = this.stranger) END "
+            "coalesce((SELECT min(id) FROM stranger_faces WHERE visit = this.id), "
+            "  (SELECT max(id) FROM stranger_faces WHERE stranger = this.stranger AND who IS NULL)), "
+            "CASE WHEN who IS NULL THEN (SELECT id FROM waiting_groups WHERE id = this.stranger) END, "
+            "EXISTS (SELECT 1 FROM stranger_faces WHERE visit = this.id) "
             f"FROM (SELECT * FROM named_visits WHERE end >= ? AND start <= ? {among} ORDER BY start DESC LIMIT ?) "
             "AS this ORDER BY start DESC, id",
             *(since, until, limit),
@@ -48,12 +52,25 @@ class History:
 
     def last_seen(self) -> dict[int, float]:
         """By person."""
-        latest = "SELECT id, max(end) FROM visits GROUP BY person, named_by, stranger"
-        query = f"SELECT who, max(end) FROM named_visits WHERE id IN (SELECT id FROM ({latest})) GROUP BY who"
-        return {person: date for person, date in self._database.rows(query) if person}
+        return self._by_person("max(last)")
 
-    def count(self, person: int) -> int:
-        return int(self._database.value("SELECT count(*) FROM named_visits WHERE who = ?", person))
+    def counts(self) -> dict[int, int]:
+        """Each person's number of visits."""
+        return self._by_person("sum(number)")
+
+    def _by_person(self, total: str) -> dict[int, Any]:
+        """Visits that have their name in the same way are named once for all."""
+        rows = self._database.rows(
+            f"SELECT who, {total} FROM (SELECT id, max(end) AS last, count(*) AS number FROM visits "
+            "GROUP BY person, named_by, stranger, (SELECT visit FROM visit_answers WHERE visit = visits.id)) "
+            "CROSS JOIN named_visits USING (id) GROUP BY who"
+        )
+        return {person: value for person, value in rows if person}
+
+    def who(self, visit: str) -> int | None:
+        if not (rows := self._database.rows("SELECT who FROM named_visits WHERE id = ?", visit)):
+            raise NotFoundError("That visit is no longer kept.")
+        return rows[0][0] and int(rows[0][0])
 
     def put(
         self, visit: str, source: str, named_by: int | None, stranger: int | None, start: float, end: float

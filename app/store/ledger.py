@@ -35,6 +35,7 @@ class Correction:
     examples: int  # that it made or moved, and that are still stored
     last_example: int  # the highest id among them, or 0
     group_faces: int  # that are still stored
+    visits: int  # that it was about one by one, and that are still stored
 
 
 class Ledger:
@@ -71,7 +72,8 @@ class Ledger:
             "(SELECT stranger FROM answers WHERE correction = this.id), "
             f"(SELECT count(*) {_EXAMPLES.format('this.id')}), "
             f"(SELECT coalesce(max(id), 0) {_EXAMPLES.format('this.id')}), "
-            f"(SELECT count(*) {_GROUP_FACES.format('this.id')}) "
+            f"(SELECT count(*) {_GROUP_FACES.format('this.id')}), "
+            "(SELECT count(*) FROM visit_answers JOIN visits ON visits.id = visit WHERE correction = this.id) "
             f"FROM corrections AS this WHERE {which} ORDER BY id DESC LIMIT ?",
             *(*parameters, limit),
         )

@@ -1,12 +1,15 @@
 """The user's own data: people, and the examples of who is and is not each of them."""
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from app.errors import FamiliarError, NotFoundError
 from app.faces.view import View
 from app.store.database import Database
 from app.store.names import clean_name, name_key
 from app.store.rows import BARE_VIEW, VIEW, VIEW_MARKS, intact_crop, to_row, to_view
+
+Staying: TypeAlias = Literal["all", "faceless", "none"]
 
 _FORGETTING = (
     "DELETE FROM visits WHERE id IN (SELECT id FROM named_visits WHERE who = ?)",
@@ -40,6 +43,7 @@ class Example:
     veto: bool  # "this is not the person"; otherwise it is a reference
     view: View  # without its crop
     correction: int | None = None  # None for an enrolment
+    denies_photos: bool = False  # a veto from before store format 3, when one could put a photo out of use
 
 
 class People:
@@ -136,9 +140,9 @@ class People:
         )
 
     def _examples(self, where: str, *parameters: object) -> list[Example]:
-        query = f"SELECT id, person, veto, correction, {BARE_VIEW} FROM {where} ORDER BY id"
+        query = f"SELECT id, person, veto, correction, denies_photos, {BARE_VIEW} FROM {where} ORDER BY id"
         rows = self._database.rows(query, *parameters)
-        return [Example(row[0], row[1], bool(row[2]), to_view(row[4:]), row[3]) for row in rows]
+        return [Example(row[0], row[1], bool(row[2]), to_view(row[5:]), row[3], bool(row[4])) for row in rows]
 
     def crop(self, example: int) -> bytes | None:
         return intact_crop(self._database.rows("SELECT crop, checksum FROM examples WHERE id = ?", example))
@@ -155,16 +159,18 @@ class People:
                 *(person, veto, correction, *to_row(view)),
             )
 
-    def remove_reference(self, person: int, reference: int) -> None:
-        """The names that it gave stay. So does the person, even if what made their other references is undone."""
+    def remove_reference(self, person: int, reference: int, stay: Staying = "all") -> None:
+        """`stay` says which names that it gave stay. The person does, even if their other references are undone."""
         database = self._database
         with database.change():
             copies = (
                 "SELECT id FROM examples WHERE person = ?1 AND NOT veto AND (id = ?2 OR retired_by IS NOT NULL "
                 "AND crop = (SELECT crop FROM examples WHERE id = ?2))"
             )
-            for table in "visits", "strangers":
-                database.rows(f"UPDATE {table} SET person = ?1 WHERE named_by IN ({copies})", person, reference)
+            for table, group in ("visits", "coalesce(stranger, 0)"), ("strangers", "id"):
+                which = {"all": "1", "faceless": f"{group} NOT IN (SELECT stranger FROM stranger_faces)", "none": "0"}
+                statement = f"UPDATE {table} SET person = ?1 WHERE named_by IN ({copies}) AND {which[stay]}"
+                database.rows(statement, person, reference)
             database.rows(f"DELETE FROM examples WHERE id IN ({copies})", person, reference)
             database.rows("UPDATE people SET kept = 1 WHERE id = ?", person)
 

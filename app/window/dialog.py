@@ -54,11 +54,15 @@ class Question(Dialog):
     rows: Sequence[Row]
     yes: Callable[[], Next]
     no: Next
+    keep: tuple[str, Callable[[], Next]] | None = None  # a third answer, on `k`
 
     def prompt(self) -> Prompt:
-        return Prompt(self.title, {"y": "yes", "n": "no"}, text=self.text, rows=self.rows)
+        keys = {"y": "yes", "n": "no"} | ({"k": self.keep[0]} if self.keep else {})
+        return Prompt(self.title, keys, text=self.text, rows=self.rows)
 
     def press(self, key: str) -> Next:
+        if self.keep and key in "kK":
+            return self.keep[1]()
         return self.yes() if key in "yY" else self.no if key in "nN" + ESCAPE else self
 
 

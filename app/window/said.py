@@ -1,11 +1,16 @@
 """What was said in this window. Its Undo takes back only that, and never an answer given on the page meanwhile."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
 
 from app.errors import FamiliarError, NotFoundError
 from app.people.actions import Action
 from app.people.roster import Roster
+from app.people.tally import changes
 from app.window.controls import Controls
+
+T = TypeVar("T")
 
 
 class Said:
@@ -15,10 +20,16 @@ class Said:
         self._undone: list[Action] = []
         self._revision = -1
 
-    def add(self, action: Action) -> str:
+    def say(self, answer: Callable[[Roster], Action]) -> tuple[Action, str]:
+        """Gives an answer. Returns it with the words that tell of it."""
+        action, changed = self._counting(answer)
         self._done.append(action)
         self._undone.clear()
-        return action.sentence
+        return action, action.sentence + changed
+
+    def _counting(self, change: Callable[[Roster], T]) -> tuple[T, str]:
+        before, result, after = self._controls.ask(lambda roster: (roster.tally(), change(roster), roster.tally()))
+        return result, changes(before, after)
 
     def last(self) -> str:
         """What Undo would take back."""
@@ -31,7 +42,7 @@ class Said:
         if not self.last():
             raise FamiliarError("Nothing that was said in this window is left to undo.")
         action = self._done.pop()
-        now_true = self._controls.ask(lambda roster: roster.undo(action.id))
+        now_true = "".join(self._counting(lambda roster: roster.undo(action.id)))
         self._undone.append(action)
         return now_true
 
@@ -39,7 +50,7 @@ class Said:
         if not self._undone:
             raise FamiliarError("There is nothing to redo.")
         action = self._undone.pop()
-        now_true = self._controls.ask(lambda roster: roster.redo(action.id))
+        now_true = "".join(self._counting(lambda roster: roster.redo(action.id)))
         self._done.append(action)
         return now_true
 

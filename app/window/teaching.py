@@ -58,9 +58,9 @@ class Teacher:
         self._track = None
 
     def name(self, track: int, name: str) -> Next:
-        action = self._controls.ask(lambda roster: roster.confirm(track, name))
+        said = self._said.say(lambda roster: roster.confirm(track, name))
         self.drop_choice()
-        return self._follow_up(track, action, name)
+        return self._follow_up(track, *said, name)
 
     def confirm(self) -> Next:
         face = self._meant([face for face in self.faces if face.suggestion and not face.name])
@@ -69,25 +69,27 @@ class Teacher:
     def reject(self) -> Next:
         face = self._meant([])
         track, shown = _track_id(face), _shown_name(face)
-        return self._follow_up(track, self._controls.ask(lambda roster: roster.reject(track, shown)), None)
+        return self._follow_up(track, *self._said.say(lambda roster: roster.reject(track, shown)), None)
 
     def as_answered(self, face: Sighting) -> Sighting:
         """A face of an earlier frame, with today's names and what has been said of it in this window."""
         return self._controls.ask(lambda roster: _as_answered(roster, face, self._answers.get(face.track_id, [])))
 
-    def _follow_up(self, track: int, action: Action, right_name: str | None) -> Next:
-        """If a wrong name came from references that show this very face, offers to take them from that person."""
+    def _follow_up(self, track: int, action: Action, sentence: str, right_name: str | None) -> Next:
+        """If a wrong name came from references that may show this very face, offers to take them from that person."""
         self._answers.setdefault(track, []).append(action.id)
-        sentence, ask = self._said.add(action), self._controls.ask
+        say, ask = self._said.say, self._controls.ask
         if not (mistaken := ask(lambda roster: roster.mistaken_references(action.id))):
             return sentence
         owner, ids = mistaken[0].name, [reference.id for reference in mistaken]
+        unused = [reference.id for reference in mistaken if not reference.in_use]
         return Question(
             f"Move it from {owner} to {right_name}?" if right_name else f"Take it away from {owner}?",
-            f"{sentence} The wrong name came from this very face, enrolled as {owner}.",
+            f"{sentence} The wrong name probably came from this reference of {owner}.",
             ask(lambda roster: _rows(roster, mistaken)),
-            lambda: self._said.add(ask(lambda roster: roster.move_references(ids, right_name))),
+            lambda: say(lambda roster: roster.move_references(ids, right_name))[1],
             sentence,
+            (f"that really is {owner}", lambda: say(lambda roster: roster.reaffirm(unused))[1] if unused else sentence),
         )
 
     def _meant(self, preferred: Sequence[Sighting]) -> Sighting:

@@ -1,9 +1,11 @@
 """Does a correction stick? A wrong name on one visit, then "not" and the right name on a second.
 
-    python scripts/benchmarks/corrections.py FOLDER [--network sface|dlib]
+    python scripts/benchmarks/corrections.py FOLDER [--network NAME]
 
 FOLDER holds a folder of two or more clips for each person, and each clip is one visit. Every person is mistaken for
-each of the others, who are enrolled from one view, and for somebody new. The status is 1 if a wrong name comes back.
+each of the others, who are enrolled from one view, and for somebody new. That is done with every frame and with five
+a second. It is put right on the first view with the wrong name, or on a glimpse of the poorest. The status is 1 if
+the wrong name comes back.
 """
 
 import argparse
@@ -21,6 +23,7 @@ from app.faces.network import Network
 from app.faces.networks import BY_NAME
 from app.faces.reader import FaceReader
 from app.faces.view import View
+from app.media.frame import Frame
 from app.naming.gallery import Gallery
 from app.naming.namer import Namer
 from app.naming.settings import Settings
@@ -47,7 +50,7 @@ class Home:
         self.roster = Roster(self.store, self.gallery, self.namer.belief)
 
     def restart(self) -> None:
-        self.store.graph.save([node for node, _ in self.gallery.nodes()], self.gallery.learner.centroids.links())
+        self.store.graph.save(self.gallery.centroids)
         self._start()
 
     def watch(self, visit: Visit) -> Iterator[tuple[int, str | None]]:
@@ -67,22 +70,35 @@ class Home:
         return Counter(name for visit in visits for _, name in self.watch(visit))
 
 
-def track_all(folder: Path, network: Network) -> dict[str, list[Visit]]:
+def track_all(folder: Path, network: Network, rate: int | None) -> dict[str, list[Visit]]:
     reader, visits = FaceReader.load(network), dict[str, list[Visit]]()
     for person, clips in find_footage(folder).items():
         trackers = (Tracker(reader, TrackNumbers(), FaceFilter()) for _ in clips)
         visits[person] = [
-            list(map(tracker.update, clip.frames())) for tracker, clip in zip(trackers, clips, strict=True)
+            list(map(tracker.update, sampled(clip.frames(), rate)))
+            for tracker, clip in zip(trackers, clips, strict=True)
         ]
     return visits
+
+
+def sampled(frames: Iterator[Frame], rate: int | None) -> Iterator[Frame]:
+    """As `--sample-fps` takes them."""
+    return (next(slot) for _, slot in itertools.groupby(frames, lambda f: int(f.time * rate) if rate else f.index))
 
 
 def views_of(visit: Visit) -> list[View]:
     return [face.view for scene in visit for face in scene.faces if face.fresh and not unfitness(face.view)]
 
 
+def glimpses(network: Network, visits: list[Visit], first: Visit) -> list[Visit]:
+    """Visits of one frame each. Those least like the first visit's clearest view, as with a tilted head, come first."""
+    scenes = [scene for visit in visits for scene in visit if len(scene.faces) == 1 and views_of([scene])]
+    odds = network.odds([max(views_of(first), key=View.clarity)], [scene.faces[0].view for scene in scenes])[0]
+    return [[scenes[index]] for index in odds.argsort()]
+
+
 def trial(network: Network, visits: dict[str, list[Visit]], person: str, wrong: str, turn: int) -> Counter[str]:
-    """The bits of `turn` choose how the mistake is made, and whether the app restarts before the correction."""
+    """The bits of `turn` choose how the mistake is made, whether the app restarts, and on what view it is put right."""
     home, counts = Home(network), Counter[str]()
     for other in visits.keys() - {person}:
         home.roster.enrol(other, replace(max(views_of(visits[other][0]), key=View.clarity), track=None))
@@ -96,6 +112,9 @@ def trial(network: Network, visits: dict[str, list[Visit]], person: str, wrong: 
     if turn & 2:
         home.restart()
     visits_left = [second, *later, first]
+    if turn & 4:
+        home.names(visits_left[:-1])  # by which the app learns the poor views under the wrong name
+        visits_left = glimpses(network, visits_left[:-1], first) + visits_left
     while visits_left and not counts["corrected"]:  # on the first visit in which the mistake shows
         for track, name in home.watch(visits_left.pop(0)):
             if counts["corrected"]:
@@ -113,21 +132,22 @@ def trial(network: Network, visits: dict[str, list[Visit]], person: str, wrong: 
     return counts
 
 
-def measure(network: Network, visits: dict[str, list[Visit]]) -> bool:
+def measure(network: Network, visits: dict[str, list[Visit]], rate: int | None) -> bool:
     total, turns = Counter[str](), itertools.count()
+    title = f"{network.name}, {f'{rate} frames a second' if rate else 'every frame'}"
     for person in visits:
         counts = Counter[str]()
-        for wrong, _ in itertools.product([*sorted(visits.keys() - {person}), NEW_NAME], range(4)):
+        for wrong, _ in itertools.product([*sorted(visits.keys() - {person}), NEW_NAME], range(8)):
             counts.update(trial(network, visits, person, wrong, next(turns)), trials=1)
-        print(_line(network, person, counts), flush=True)
+        print(_line(f"{title}, {person}", counts), flush=True)
         total.update(counts)
-    print(_line(network, "all", total))
+    print(_line(f"{title}, all", total))
     return total["corrected"] > 0 and not total["wrong"]
 
 
-def _line(network: Network, person: str, counts: Counter[str]) -> str:
+def _line(title: str, counts: Counter[str]) -> str:
     return (
-        f"{network.name} {person}: {counts['corrected']} of {counts['trials']} mistakes showed and were corrected; "
+        f"{title}: {counts['corrected']} of {counts['trials']} mistakes showed and were corrected; "
         f"then {counts['wrong']} of {counts['frames']} frames had the wrong name, "
         f"{counts['right'] / max(1, counts['frames']):.3f} the right one, "
         f"and the name's real owner had it on {counts['real_right'] / max(1, counts['real_frames']):.3f} of theirs"
@@ -140,7 +160,7 @@ def main() -> int:
     parser.add_argument("--network", choices=BY_NAME, action="append", help="default: each")
     given = parser.parse_args()
     networks = [BY_NAME[name] for name in given.network or BY_NAME]
-    stuck = [measure(network, track_all(given.folder, network)) for network in networks]
+    stuck = [measure(each, track_all(given.folder, each, rate), rate) for each in networks for rate in (None, 5)]
     return 0 if all(stuck) else 1
 
 

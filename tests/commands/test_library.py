@@ -36,7 +36,7 @@ def test_scan_once_and_name_later(familiar, scanned):
     assert familiar("find", "=eileen").out.splitlines()[1].split()[1::2] == ["=Eileen", "0:00", str(scanned)]
     assert familiar("library", "groups").out.splitlines()[1].split()[:2] == [str(unknown["group"]), "1"]
 
-    assert familiar("library", "name", unknown["group"], "Grace").err == "That is Grace.\n"
+    assert familiar("library", "name", unknown["group"], "Grace").err == "That is Grace. Grace gained 1 moment.\n"
     assert names(familiar, "Grace", "=Eileen") == ["=Eileen", "Grace"]
     assert names(familiar, "Grace", "--without", "=Eileen") == []
     assert familiar("library", "reject", eileen["id"]).err.startswith("That is not =Eileen.")

@@ -127,12 +127,18 @@ def test_a_returning_stranger_is_one_group_with_a_sheet_of_faces(familiar, watch
 
 
 def test_naming_a_group_names_its_visits_and_its_face_until_it_is_undone(familiar, watched, clip):
-    assert familiar("unknown", "name", "1", "Grace").err == "Group 1 is Grace.\n"
+    assert familiar("unknown", "name", "1", "Grace").err == "Group 1 is Grace. Grace gained 1 visit.\n"
     assert (visitors(familiar), groups(familiar)) == (["Eileen", "Grace"], [])
     assert replay(familiar, clip) == ["Eileen", "Grace"]
-    assert familiar("undo").err == f"Undone: group 1 is no longer confirmed as Grace. {UNLISTED}\n"
+    assert familiar("undo").err == f"Undone: group 1 is no longer confirmed as Grace. {UNLISTED} Grace lost 1 visit.\n"
     assert (people(familiar), visitors(familiar), groups(familiar)) == (["Eileen"], ["Eileen", "unknown"], [1])
     assert replay(familiar, clip) == ["Eileen", None]
+
+
+def test_faces_are_left_out_of_a_naming_by_their_place_on_the_sheet(familiar, watched):
+    assert familiar("unknown", "name", 1, "Grace", "--except", 9).refused(1, "has no face 9")
+    assert familiar("unknown", "name", 1, "Grace", "--except", 1).refused(1, "No face is chosen")
+    assert people(familiar) == ["Eileen"]
 
 
 def test_an_ignored_group_stays_ignored_when_it_returns(familiar, watched, clip, monkeypatch):
@@ -228,7 +234,7 @@ def test_an_export_moves_everything(familiar, watched, clip, tmp_path):
     assert familiar("people", "import", "all.zip").err == "Imported 2 people.\n"
     assert familiar("history").out == history
     assert replay(familiar, clip) == ["Eileen", "Grace"]
-    assert familiar("undo").err == f"Undone: group 1 is no longer confirmed as Grace. {UNLISTED}\n"
+    assert familiar("undo").err == f"Undone: group 1 is no longer confirmed as Grace. {UNLISTED} Grace lost 1 visit.\n"
 
 
 def test_an_export_replaces_a_file_only_when_told_to(familiar, enrolled, tmp_path):
@@ -282,7 +288,7 @@ def test_a_period_that_is_set_counts_from_the_real_date_after_ten_days_off(famil
 def test_naming_a_group_as_somebody_quite_unlike_needs_yes(familiar, watched):
     assert familiar("unknown", "name", 1, "eileen").refused(1, "nothing like Eileen's")
     assert groups(familiar) == [1]
-    assert familiar("unknown", "name", 1, "Eileen", "--yes").err == "Group 1 is Eileen.\n"
+    assert familiar("unknown", "name", 1, "Eileen", "--yes").err == "Group 1 is Eileen. Eileen gained 1 visit.\n"
 
 
 @pytest.mark.parametrize(

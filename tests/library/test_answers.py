@@ -7,6 +7,7 @@ import pytest
 from app.errors import FamiliarError
 from app.library.stored_tracks import pack
 from app.people import moments
+from app.people.tally import changes, tally
 from tests.library.shelf import ANN, BOB, CY, DI, seen, track
 
 
@@ -114,3 +115,23 @@ def test_answers_about_several_people_are_one_action(shelf):
     shelf.roster.redo(action.id)
     shelf.roster.forget(shelf.roster.named("Bob"))
     assert shelf.names() == ["Ann", "Ann", "Cy"]
+
+
+def test_a_name_typed_over_a_mistaken_one_offers_to_move_the_reference_that_gave_it(shelf):
+    shelf.enrol("Ann", ANN)
+    shelf.add("a", seen(CY, 0.3), seen(CY), seen(CY), seen(ANN))
+    moments.name_moment(shelf.library, 1, "Ann")
+    before, action = tally(shelf.store), moments.name_moment(shelf.library, 2, "Cy")
+    assert (action.sentence, shelf.names()) == ("That is Cy.", ["Ann", "Cy", "Cy", "Ann"])
+    assert changes(before, tally(shelf.store)) == " Ann lost 2 moments. Cy gained 2 moments."
+    (mistaken,) = shelf.roster.mistaken_references(action.id)
+    shelf.roster.move_references([mistaken.id], "Cy")
+    assert shelf.names() == ["Cy", "Cy", "Cy", "Ann"]
+
+
+@pytest.mark.parametrize("rejected", range(3))
+def test_a_no_leaves_the_other_moments_that_were_confirmed_with_it(shelf, rejected):
+    shelf.add("a", *(seen(CY, 0.3) for _ in range(3)))
+    moments.name_group(shelf.library, 1, "Cy")
+    moments.reject_moment(shelf.library, 1 + rejected)
+    assert shelf.names() == [None if moment == rejected else "Cy" for moment in range(3)]

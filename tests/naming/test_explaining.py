@@ -4,7 +4,7 @@ import pytest
 
 from app.naming.explaining import why, why_learned
 from app.people import corrections, erasure
-from tests.cast import Household, face, turning
+from tests.cast import PROFILE, Household, face, turning
 
 
 def explain(home, track=None):
@@ -19,26 +19,31 @@ def kinds(explanation):
 def test_why_leads_from_the_reference_through_learned_views_to_the_face():
     home = Household()
     home.visit(*(views := turning(1)))
-    home.visit(profile := face(1, 1.2))
+    home.visit(profile := face(1, PROFILE))
     reference, *learned, last = explain(home).steps
     assert (reference.thumbnail, last.thumbnail) == (home.store.people.crop(1), profile.crop)
     places = [[view.crop for view in views].index(step.thumbnail) for step in learned]
-    assert len(places) >= 2
+    assert places
     assert places == sorted(places)
 
 
-@pytest.mark.parametrize("settings", [{}, {"learn": False}, {"centroids": 3}, {"learner": "nearest"}])
-def test_every_learned_view_that_is_cited_is_in_the_graph(settings):
-    home = Household(**settings)
+@pytest.mark.parametrize(
+    ("settings", "cites"),
+    [({}, True), ({"centroids": 6}, True), ({"learn": False}, False), ({"learner": "nearest"}, False)],
+)
+def test_every_learned_view_that_is_cited_is_in_the_graph(settings, cites):
+    home, cited = Household(**settings), []
     for towards in range(3):
         home.visit(face(1, 0.2, towards))
         for view in turning(1, towards):
             home.stay(replace(view, quality=0.9))
-            if towards == 2 and (nodes := home.gallery.nodes()):
-                erasure.remove_learned_view(home.gallery, nodes[0][0].id)
+            home.visit(view)
+            if towards == 2 and (centroids := home.gallery.centroids):
+                erasure.remove_learned_view(home.gallery, centroids[0].id)
             steps = explain(home).steps
-            kept = {node.id: node.view.crop for node, _ in home.gallery.nodes()}
-            assert all(kept[step.id] == step.thumbnail for step in steps if step.kind == "learned")
+            kept = {each.id: each.view.crop for each in home.gallery.centroids}
+            cited += [kept.get(step.id) == step.thumbnail != b"" for step in steps if step.kind == "learned"]
+    assert set(cited) == ({True} if cites else set())
 
 
 def test_a_name_that_is_held_from_earlier_says_so():
@@ -74,7 +79,7 @@ def test_a_poor_face_is_told_its_flaw(flaw, words):
 def test_a_veto_is_cited_on_later_visits_and_for_no_other_face(distance):
     home = Household()
     assert home.visit(face(1, distance)) == ["Ann"]
-    corrections.reject(home.store, home.namer.belief(home.track))
+    corrections.reject(home.gallery, home.namer.belief(home.track))
     home.visit(face(1, distance + 0.02))
     explanation = explain(home)
     assert (explanation.reasons[0], kinds(explanation)[0]) == ("You said that this is not Ann.", "veto")
@@ -94,7 +99,7 @@ def test_a_face_that_loses_a_name_to_its_neighbour_is_not_said_to_have_it():
 def test_a_learned_view_does_not_tell_when_it_was_seen_unless_history_is_kept():
     home = Household()
     home.visit(*turning(1))
-    node, _ = home.gallery.nodes()[-1]
+    node = home.gallery.centroids[-1]
     assert why_learned(home.gallery, node.id).steps[-1].date == node.view.date > 0
     home.store.database.set("keep_history", 0)
     assert {step.date for step in why_learned(home.gallery, node.id).steps if step.kind == "learned"} == {None}

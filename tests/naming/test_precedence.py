@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.cast import PROFILE, Household, face
+from tests.cast import Household, face
 
 ANN = 1
 
@@ -42,11 +42,37 @@ def test_a_later_reference_lifts_a_mistaken_veto():
     assert not home.gallery.labels.overruled
 
 
-def test_a_veto_of_one_pose_overrules_every_reference_of_that_answer():
+def answer(home, *views, dates=None):
+    """That each is Ann, on a track of its own."""
+    action = home.store.ledger.add("confirm", ANN, 0.0)
+    for number, view in enumerate(views):
+        view = replace(view, track=1000 * action + number, date=number if dates is None else dates)
+        home.store.people.add_example(ANN, view, correction=action)
+
+
+def test_a_veto_of_one_pose_overrules_every_reference_from_that_group():
     home = Household()
-    poses = [face(7), face(7, PROFILE)]
-    answer = home.store.ledger.add("confirm", ANN, 0.0)
-    for track, pose in enumerate(poses, start=1001):
-        home.store.people.add_example(ANN, replace(pose, track=track), correction=answer)
+    answer(home, *(poses := [face(7), face(7, 1.2)]))
     say(home, face(7, 0.3, towards=1), veto=True)
     assert [home.glance(view) for view in (*poses, face(ANN, 0.3))] == [None, None, "Ann"]
+
+
+@pytest.mark.parametrize("has_photo", [False, True])
+def test_one_no_leaves_the_faces_that_one_answer_vouched_for_separately(has_photo):
+    home = Household()
+    answer(home, *(face(ANN, 0.3, way) for way in range(3)), face(7), dates=5)
+    if not has_photo:
+        home.store.people.remove_reference(ANN, 1)
+    say(home, face(ANN, 0.55, towards=8), veto=True)  # her twin
+    say(home, face(7, 0.3), veto=True)
+    assert (home.glance(face(ANN, 0.3, towards=9)), home.glance(face(7))) == ("Ann", None)
+    assert [each.view.track for each in home.gallery.labels.overruled] == [1003]
+
+
+def test_a_veto_leaves_a_photo_in_use_unless_it_is_from_before_format_3():
+    home = Household()
+    say(home, face(ANN, 0.4), veto=True)
+    assert home.glance(face(ANN, 0.2, towards=1)) == "Ann"
+    with home.store.database.change():
+        home.store.database.rows("UPDATE examples SET denies_photos = veto")
+    assert home.glance(face(ANN, 0.2, towards=1)) is None

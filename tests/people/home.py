@@ -38,7 +38,7 @@ class Home(Household):
         return self.leave()
 
     def save_graph(self):
-        self.store.graph.save([node for node, _ in self.gallery.nodes()], self.gallery.learner.centroids.links())
+        self.store.graph.save(self.gallery.centroids)
 
     def people(self):
         return {person.name: person.references for person in self.roster.people()}

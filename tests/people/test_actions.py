@@ -172,7 +172,7 @@ def test_a_mistaken_reference_is_shown_and_takes_its_visits_with_it(name):
 
 def test_rejecting_a_look_alike_offers_no_reference():
     home = Home()
-    home.arrive(None, face(ANN, 0.72))
+    assert home.arrive(None, face(ANN, 0.8)) == "Ann"
     assert home.roster.mistaken_references(home.roster.reject(home.track).id) == []
 
 

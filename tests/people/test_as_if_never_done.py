@@ -14,6 +14,7 @@ actions = st.one_of(
     st.tuples(st.just("confirm"), faces, names),
     st.tuples(st.just("reject"), faces, st.none()),
     st.tuples(st.sampled_from(["name card", "reject card", "ignore card"]), picks, names),
+    st.tuples(st.sampled_from(["name visit", "reject visit"]), picks, names),
     st.tuples(st.just("merge"), names, names),
     st.tuples(st.just("move"), names, names | st.none()),
 )
@@ -37,7 +38,10 @@ def act(home, kind, first, second):
     """The action's id, or None if it does not apply. A face that is answered about is in view meanwhile."""
     roster, waiting = home.roster, list(cards(home).values())
     card = waiting[first % len(waiting)] if waiting and kind.endswith("card") else 0
+    visit = roster.visits()[first % len(roster.visits())].id if kind.endswith("visit") and roster.visits() else ""
     do = {
+        "name visit": lambda: roster.name_visit(visit, second),
+        "reject visit": lambda: roster.reject_visit(visit, second),
         "confirm": lambda: roster.confirm(home.track, second),
         "reject": lambda: roster.reject(home.track),
         "name card": lambda: roster.name_group(card, second),

@@ -87,9 +87,9 @@ def test_an_action_that_would_be_refused_is_not_offered():
 @pytest.mark.parametrize("removed", range(7))
 def test_a_removed_learned_view_is_not_learned_again_and_the_others_stay(tmp_path, removed):
     home = Home(tmp_path)
-    views = [face(ANN, apart) for apart in (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3)]
+    views = [face(ANN, apart) for apart in (0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0)]
     home.come(ANN, *views), home.save_graph()
-    nodes = [node.id for node, _ in home.gallery.nodes()]
+    nodes = [each.id for each in home.gallery.centroids]
     home.roster.remove_learned_view(nodes.pop(removed))
     restarted = Home(tmp_path, first_track=10)
     for each in home, restarted:
@@ -99,12 +99,13 @@ def test_a_removed_learned_view_is_not_learned_again_and_the_others_stay(tmp_pat
     assert views[removed].crop not in (tmp_path / "familiar.db").read_bytes()
     restarted.roster.reset_learning(ANN)
     restarted.come(ANN, views[removed])
-    assert len(restarted.gallery.nodes()) == 1
+    assert len(restarted.gallery.centroids) == 1
 
 
 def test_removing_all_of_a_wrong_chain_leaves_nothing_that_leads_to_the_name():
     home = Home()
-    home.come(ANN, *(face(ANN, apart) for apart in (0.7, 0.9, 1.1, 1.3)))
-    for node in [node.id for node, _ in home.gallery.nodes()]:
+    home.come(ANN, *(face(ANN, apart) for apart in (0.3, 0.5, 0.8, 1.0)))
+    assert home.glance(face(ANN, 1.0)) == "Ann"
+    for node in [each.id for each in home.gallery.centroids]:
         home.roster.remove_learned_view(node)
-    assert (home.glance(face(ANN, 1.1)), home.gallery.nodes()) == (None, [])
+    assert (home.glance(face(ANN, 1.0)), home.gallery.centroids) == (None, [])

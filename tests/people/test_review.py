@@ -19,15 +19,15 @@ def test_a_returning_stranger_is_one_card_and_another_stranger_a_second():
 @pytest.mark.parametrize("by_photo", [False, True])
 def test_after_a_naming_the_other_cards_of_that_face_are_named_or_ask_about_it(by_photo):
     home = Home(learn=False)
-    cards = [home.come(CY, face(CY, apart, towards=way)) for way, apart in enumerate([0, 0.72, 0.9])]
+    cards = [home.come(CY, face(CY, apart, towards=way)) for way, apart in enumerate([0.68, 0.68, 0.88])]
     assert len({*cards, home.come(DI)}) == 4
-    home.roster.enrol("Cy", face(CY)) if by_photo else home.roster.name_group(cards[0], "Cy")
+    home.roster.enrol("Cy", face(CY)) if by_photo else home.roster.confirm_views([face(CY)], "Cy")
     assert (home.history(), home.cards()) == (["Cy", "Cy", None, None], [(1, ""), (1, "Cy")])
 
 
 def test_a_visit_that_resembles_two_cards_joins_them_and_either_id_still_works():
     home = Home()
-    first, second = home.come(CY, face(CY, 0.55, towards=1)), home.come(CY, face(CY, 0.55, towards=2))
+    first, second = home.come(CY, face(CY, 0.61, towards=1)), home.come(CY, face(CY, 0.61, towards=2))
     assert (first, second, home.come(CY, face(CY)), home.cards()) == (1, 2, 1, [(3, "")])
     home.roster.name_group(second, "Cy")
     assert home.history() == ["Cy"] * 3

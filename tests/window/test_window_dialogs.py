@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
@@ -99,7 +100,7 @@ def test_undo_takes_back_only_the_windows_own_and_says_what_is_now_true(user):
 
 
 @pytest.mark.parametrize(
-    ("choice", "name", "follow_up"), [("\t", "Eileen", "enrolled as Eileen"), ("\t\t", "Grace", "no longer listed")]
+    ("choice", "name", "follow_up"), [("\t", "Eileen", "reference of Eileen"), ("\t\t", "Grace", "no longer listed")]
 )
 @pytest.mark.usefixtures("default_models")
 def test_x_takes_effect_at_once_and_undo_gives_a_persons_only_reference_back(user, choice, name, follow_up):
@@ -115,9 +116,22 @@ def test_x_takes_effect_at_once_and_undo_gives_a_persons_only_reference_back(use
 def test_a_reference_that_gave_the_wrong_name_can_be_moved_to_the_right_one(user):
     user.roster.enrol("Eileen", reference(HOPPER))
     assert user.press() == ""
-    assert "enrolled as Eileen" in user.press("\t\tnGrace\r")
+    assert "reference of Eileen" in user.press("\t\tnGrace\r")
     user.press("y")
     assert (user.people(), user.labels()) == ({"Eileen": 1, "Grace": 2}, ["Eileen", "Grace"])
+
+
+@pytest.mark.usefixtures("default_models")
+def test_k_puts_the_reference_that_a_no_has_overruled_back_in_use(user):
+    real = user.roster.confirm_views([replace(reference(HOPPER), track=99)], "Grace").person
+    user.engine.sync()
+    user.press()
+    assert user.labels() == ["Eileen", "Grace"]
+    assert "reference of Grace" in user.press("\t\tx")
+    assert not any(each.in_use for each in user.roster.references(real))
+    assert user.press("k").startswith("That is Grace.")
+    assert all(each.in_use for each in user.roster.references(real))
+    assert user.labels() == ["Eileen", None]
 
 
 @pytest.mark.usefixtures("default_models")

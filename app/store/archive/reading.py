@@ -39,6 +39,7 @@ _SAME = {
     "unlearned": ["person", "vector"],
     "strangers": ["first_seen"],
     "answers": ["correction"],
+    "visit_answers": ["correction", "visit"],
     "stranger_faces": ["stranger", "crop"],
 }
 _BAD = ValueError, TypeError, BadNameError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error

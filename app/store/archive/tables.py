@@ -15,7 +15,8 @@ _VIEW = _EMBEDDING | {"track": "whole?", "date": "date", "crop": "crop?", "landm
 TABLES = {
     "people": {"id": "serial", "name": "name", "kept": "flag"},
     "corrections": {"id": "serial", "kind": "kind", "person": "people?", "date": "date"},
-    "examples": {"id": "serial", "person": "people", "veto": "flag", "correction": "corrections?", **_VIEW},
+    "examples": {"id": "serial", "person": "people", "veto": "flag", "correction": "corrections?", **_VIEW}
+    | {"denies_photos": "flag"},
     "unlearned": {"id": "serial", "person": "people", **_EMBEDDING},
     "strangers": {"id": "serial", "first_seen": "date", "person": "people?", "named_by": "examples?"}
     | {"hint": "people?", "suggestion": "people?", "dismissed": "people?"},
@@ -23,6 +24,7 @@ TABLES = {
     "stranger_faces": {"id": "serial", "stranger": "strangers", "visit": "text?", **_VIEW},
     "visits": {"id": "text", "source": "text", "person": "people?", "named_by": "examples?"}
     | {"stranger": "strangers?", "start": "date", "end": "date"},
+    "visit_answers": {"correction": "corrections", "visit": "text", "veto": "flag", "stranger": "strangers?"},
     "nodes": {"id": "whole", "multiplicity": "count", "used": "whole", "rival": "people?"},
     "node_faces": {"id": "nodes", "source": "text", **_VIEW},
 }
@@ -69,4 +71,10 @@ def _from_format_1(manifest: dict[str, Any]) -> None:
         visit["person"] = None if visit["named_by"] else visit.get("person")
 
 
-UPGRADES = {2: _from_format_1, 3: lambda manifest: manifest.pop("links", None)}  # by the format that each leads to
+def _from_format_2(manifest: dict[str, Any]) -> None:
+    manifest["visit_answers"] = []
+    for example in rows_of(manifest, "examples"):
+        example["denies_photos"] = example.get("veto")
+
+
+UPGRADES = {2: _from_format_1, 3: _from_format_2}  # by the format that each leads to

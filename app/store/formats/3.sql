@@ -31,6 +31,7 @@ CREATE TABLE moved (  -- the values that a move or a merge changed from its `oth
     id NOT NULL
 );
 CREATE INDEX moved_by_correction ON moved (correction, place);
+-- `denies_photos` marks a veto from before format 3, when one could put an enrolled photo out of use.
 CREATE TABLE examples (  -- a reference says "this is the person", a veto "this is not"
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     person INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
@@ -38,7 +39,7 @@ CREATE TABLE examples (  -- a reference says "this is the person", a veto "this 
     correction INTEGER REFERENCES corrections ON DELETE CASCADE,
     retired_by INTEGER REFERENCES corrections ON DELETE SET NULL,  -- a move to nobody, or a merge that had no use for it
     vector BLOB NOT NULL, turn REAL NOT NULL, quality REAL NOT NULL, track INTEGER, date REAL NOT NULL,
-    checksum INTEGER NOT NULL, landmarks BLOB, crop BLOB NOT NULL,
+    checksum INTEGER NOT NULL, landmarks BLOB, crop BLOB NOT NULL, denies_photos INTEGER NOT NULL DEFAULT 0,
     CHECK (typeof(vector) || typeof(turn) || typeof(quality) || typeof(date) = 'blobrealrealreal'),
     CHECK (typeof(track) IN ('integer', 'null'))
 );
@@ -97,6 +98,13 @@ CREATE TABLE visits (
 CREATE INDEX visits_by_end ON visits (end);
 CREATE INDEX visits_by_stranger ON visits (stranger);
 CREATE INDEX visits_by_reference ON visits (named_by);
+CREATE TABLE visit_answers (  -- the user's word that one visit is, or is not, the correction's person
+    correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE,
+    visit TEXT NOT NULL,
+    veto INTEGER NOT NULL,
+    stranger INTEGER REFERENCES strangers ON DELETE SET NULL,  -- the group that it left, and to which Undo returns it
+    PRIMARY KEY (visit, correction)
+);
 
 -- The graph: derived, and written only by the process that holds the lease.
 CREATE TABLE nodes (
@@ -142,11 +150,20 @@ EXISTS (
     WHERE stranger = strangers.id AND kind = 'ignore'
 ) AS ignored
 FROM strangers;
+CREATE VIEW standing_visit_answers AS  -- the latest about each visit
+SELECT visit, veto, person FROM visit_answers AS this JOIN corrections ON id = correction WHERE correction = (
+    SELECT max(correction) FROM visit_answers JOIN standing_corrections ON id = correction WHERE visit = this.visit
+);
 CREATE VIEW named_visits AS
-SELECT *, coalesce(
+SELECT *, CASE WHEN EXISTS (SELECT 1 FROM standing_visit_answers WHERE visit = visits.id) THEN (
+    SELECT coalesce(
+        (SELECT id FROM listed_people WHERE id = said.person AND NOT veto),
+        nullif((SELECT who FROM named_groups WHERE id = visits.stranger), said.person)
+    ) FROM standing_visit_answers AS said WHERE visit = visits.id
+) ELSE coalesce(
     (SELECT person FROM name_givers WHERE id = named_by), (SELECT id FROM listed_people WHERE id = visits.person),
     (SELECT who FROM named_groups WHERE id = visits.stranger)
-) AS who
+) END AS who
 FROM visits;
 CREATE VIEW waiting_groups AS  -- ignoring a group never hides a new sign that it is somebody enrolled
 SELECT * FROM named_groups WHERE who IS NULL AND EXISTS (SELECT 1 FROM stranger_faces WHERE stranger = named_groups.id)

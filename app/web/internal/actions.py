@@ -1,15 +1,18 @@
 """What the user has said, each by its id, to be undone or redone alone."""
 
+from collections.abc import Awaitable
 from typing import Any
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
+from app.errors import FamiliarError
 from app.library.library import Library
 from app.library.places import Places
 from app.people.actions import Action
 from app.people.roster import Roster
-from app.web.backend import Id, Served
+from app.people.tally import Tally, changes, tally
+from app.web.backend import Backend, Id, Served, T
 from app.web.internal.thumbnail import thumbnail
 
 router = APIRouter()
@@ -40,9 +43,24 @@ class Naming(Who):
     anyway: bool = False
 
 
-def outcome(roster: Roster, action: Action) -> dict[str, Any]:
-    """What every answer gives the page: the action, and any references that it shows to be mistaken."""
-    return {"action": action, "mistaken": roster.mistaken_references(action.id)}
+async def outcome(backend: Backend, answer: Awaitable[Action]) -> dict[str, Any]:
+    """What every answer gives the page: the action, what it changed, and any references that it calls into question."""
+    action, changed = await counting(backend, answer)
+    mistaken = await backend.ask(lambda roster: roster.mistaken_references(action.id))
+    return {"action": action, "sentence": action.sentence + changed, "mistaken": mistaken}
+
+
+async def counting(backend: Backend, change: Awaitable[T]) -> tuple[T, str]:
+    """The result of a change, and whose visits and moments it changed."""
+    before, result = await _tally(backend), await change
+    return result, changes(before, await _tally(backend))
+
+
+async def _tally(backend: Backend) -> Tally:
+    try:
+        return await backend.library.ask(lambda library: tally(library.store))
+    except FamiliarError:  # The library cannot be opened.
+        return await backend.ask(Roster.tally)
 
 
 @router.get("/actions")
@@ -62,9 +80,10 @@ async def action_face(backend: Served, action: Id) -> Response:
 
 @router.post("/actions/{action}/undo")
 async def undo(backend: Served, action: Id) -> str:
-    return await backend.ask(lambda roster: roster.undo(action))
+    return "".join(await counting(backend, backend.ask(lambda roster: roster.undo(action))))
 
 
 @router.post("/actions/{action}/redo")
 async def redo(backend: Served, action: Id) -> dict[str, Any]:
-    return await backend.ask(lambda roster: {"sentence": roster.redo(action), "action": roster.action(action)})
+    sentence = "".join(await counting(backend, backend.ask(lambda roster: roster.redo(action))))
+    return {"sentence": sentence, "action": await backend.ask(lambda roster: roster.action(action))}

@@ -16,8 +16,17 @@ from app.people.roster import Roster
 from app.store.clock import DAY
 from app.store.history import PastVisit
 from app.web.backend import LARGEST_ID, Id, Served
+from app.web.internal.actions import Naming, Shown, outcome
 
 router = APIRouter()
+
+
+class VisitNaming(Naming):
+    visit: str
+
+
+class VisitShown(Shown):
+    visit: str
 
 
 @router.get("/visits")
@@ -52,6 +61,18 @@ def _why_faceless(visit: PastVisit, kept_since: float) -> str | None:
     if visit.person or visit.face:
         return None
     return "unfit" if visit.stranger is None and visit.start > kept_since else "gone"
+
+
+@router.post("/visits/name")
+async def name_visit(backend: Served, said: VisitNaming) -> dict[str, Any]:
+    return await outcome(
+        backend, backend.ask(lambda roster: roster.name_visit(said.visit, said.name_in(roster), insist=said.anyway))
+    )
+
+
+@router.post("/visits/reject")
+async def reject_visit(backend: Served, said: VisitShown) -> dict[str, Any]:
+    return await outcome(backend, backend.ask(lambda roster: roster.reject_visit(said.visit, said.name_in(roster))))
 
 
 @router.get("/visits.csv")

@@ -1,6 +1,7 @@
 """The people and unknown groups in the library, their moments, and what the user says of them."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -169,24 +170,22 @@ class Rejected(Shown):
 @router.post("/name")
 async def name(backend: Served, said: Named) -> dict[str, Any]:
     give, ids = (answers.name_group, said.groups) if said.groups else (answers.name_moment, said.moments)
-    return await backend.library.ask(
-        lambda it: _outcome(it, give(it, ids, _name(it, said), but=said.but, insist=said.anyway))
-    )
+    return await _outcome(backend, lambda it: give(it, ids, _name(it, said), but=said.but, insist=said.anyway))
 
 
 @router.post("/reject")
 async def reject(backend: Served, said: Rejected) -> dict[str, Any]:
-    return await backend.library.ask(lambda it: _outcome(it, answers.reject_moment(it, said.moments, _name(it, said))))
+    return await _outcome(backend, lambda it: answers.reject_moment(it, said.moments, _name(it, said)))
 
 
 @router.post("/sort/{kind}")
 async def sort(backend: Served, kind: Sorting, chosen: Chosen) -> dict[str, Any]:
-    return await backend.library.ask(lambda it: _outcome(it, answers.sort(it, kind, **chosen.model_dump())))
+    return await _outcome(backend, lambda it: answers.sort(it, kind, **chosen.model_dump()))
 
 
 def _name(library: Library, who: Who | Shown) -> str:
     return who.name_in(Roster(library.store))
 
 
-def _outcome(library: Library, action: Action) -> dict[str, Any]:
-    return outcome(Roster(library.store), action)
+async def _outcome(backend: Served, answer: Callable[[Library], Action]) -> dict[str, Any]:
+    return await outcome(backend, backend.library.ask(answer))

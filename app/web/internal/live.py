@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Response
 
 from app.errors import FamiliarError, NotFoundError
+from app.people.actions import Action
 from app.people.roster import Roster
 from app.web.backend import Id, Served
 from app.web.cameras import CameraState, camera_states
@@ -66,16 +67,16 @@ async def overview(backend: Served) -> dict[str, Any]:
 
 @router.post("/tracks/{track}/name")
 async def name_track(backend: Served, track: Track, who: Naming) -> dict[str, Any]:
-    def confirm(roster: Roster) -> dict[str, Any]:
+    def confirm(roster: Roster) -> Action:
         name = who.name_in(roster)
         if not who.anyway and roster.looks_unlike(name, track):
             doubt = f"This face looks nothing like {name}'s others. A wrong one would give a stranger that name."
             raise FamiliarError(doubt, code="unlike")
-        return outcome(roster, roster.confirm(track, name))
+        return roster.confirm(track, name)
 
-    return await backend.ask(confirm)
+    return await outcome(backend, backend.ask(confirm))
 
 
 @router.post("/tracks/{track}/reject")
 async def reject_track(backend: Served, track: Track, shown: Shown) -> dict[str, Any]:
-    return await backend.ask(lambda roster: outcome(roster, roster.reject(track, shown.name_in(roster))))
+    return await outcome(backend, backend.ask(lambda roster: roster.reject(track, shown.name_in(roster))))

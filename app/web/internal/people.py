@@ -6,12 +6,13 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from app.errors import NotFoundError
+from app.people.actions import Action
 from app.people.profiles import Profile
 from app.people.roster import Roster
 from app.runtime.engine import Engine
 from app.store.names import folded
 from app.web.backend import Id, Served
-from app.web.internal.actions import Who, outcome
+from app.web.internal.actions import Who, counting, outcome
 from app.web.internal.thumbnail import thumbnail
 
 router = APIRouter()
@@ -54,15 +55,20 @@ async def forget(backend: Served, person: Id, picked: list[str]) -> None:
 
 @router.post("/people/{person}/merge/{into}")
 async def merge(backend: Served, person: Id, into: Id) -> dict[str, Any]:
-    return await backend.ask(lambda roster: outcome(roster, roster.merge(person, into)))
+    return await outcome(backend, backend.ask(lambda roster: roster.merge(person, into)))
 
 
 @router.post("/references/move")
 async def move_references(backend: Served, move: Move) -> dict[str, Any]:
-    def change(roster: Roster) -> dict[str, Any]:
-        return outcome(roster, roster.move_references(move.references, move.to.name_in(roster) if move.to else None))
+    def change(roster: Roster) -> Action:
+        return roster.move_references(move.references, move.to.name_in(roster) if move.to else None)
 
-    return await backend.ask(change)
+    return await outcome(backend, backend.ask(change))
+
+
+@router.post("/references/reaffirm")
+async def reaffirm(backend: Served, references: list[Id]) -> dict[str, Any]:
+    return await outcome(backend, backend.ask(lambda roster: roster.reaffirm(references)))
 
 
 @router.get("/references/{reference}")
@@ -83,9 +89,10 @@ async def reference_standing(backend: Served, reference: Id) -> dict[str, Any]:
     return await backend.call(read)
 
 
-@router.delete("/references/{reference}", status_code=204)
-async def remove_reference(backend: Served, reference: Id) -> None:
-    await backend.ask(lambda roster: roster.remove_reference(reference))
+@router.delete("/references/{reference}")
+async def remove_reference(backend: Served, reference: Id) -> str:
+    _, changed = await counting(backend, backend.ask(lambda roster: roster.remove_reference(reference)))
+    return f"Removed.{changed}"
 
 
 @router.get("/learned/{node}")

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.errors import NotFoundError
+from app.people.actions import Action
 from app.people.roster import Roster
 from app.web.backend import Id, Served
 from app.web.internal.actions import Naming, Shown, outcome
@@ -13,10 +14,18 @@ from app.web.internal.thumbnail import thumbnail
 router = APIRouter()
 
 
+class GroupNaming(Naming):
+    but: tuple[Id, ...] = ()  # faces that show somebody else
+
+
 @router.get("/groups")
 async def groups(backend: Served, only: Id | None = None) -> dict[str, Any]:
+    def read(roster: Roster) -> list[dict[str, Any]]:
+        found = roster.groups() if only is None else [roster.group(only)]
+        return [vars(group) | {"visit_of": roster.group_visits(group.id)} for group in found]
+
     try:
-        found = await backend.ask(lambda roster: roster.groups() if only is None else [roster.group(only)])
+        found = await backend.ask(read)
     except NotFoundError:
         found = []
     return {"groups": found, "kept": (await backend.ask(Roster.retention)).keep_strangers > 0}
@@ -28,19 +37,19 @@ async def stranger_face(backend: Served, face: Id) -> Response:
 
 
 @router.post("/groups/{group}/name")
-async def name_group(backend: Served, group: Id, who: Naming) -> dict[str, Any]:
-    def name(roster: Roster) -> dict[str, Any]:
-        return outcome(roster, roster.name_group(group, who.name_in(roster), insist=who.anyway))
+async def name_group(backend: Served, group: Id, who: GroupNaming) -> dict[str, Any]:
+    def name(roster: Roster) -> Action:
+        return roster.name_group(group, who.name_in(roster), but=who.but, insist=who.anyway)
 
-    return await backend.ask(name)
+    return await outcome(backend, backend.ask(name))
 
 
 @router.post("/groups/{group}/reject")
 async def reject_group(backend: Served, group: Id, shown: Shown) -> dict[str, Any]:
     """Another visit may have changed the suggestion since it was shown, and then the wrong name would be barred."""
-    return await backend.ask(lambda roster: outcome(roster, roster.reject_group(group, shown.name_in(roster))))
+    return await outcome(backend, backend.ask(lambda roster: roster.reject_group(group, shown.name_in(roster))))
 
 
 @router.post("/groups/{group}/ignore")
 async def ignore_group(backend: Served, group: Id) -> dict[str, Any]:
-    return await backend.ask(lambda roster: outcome(roster, roster.ignore_group(group)))
+    return await outcome(backend, backend.ask(lambda roster: roster.ignore_group(group)))

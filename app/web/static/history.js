@@ -1,6 +1,7 @@
 // Who came when: one day's visits, or all the visits of one person or of those who are searched for.
 
 import { param, setParams, whole } from "./address.js";
+import { askAboutVisit } from "./answers.js";
 import { button, searchInput } from "./controls.js";
 import { arrange, empty, h, heading, redraw, setText } from "./dom.js";
 import { personCard } from "./people.js";
@@ -33,7 +34,7 @@ export function history() {
   const [found, picture, caption, rows] = [h("div.people"), h("div.overview"), h("caption"), h("tbody")];
   const shown = () => whole(param("rows")) || PAGE;
   const more = button("Show more", () => setParams({ rows: shown() + PAGE }), "centred");
-  const head = h("thead", h("tr", ["Who", "Camera", "From", "To", "For"].map((title) => h("th", title))));
+  const head = h("thead", h("tr", ["Who", "Camera", "From", "To", "For"].map((title) => h("th", title)), h("th", { "aria-label": "Answer" })));
   const table = h("div.card.stack", { hidden: true }, h("table.visits", caption, head, rows), more);
   const nothing = empty("");
   const person = whole(param("person"));
@@ -72,8 +73,12 @@ function whyEmpty({ earlier, kept }, saving) {
 
 function row() {
   const [who, camera, from, to, length] = [h("td"), h("td"), h("td"), h("td"), h("td")];
-  const line = h("tr", who, camera, from, to, length);
-  line.update = ({ name, person, portrait, card, face, faceless, source, start, end }) => {
+  const mend = h("button.plain", { type: "button" });
+  const line = h("tr", who, camera, from, to, length, h("td", mend));
+  line.update = (visit) => {
+    const { name, person, portrait, card, face, faceless, source, start, end } = visit;
+    setText(mend, name ? "Correct" : "Name");
+    Object.assign(mend, { onclick: () => askAboutVisit(visit), ariaLabel: `${mend.textContent} the visit at ${clock(start)}` });
     redraw(who, [name, person, portrait, card, face, faceless], () => {
       const href = person ? `#people/${person}` : card && `#review/${card}`;
       const picture = thumbnail(face ? `internal/strangers/${face}` : portrait && `internal/references/${portrait}`);

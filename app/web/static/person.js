@@ -1,7 +1,7 @@
 // One person: their references and learned views, and renaming, merging and forgetting them.
 
 import { leaveFor, whole } from "./address.js";
-import { answered, move } from "./answers.js";
+import { answered, move, reaffirmButton } from "./answers.js";
 import { askFirst, button, closeDialog, field, form, nameForm, openDialog, submit, tell } from "./controls.js";
 import { h, heading, reconcile, setText } from "./dom.js";
 import { get, post, send, thumbnail } from "./server.js";
@@ -72,6 +72,7 @@ function showReference(reference) {
     thumbnail(path),
     h("p.quiet.centred", `From ${moment(date)}.`, !in_use && ` It is not in use, since you said that this face is not ${name}.`),
     nameForm("Somebody else? Their name", (name) => move([reference], { name }), "Move"),
+    !in_use && reaffirmButton([reference]),
     remove,
   );
 }
@@ -91,9 +92,9 @@ export function askAboutLearned(view) {
 }
 
 async function erase(path) {
-  await send("DELETE", path);
+  const sentence = await send("DELETE", path);
   closeDialog();
-  tell("Removed.");
+  tell(sentence || "Removed.");
 }
 
 function rename(id, name) {

@@ -2,6 +2,7 @@
 
 import { param, setParams, whole } from "./address.js";
 import { answered, giveName } from "./answers.js";
+import { ticked, tile } from "./choosing.js";
 import { button, nameForm } from "./controls.js";
 import { arrange, empty, h, heading, reconcile, redraw, remove, setText } from "./dom.js";
 import { get, post, thumbnail } from "./server.js";
@@ -38,7 +39,7 @@ export function review([chosen], signal) {
     nothing.hidden = list.children.length > 0;
   }
   const top = chosen ? h("div", h("a.back", { href: "#review" }, "← All groups"), heading("Review")) : heading("Review", resort, order);
-  const back = h("p.quiet.centred", "To take an answer back, or find a visitor whom you ignored, see ", h("a", { href: "#actions" }, "Recent actions"), ".");
+  const back = h("p.quiet.centred", "Untick any face that is somebody else before you name a group. To take an answer back, or find a visitor whom you ignored, see ", h("a", { href: "#actions" }, "Recent actions"), ".");
   return { content: [top, list, nothing, back], refresh };
 }
 
@@ -50,8 +51,9 @@ function whyEmpty(saving, kept) {
 
 function groupCard({ id }) {
   const [portrait, title, detail, faces, choices] = [h("span"), h("h2"), h("p.quiet"), h("div.faces"), h("div.row.even")];
-  const naming = nameForm("Name", (name) => giveName(`internal/groups/${id}/name`, name, () => thumbnail(`internal/strangers/${faces.firstChild?.key}`), settled));
-  const [input, ignore] = [naming.elements[0], button("Ignore", () => settle("ignore"), "plain")];
+  const leftOut = () => ({ but: ticked(faces, false) });
+  const naming = nameForm("Name", (name) => giveName(`internal/groups/${id}/name`, name, () => thumbnail(`internal/strangers/${ticked(faces)[0]}`), settled, leftOut()));
+  const [input, ignore] = [naming.elements[0], button("Ignore", () => settle("ignore"), "plain for-all")];
   const gone = h("div.joined.gone-note", h("p.problem", "This group has been answered elsewhere, or joined to another."), button("Close", () => remove(article)));
   const question = h("div.question", portrait, h("div", title, detail));
   const article = h("article.card.stack", { tabIndex: -1 }, question, faces, h("div.stack", choices, h("div.joined", naming, ignore), gone));
@@ -62,17 +64,21 @@ function groupCard({ id }) {
     answered(outcome);
     remove(article);
   }
+  let visitOf; // The faces of one visit stay or go together.
+  faces.onchange = ({ target }) => faces.querySelectorAll(".tick").forEach((tick) => visitOf[tick.value] === visitOf[target.value] && (tick.checked = target.checked));
   article.linger = () => article.classList.toggle("gone", Boolean(input.value) || input === document.activeElement);
-  article.update = ({ faces: ids, suggestion, suggested, reference, visits, last_seen }) => {
+  article.update = ({ faces: ids, suggestion, suggested, reference, visits, last_seen, visit_of }) => {
+    visitOf = visit_of;
+    faces.classList.toggle("one-visit", new Set(Object.values(visitOf)).size < 2);
     article.classList.remove("gone");
-    reconcile(faces, ids, String, (face) => thumbnail(`internal/strangers/${face}`));
+    reconcile(faces, ids, String, (face) => tile(face, "This face belongs here", true, thumbnail(`internal/strangers/${face}`)));
     setText(detail, `Group ${id}${visits ? ` · ${counted(visits, "visit")} · last seen ${moment(last_seen)}` : ""}`);
     setText(title, suggestion ? `Is this ${suggestion}?` : "Who is this?");
     input.placeholder = suggestion ? "Other name" : "Name";
     redraw(portrait, reference, () => reference && thumbnail(`internal/references/${reference}`));
     const hadFocus = choices.contains(document.activeElement);
     const about = { person: suggested };
-    redraw(choices, about, () => suggestion && [button("Yes", () => settle("name", { ...about, anyway: true }), "primary"), button("No", () => answer("reject", about).then(answered))]);
+    redraw(choices, about, () => suggestion && [button("Yes", () => settle("name", { ...about, ...leftOut(), anyway: true }), "primary"), button("No", () => answer("reject", about).then(answered), "for-all")]);
     if (hadFocus && !choices.contains(document.activeElement)) article.focus({ preventScroll: true });
   };
   return article;

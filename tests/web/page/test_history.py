@@ -35,7 +35,9 @@ def test_a_visit_across_midnight_is_on_both_days_with_its_dates(diary, page):
     show(page, diary, "history?day=2025-06-10")
     for day in "10", "11":
         expect(page.locator("caption")).to_have_text(f"1 visit on {day} Jun 2025")
-        expect(page.locator("tbody td")).to_have_text(["Ann", "door", "10 Jun, 23:50", "11 Jun, 00:10", "20 min"])
+        expect(page.locator("tbody td")).to_have_text(
+            ["Ann", "door", "10 Jun, 23:50", "11 Jun, 00:10", "20 min", "Correct"]
+        )
         press(page, "Next day")
     expect(column(page, 3)).to_have_text(["00:00"])
 

@@ -72,7 +72,7 @@ def test_a_wrong_name_is_rejected_restored_and_replaced_by_keyboard_alone(watche
     page.keyboard.press("Enter")
     tab_to(page, page.get_by_label("Somebody else’s name"))
     page.keyboard.type("Grace\n")
-    expect(page.get_by_role("dialog")).to_contain_text("A reference of Ann shows this same face")
+    expect(page.get_by_role("dialog")).to_contain_text("Is this really Ann?")
     enter("Move to Grace")
     expect(notice(page)).to_contain_text("went to Grace")
     expect(present).to_have_text("Grace")
