@@ -12,14 +12,14 @@ import numpy as np
 from app.faces.detector import Detection
 from app.faces.likeness import as_tracks, compare
 from app.faces.network import Network
-from app.faces.odds import NAMED, SAME_VIEW
+from app.faces.odds import NAMED, SURE
 from app.faces.view import View
 from app.learn.arrays import Floats
 
 KEPT = 32
 # Each of these is about a turn of 45 degrees: the landmarks' travel in face sizes, and a change in `Network.pose`.
 TRAVEL, NEW_POSE = 0.2, 0.3
-# The log-odds by which one person's looks may fall short of NAMED. More cuts fewer tracks, and notices fewer swaps.
+# The log-odds by which one person's looks may fall short of their bar. More cuts fewer tracks, and notices fewer swaps.
 TURNED = 4  # for each 45 degrees that the head may have turned
 TRAVELLED = 3  # for each of its own sizes by which a face has moved, and so into another light
 SPOILT = 50  # times the square of the poorer view's poorness
@@ -42,10 +42,9 @@ class Looks:
         self._pool = np.zeros((1, network.dimensions + 3), np.float32)
 
     def add(self, look: Look) -> None:
-        """It is kept only if it is a change, so that a slow one cannot push out the look that it began from."""
         self._pool += self._network.pools([look.view])
-        if not self._kept or self._network.odds([look.view], [self._kept[-1].view])[0, 0] < SAME_VIEW:
-            self._kept = [*self._kept, look][-KEPT:]
+        # Thinned, so that a slow change cannot push out the look that it began from.
+        self._kept = [*self._kept[:: 1 + len(self._kept) // KEPT], look]
         pools = np.concatenate([as_tracks(self._pool), self._network.pools([look.view])])
         self._signatures = self._network.likeness.signatures(pools)
 
@@ -64,6 +63,7 @@ class Looks:
         profile = np.maximum(look.view.turn, [known.view.turn for known in kept])  # Its landmarks are guesses.
         turns = np.minimum(travel / TRAVEL, change / NEW_POSE + profile)
         odds = self._network.odds([look.view], [known.view for known in kept])[0]
-        margins = odds - NAMED + TURNED * turns + TRAVELLED * travel + SPOILT * poorness**2
+        bar = np.interp(travel, (0, TRAVEL), (SURE, NAMED))  # A face that keeps still has no reason to change.
+        margins = odds - bar + TURNED * turns + TRAVELLED * travel + SPOILT * poorness**2
         others = np.flatnonzero(margins < 0)
         return float(margins.min()), kept[others[-1]] if len(others) else None

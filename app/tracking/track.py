@@ -7,7 +7,7 @@ import numpy as np
 
 from app.faces.detector import Detection
 from app.faces.geometry import Rect, cut
-from app.faces.odds import SURE, UNLIKE
+from app.faces.odds import SAME_VIEW, SURE, UNLIKE
 from app.media.frame import Pixels
 from app.tracking.looks import Look, Looks
 from app.tracking.patch import Patch, is_unchanged, upheaval
@@ -26,7 +26,6 @@ SOONEST, LATEST = 0.2, 5  # seconds between a track's embeddings
 PATIENCE = 0.06
 BETTER = 1.15  # the factor by which a face must have grown, or come into the clear, to be embedded for that
 WELL_SEEN = 2  # perfect looks, or more poor ones, until which a track is less patient
-DRIFTING = 7  # the margin of its looks under which a track is watched for as long as that falls
 
 CERTAIN = 0.8  # the detector's score from which it is no pattern on a shirt
 MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
@@ -117,7 +116,7 @@ class Track:
     def embedded(self, time: float, look: Look, margin: float) -> None:
         """`margin` is that by which the look holds up against the earlier ones."""
         self.look, self._fresh_at, self.awaited = look, time, None
-        self.watched |= margin < min(DRIFTING, self._margin - 1)
+        self.watched |= margin < min(SAME_VIEW, self._margin - 1)  # It may be turning into somebody else.
         self._margin = margin
         self.looks.add(look)
 
