@@ -71,7 +71,7 @@ class Dispute:
         last_word = ~(self._one_face @ ~later) & ~lifted
         # An enrolled photo is not overruled: it was chosen with care, and the vetoed face may be a twin's. But one
         # that an old veto put out of use stays so, or a name that the user corrected would come back.
-        old = last_word & [veto.denies_photos for veto in vetoes] & (odds >= self._odds[:, :1].clip(MAYBE, SAME_VIEW))
+        old = last_word & [veto.denies_photos for veto in vetoes] & (odds >= self._odds[:, :1].clip(MAYBE, SURE))
         denied = np.where(self._photos, old.any(axis=1), self.shown_by(vetoes, last_word))
         return [*compress(self._references, denied), *compress(vetoes, lifted)]
 
