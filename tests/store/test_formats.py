@@ -8,7 +8,7 @@ from datetime import datetime
 
 import pytest
 
-from app.faces.networks import NETWORKS
+from app.faces.networks import NETWORKS, SFACE
 from app.media.files.photos import decode_jpeg
 from app.people.roster import Roster
 from app.store.store import Store
@@ -62,6 +62,26 @@ def test_format_2_opens_with_all_that_it_held(familiar, store, kind):
         if kind == "store":
             assert roster.redo(2) == "Redone: Group 1 is ignored."
             assert roster.undo(1) == "Undone: Colonel Collins and Eileen Collins are two people again."
+
+
+@pytest.mark.parametrize("kind", ["store", "export"])
+def test_format_3_opens_with_all_that_it_held(store, kind):
+    sample = FORMAT_1.with_name("format-3")
+    if kind == "store":
+        store.mkdir()
+        shutil.copy(sample / "familiar.db", store)
+    with Store(store, lambda: SFACE) as opened:
+        roster = Roster(opened)
+        if kind == "export":
+            roster.import_(sample / "export.zip")
+        assert [(each.name, each.references) for each in roster.people()] == [
+            ("Eileen Collins", 1),
+            ("Grace Hopper", 1),
+        ]
+        assert (len(opened.graph.centroids()), opened.keep_history, roster.find_damage()) == (2, 10**6, [])
+        assert {visit.name for visit in roster.visits()} == {None, "Grace Hopper"}
+        roster.undo()  # the answer that one visit is not Eileen Collins
+        assert {visit.name for visit in roster.visits()} == {"Eileen Collins", "Grace Hopper"}
 
 
 @pytest.mark.parametrize("kind", ["store", "export"])
