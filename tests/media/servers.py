@@ -40,7 +40,8 @@ class _WebCamera(BaseHTTPRequestHandler):
         elif self.path.startswith("/to/"):
             self.begin(302, {"Location": self.path.removeprefix("/to/")})
         elif self.path in files:
-            self.begin(200, {"Content-Length": len(files[self.path])})
+            kind = "vnd.apple.mpegurl" if files[self.path].startswith(b"#EXTM3U") else "octet-stream"
+            self.begin(200, {"Content-Length": len(files[self.path]), "Content-Type": f"application/{kind}"})
             self.wfile.write(files[self.path])
         elif self.path.startswith("/video"):
             self.begin(200, {"Content-Type": "multipart/x-mixed-replace; boundary=next"})

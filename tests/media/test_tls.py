@@ -32,7 +32,7 @@ def segment(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def camera(certificate, segment):
-    files = {"/a.m3u8": PLAYLIST.format("a.ts").encode(), "/a.ts": segment}
+    files = {**dict.fromkeys(["/a.m3u8", "/live"], PLAYLIST.format("a.ts").encode()), "/a.ts": segment}
     with web_camera(files, login="ann:s3cret", frames_each_time=10, tls=certificate) as address:
         yield f"https://ann:s3cret@{address}"
 
@@ -48,7 +48,7 @@ def test_an_unchecked_playlist_plays(camera):
     assert play(f"{camera}/a.m3u8", verify_tls=False)[-1].index == 4
 
 
-@pytest.mark.parametrize("path", ["video", "a.m3u8"])
+@pytest.mark.parametrize("path", ["video", "a.m3u8", "live", "a.ts"])
 def test_ones_own_certificate_can_be_trusted(camera, certificate, path, caplog, monkeypatch):
     assert play(f"{camera}/{path}", source_ca=certificate, end=0.05)
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
@@ -139,13 +139,14 @@ def test_a_trusted_certificate_of_another_host_is_refused(tmp_path):
         play(f"https://{address}/video", source_ca=other)
 
 
-def test_the_segments_of_a_playlist_are_checked_too_and_are_never_local_files(certificate, segment, tmp_path):
+@pytest.mark.parametrize("path", ["/a.m3u8", "/live"])
+def test_the_segments_of_a_playlist_are_checked_too_and_are_never_local_files(certificate, segment, tmp_path, path):
     (tmp_path / "a.ts").write_bytes(segment)
     with web_camera({"/a.ts": segment}, tls=self_signed(tmp_path / "other.pem")) as elsewhere:
         for named in f"https://{elsewhere}/a.ts", f"file:{tmp_path}/a.ts":
-            playlist = web_camera({"/a.m3u8": PLAYLIST.format(named).encode()}, tls=certificate)
+            playlist = web_camera({path: PLAYLIST.format(named).encode()}, tls=certificate)
             with playlist as address, pytest.raises(FamiliarError, match="Cannot read"):
-                play(f"https://{address}/a.m3u8", source_ca=certificate)
+                play(f"https://{address}{path}", source_ca=certificate)
 
 
 def test_a_file_that_holds_no_certificate_is_named(camera, certificate):

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _SCHEMES = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps", "tcp", "udp", "rtp")
 _NETWORK_ONLY = ",".join((*_SCHEMES, "tls", "srtp", "crypto", "httpproxy"))  # so that no server can name a local file
+_NO_PLAYLISTS = ",".join(av.formats_available - {"hls", "dash"})
 _REFUSALS = av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError
 _CHECK_ADDRESS = "Check the address and port, and that the camera is on."
 _TWO_HOSTS = (
@@ -94,13 +95,19 @@ class NetworkStream(LiveVideo):
         return self._open(last)
 
     def _open(self, url: str) -> InputContainer:
-        # FFmpeg checks no certificate for a playlist's segments on another server, whatever it was told.
-        by_hand = self._checks and scheme_of(url) == "https" and ".m3u" in url.lower()
         # UDP loses packets on Wi-Fi, and a smeared face is worse than a late one.
         options = {"rtsp_flags": "prefer_tcp", **QUICK_START}
-        container = self._container(url, options, io_open=self._fetch if by_hand else None)
+        open_ = self._checked_container if self._checks and scheme_of(url) == "https" else self._container
+        container = open_(url, options)
         self._readings = [url]
         return container
+
+    def _checked_container(self, url: str, options: dict[str, str]) -> InputContainer:
+        """FFmpeg checks no certificate for a playlist's segments, whatever it was told, so we fetch those for it."""
+        try:
+            return self._container(url, options | {"format_whitelist": _NO_PLAYLISTS})
+        except av.error.ArgumentError:  # which is how FFmpeg refuses a format
+            return self._container(url, options, format="hls", io_open=self._fetch)
 
     def _fetch(self, url: str, flags: int, options: dict[str, str]) -> io.BytesIO:
         with self._container(url, options, format="data") as resource:
