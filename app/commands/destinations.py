@@ -12,12 +12,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from filelock import FileLock
+
 from app.commands.console import say
 from app.commands.options import store_folder
 from app.errors import FamiliarError, UsageError
 from app.library.library import LIBRARY, Library
 from app.store.database import FILE_NAME
 from app.store.store import Store
+
+_DRAFTS = ".familiar-"
 
 
 def add_overwrite(parser: "argparse._ActionsContainer") -> None:
@@ -64,8 +68,8 @@ class Destinations:
         target = self.check(path, endings).resolve()
         if target.exists() and not target.is_file():
             raise UsageError(f"{path} is a device or a pipe. Name a file.")
-        with _stops_as_exceptions(), tempfile.TemporaryDirectory(prefix=".familiar-", dir=target.parent) as folder:
-            draft = Path(folder, path.name)
+        with _stops_as_exceptions(), _drafting_folder(target.parent) as folder:
+            draft = folder / path.name
             yield draft
             if target.exists() and not self._overwrite:
                 other = draft.replace(self._free_name(target))
@@ -107,6 +111,21 @@ def _check_writable(path: Path) -> None:
         raise FamiliarError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise FamiliarError(f"Cannot write {path}: it or its folder is read-only. Choose another place.")
+
+
+@contextmanager
+def _drafting_folder(parent: Path) -> Iterator[Path]:
+    """It holds a lock of its own name. The system frees that of a killed run, whose folder the next run clears."""
+    for folder in parent.glob(f"{_DRAFTS}*"):
+        with suppress(OSError, NotImplementedError):  # It is in use, or its disk knows no locks.
+            if (folder / folder.name).exists():
+                FileLock(folder / folder.name, timeout=0).acquire().lock.release()
+                shutil.rmtree(folder)
+    with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=parent) as name, ExitStack() as held:
+        folder = Path(name)
+        with suppress(OSError, NotImplementedError):
+            held.enter_context(FileLock(folder / folder.name))
+        yield folder
 
 
 @contextmanager

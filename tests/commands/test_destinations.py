@@ -128,6 +128,22 @@ def test_a_stopped_run_leaves_no_draft(tmp_path, store, earlier, number):
     assert (on_disk(tmp_path), list(tmp_path.glob(".*"))) == (before, [])
 
 
+@pytest.mark.usefixtures("default_models")
+def test_the_next_run_clears_the_draft_of_a_killed_run_and_no_other(familiar, tmp_path, store):
+    video = encode(tmp_path / "long.mp4", [*read_clip(encode(tmp_path / "in.mp4", 1))] * 2000)
+    (own := tmp_path / ".familiar-notes").mkdir()
+    with start("blur", video, "--output", tmp_path / "out.mp4", "--store", store) as process:
+        while process.poll() is None and not any(tmp_path.glob(".familiar-*/*")):
+            time.sleep(0.05)
+        time.sleep(0.1)
+        process.send_signal(signal.SIGSTOP)
+        status = familiar("blur", COLLINS, "--output", tmp_path / "a.jpg").status
+        process.kill()
+    assert (status, len(list(tmp_path.glob(".familiar-*")))) == (0, 2)
+    assert familiar("blur", COLLINS, "--output", tmp_path / "b.jpg").status == 0
+    assert list(tmp_path.glob(".familiar-*")) == [own]
+
+
 def test_a_file_that_appears_during_a_long_run_stays_and_so_does_the_result(tmp_path, store):
     def run():
         with Destinations(argparse.Namespace(overwrite=False, store=store)).draft(tmp_path / "a.txt") as draft:
