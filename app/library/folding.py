@@ -85,6 +85,16 @@ def _agree(one: _Shot, other: _Shot) -> bool:
     return same_date and abs((one.duration or 0) - (other.duration or 0)) < _SAME_LENGTH
 
 
+def without_ignored(moments: np.ndarray, ignored: np.ndarray, originals: Mapping[int, int]) -> np.ndarray:
+    """A copy does not bring back somebody who was ignored in its original. Both are of VERDICT."""
+    gone, keep = set(ignored[["recording", "person"]].tolist()), np.ones(len(moments), bool)
+    copies = np.isin(moments["recording"], list(originals))
+    keep[copies] = [
+        (originals[of], person) not in gone for of, person in moments[copies][["recording", "person"]].tolist()
+    ]
+    return moments.compress(keep)
+
+
 def without_repeats(moments: np.ndarray, originals: Mapping[int, int], *, keep_unnamed: bool) -> np.ndarray:
     """Of a copy's moments, only those stay whose person its original lacks. Both are of VERDICT."""
     shown = moments[np.isin(moments["recording"], list(originals.values()))][["recording", "person"]].tolist()

@@ -19,7 +19,7 @@ from app.learn.arrays import Integers
 from app.library.catalogue import Catalogue
 from app.library.file import LIBRARY as LIBRARY
 from app.library.file import has_library
-from app.library.folding import fold, without_repeats
+from app.library.folding import fold, without_ignored, without_repeats
 from app.library.footage import Footage
 from app.library.hindsight import Naming
 from app.library.moments import VERDICT, Moment, Query, apart, together, verdicts_of
@@ -91,6 +91,9 @@ class Library:
         people = dict.fromkeys(map(self.store.people.named, query.names))
         verdicts = self.verdicts(ignored=query.ignored)
         moments = verdicts[verdicts["id"] == verdicts["moment"]]
+        originals = self.catalogue.originals() if query.recording is None and not query.ignored else {}
+        if originals:
+            moments = without_ignored(moments, self.verdicts(ignored=True), originals)
         wanted = [moments[moments["person"] == person] for person in people]
         if query.like:
             alike = verdicts["moment"][np.isin(verdicts["id"], self._tracks_like(query.like))]
@@ -103,9 +106,7 @@ class Library:
         found = apart(together(wanted or [moments]), moments[unwanted])
         if query.recording is not None:
             found = found[found["recording"] == query.recording]
-        elif not query.ignored:
-            is_sought = query.like is not None or query.group is not None
-            found = without_repeats(found, self.catalogue.originals(), keep_unnamed=is_sought)
+        found = without_repeats(found, originals, keep_unnamed=query.like is not None or query.group is not None)
         ranks, dates = self.catalogue.ranks_and_dates(found["recording"])
         since, until = (-math.inf if query.since is None else query.since), query.until
         in_period = (dates + found["end"] >= since) & (dates + found["start"] < (math.inf if until is None else until))

@@ -10,6 +10,7 @@ from PIL import Image
 
 from app.library.moments import Query
 from app.media.files.folders import find_files
+from app.people.moments import sort
 from app.people.roster import Roster
 from app.store.store import Store
 from tests.clips import write_clip
@@ -65,6 +66,20 @@ def test_copies_that_were_retagged_turned_or_resized_count_once(add, library, fi
     assert (files(library), files(library, since=1.6e9)) == (["z retagged.jpg"], [])
     library.remove([original, films / "z retagged.jpg"])
     assert files(library) == ["small.png"]
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_no_copy_takes_the_place_of_an_ignored_face(add, library, films, is_named):
+    photo(films / "a.jpg", **TAKEN), photo(films / "small.jpg", scale=1.5, **TAKEN), photo(films / "b.jpg", frame=3)
+    add(films)
+    face = next(moment for moment in library.find(Query()) if moment.file.name == "a.jpg")
+    if is_named:
+        Roster(library.store).name_moment(face.id, "Eileen")
+    sort(library, "hide", moments=face.id)
+    (other,) = library.find(Query())
+    assert files(library, group=other.group) == ["b.jpg"]
+    sort(library, "restore", moments=face.id)
+    assert files(library) == ["a.jpg", "b.jpg"]
 
 
 def test_a_resized_video_counts_once_and_another_take_does_not(add, library, films):
