@@ -3,17 +3,14 @@
 import math
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from app.faces.likeness import LEAST_WEIGHT
 from app.faces.network import Network
 from app.faces.view import View
+from app.library.stitching import LONGEST_GAP, mean_view, stitch
 from app.library.track import Track
 from app.media.frame import Box
 from app.tracking.scene import Scene
 
 LONGEST = 30  # seconds, after which a track is carried on as another. That bounds the views in memory.
-LONGEST_GAP = 0.9  # seconds for which a face may be missed, or hidden, and still count as in view if nobody else comes
 
 
 @dataclass
@@ -32,6 +29,7 @@ class Collector:
     """Takes the scenes of one recording, in order."""
 
     network: Network
+    until: float = math.inf  # the time from which scenes only tell more of the faces that were seen before
     end: float = 0  # of the last frame, once finished
     _tracks: list[Track] = field(default_factory=list)
     _open: dict[int, list[_Step]] = field(default_factory=dict)  # by the tracker's number
@@ -44,6 +42,7 @@ class Collector:
         replaced = self._open.keys() - in_view if in_view - self._open.keys() else set()  # as at a cut and back
         for number, steps in list(self._open.items()):
             over = scene.time - steps[-1].end > LONGEST_GAP or scene.time - steps[0].start >= LONGEST
+            over |= steps[0].start < self.until <= scene.time
             if over or number in replaced or number in scene.false_tracks:
                 self._close(number, sound_until=scene.false_tracks.get(number, math.inf))
         for face in scene.faces:
@@ -60,7 +59,7 @@ class Collector:
             self._end_frame(self.end)
         for number in list(self._open):
             self._close(number)
-        return sorted(self._tracks, key=lambda track: (track.start, track.number))
+        return [track for track in stitch(self.network, self._tracks) if track.start < self.until]
 
     def _end_frame(self, time: float) -> None:
         for step in self._shown:
@@ -76,14 +75,7 @@ class Collector:
         for piece in filter(None, (sound, steps[len(sound) :])):
             # Where a track is cut, nobody knows in which of the frames before the next view the person changed.
             end = piece[-1].end if math.isinf(sound_until) else piece[-1].first_frame_end
-            best = max(piece, key=lambda step: step.view.clarity())
-            mean = _mean(self.network, [step.view for step in piece])
+            best = max(piece, key=lambda step: (round(step.view.clarity(), 1), min(step.box[3], self.network.chip)))
+            mean = mean_view(self.network, [step.view for step in piece])
             path = tuple((step.start, step.box) for step in piece)
             self._tracks.append(Track(number, piece[0].start, end, best.box, best.view, mean, piece is not sound, path))
-
-
-def _mean(network: Network, views: list[View]) -> View:
-    weights = [max(LEAST_WEIGHT, view.quality) for view in views]
-    turn, quality = np.average([(view.turn, view.quality) for view in views], axis=0, weights=weights).tolist()
-    embedding = np.average(network.embeddings(views), axis=0, weights=weights).astype(np.float32)
-    return View(embedding, turn, quality, b"")

@@ -55,10 +55,12 @@ class Naming:
         )
         self.people, self.odds = sets.people, sets.support()
         self.suggestions = sets.likeliest()  # However faint: they are shown when asked for, the likeliest first.
-        # A group has the id of its first track, which stays as the library grows. One that is too poor to ask has none.
+        # A group has the id of its first track, which stays as the library grows. A scrap has none: that is a set in
+        # which nothing is worth as much as a usable photo, or a usable second of video.
+        worth = footage.qualities * np.where(seconds > 0, views / (1 + VIEWS_A_SECOND), views).clip(0, 1)
         firsts, best = np.full(len(sets.pools), np.iinfo(np.int64).max), np.zeros(len(sets.pools))
         np.minimum.at(firsts, sets.of, tracks["id"])
-        np.maximum.at(best, sets.of, footage.qualities * ~tracks["doubtful"])
+        np.maximum.at(best, sets.of, worth)
         self.groups = np.where((self.people == NOBODY) & (best[sets.of] >= USABLE), firsts[sets.of], NOBODY)
 
     def may_show(self, people: Collection[int]) -> Mask:

@@ -10,10 +10,10 @@ import numpy as np
 
 from app.faces.odds import SURE
 from app.faces.view import View
-from app.library.collecting import LONGEST_GAP
 from app.library.dates import DatedBy, local_date
 from app.library.footage import Footage
 from app.library.hindsight import Naming
+from app.library.stitching import LONGEST_GAP
 from app.media.frame import Box
 from app.naming.labels import NOBODY
 

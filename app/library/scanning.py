@@ -1,6 +1,7 @@
 """From one part of a file to its tracks."""
 
 import logging
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
 # Crops are most of the library's bytes. Smaller ones would make poor references for another network.
 CROP, CROP_QUALITY = 176, 75  # pixels across at most; of the JPEG
+LOOK_AHEAD = 2  # seconds for which faces are followed into the next part, to learn who they are
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,12 @@ class Scan:
 
 def scan(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Scan:
     """`reached` is told at each frame how many seconds of the part are done."""
-    collector = Collector(reader.network)
+    collector = Collector(reader.network, until=part.end or math.inf)
     try:
         with _warnings() as warnings:
             for scene in _scenes(reader, part):
                 collector.add(scene)
-                reached(scene.time - part.start)
+                reached(min(scene.time, collector.until) - part.start)
         tracks = list(map(with_small_crop, collector.finish()))
         found = Scan(tracks, collector.end, warnings[0].getMessage() if warnings else None)
     except FamiliarError as error:
@@ -52,7 +54,7 @@ def scan(reader: FaceReader, part: Part, reached: Callable[[float], None]) -> Sc
 def _scenes(reader: FaceReader, part: Part) -> Iterable[Scene]:
     if part.duration == 0:
         return [photo_scene(read_faces(reader, read_photo(part.path), str(part.path)))]
-    video = VideoFile("", SourceOptions(start=part.start, end=part.end), part.path)
+    video = VideoFile("", SourceOptions(start=part.start, end=part.end and part.end + LOOK_AHEAD), part.path)
     return map(Tracker(reader, TrackNumbers(), FaceFilter()).update, video.frames(Playback()))
 
 
