@@ -2,10 +2,15 @@
 
 import math
 
+from app.faces.odds import SURE
 from app.faces.view import USABLE, View
 from app.learn.arrays import Floats
 from app.naming.learner import Learner
-from app.naming.verdict import SUGGESTED_AT, Verdict
+from app.naming.verdict import SURE_AT, Verdict
+
+# The share of a track's pool that gives way to each clean view. Higher names an approaching face sooner, and more by luck.
+FADING = 1 / 3
+FAR_POORER = 0.3  # in clarity
 
 
 class Belief:
@@ -22,6 +27,7 @@ class Belief:
         self.confidence = 0.0
         self.suggestion: int | None = None
         self.evidence: View | None = None  # the view that earned the name
+        self._was_sure = False  # of that name
         self.rivals: dict[int, float] = {}  # person -> the odds of the better match that the track was seen beside
 
     def odds(self, person: int | None) -> float:
@@ -29,30 +35,36 @@ class Belief:
         return self.verdict.odds.get(person or 0, -math.inf)
 
     def see(self, learner: Learner, view: View) -> None:
-        pool = learner.network.pools([view])[0]
-        self.latest, self.pool = view, pool if self.pool is None else self.pool + pool
-        self.best = max(view, self.best, key=View.clarity)
+        pool = learner.network.pools([view])
+        odds, _ = learner.labels.match(learner.network.likeness.signatures(pool))
+        sure = learner.labels.people[odds[0] >= SURE]
+        # A view that is surely somebody else's, or at last somebody's, owes nothing to those before it.
+        starts_afresh = self.pool is None or (len(sure) and self.person not in sure)
+        self.pool = pool[0] + (0 if starts_afresh else self.pool * (1 - FADING * view.quality * (1 - view.turn)))
+        self.latest, self.best = view, max(view, self.best, key=View.clarity)
         self.judge(learner)
 
     def reconsider(self, learner: Learner) -> None:
         """After the user has changed something, the name must be earned again."""
-        earlier = learner.judge(self.evidence) if self.evidence else Verdict()
-        self.person, self.confidence, self.rivals = earlier.person, earlier.confidence, {}
-        self.evidence = self.evidence if earlier.person else None
+        evidence, self.person, self.rivals = self.evidence, None, {}
+        if evidence:
+            self._weigh(learner.judge(evidence), evidence)
         self.judge(learner)
 
     def judge(self, learner: Learner) -> None:
-        """A name is kept while it may be right, and no view that is less clear than its evidence takes it away."""
         self.verdict = verdict = learner.judge(self.latest, self.pool)
         self.rivals = {person: odds for person, odds in self.rivals.items() if self.odds(person) < odds}
-        if self.rivals:
-            verdict = learner.judge(self.latest, self.pool, self.rivals)
+        self._weigh(learner.judge(self.latest, self.pool, self.rivals) if self.rivals else verdict, self.latest)
+
+    def _weigh(self, verdict: Verdict, view: View) -> None:
+        """A name that was sure is kept for the whole track. Any other is kept only through far poorer views."""
         usable = self.best.quality >= USABLE
-        less_clear = self.evidence is not None and self.latest.clarity() < self.evidence.clarity()
-        may_be_right = verdict.scores.get(self.person or 0, 0) >= SUGGESTED_AT
+        poorer_by = self.evidence.clarity() - view.clarity() if self.evidence and self.person else 0
         if verdict.person and usable:
-            self.evidence = self.evidence if less_clear and verdict.person == self.person else self.latest
+            is_same = verdict.person == self.person
+            self._was_sure = verdict.confidence >= SURE_AT or (self._was_sure and is_same)
+            self.evidence = self.evidence if is_same and poorer_by > 0 else view
             self.person, self.confidence = verdict.person, verdict.confidence
-        elif self.person in verdict.barred or not (less_clear or may_be_right):
+        elif self.person in {None, *verdict.barred, *self.rivals} or not (self._was_sure or poorer_by > FAR_POORER):
             self.person, self.evidence, self.confidence = None, None, verdict.confidence * usable
         self.suggestion = verdict.suggestion if usable and self.person is None else None

@@ -1,5 +1,6 @@
 """Who a face is, by the harmonic solution on the small graph around it."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ from app.naming.labels import CONFIRMED
 from app.store.people import Example
 
 NAMED_AT = 0.5  # the confidence at which the best person's edge outweighs the sink and the runner-up
-SUGGESTED_AT = 1 / (1 + np.exp(NAMED - MAYBE))  # the score of a lone face with the odds MAYBE
+SUGGESTED_AT, SURE_AT = (1 / (1 + math.exp(NAMED - odds)) for odds in (MAYBE, SURE))  # a lone face's scores there
 RIVALS = 2  # unknown people who compete for a face. Many weak edges would add up to a strong one.
 SHOWN = 5  # people whose scores are kept
 
