@@ -59,11 +59,10 @@ def remove_reference(store: Store, reference: int) -> None:
         views = {each.id: each.view for each in store.people.references(person)}
         if not (odds := store.network.odds([views.pop(reference)], list(views.values()))).size:
             raise FamiliarError("That is their only reference. Enrol another photo first, or forget the person.")
-        # A visit with no face cannot be judged again, so it gets the benefit of the doubt.
-        best = odds.max()
-        store.people.remove_reference(
-            person, reference, "all" if best >= NAMED else "faceless" if best >= MAYBE else "none"
-        )
+        if odds.max() >= NAMED:
+            store.people.remove_reference(person, reference, heir=list(views)[odds.argmax()])
+        else:  # A visit with no face cannot be judged again, so it gets the benefit of the doubt.
+            store.people.remove_reference(person, reference, "faceless" if odds.max() >= MAYBE else "none")
 
 
 def expire(store: Store, now: float, just_set: Collection[str] = ()) -> None:

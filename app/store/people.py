@@ -159,8 +159,11 @@ class People:
                 *(person, veto, correction, *to_row(view)),
             )
 
-    def remove_reference(self, person: int, reference: int, stay: Staying = "all") -> None:
-        """`stay` says which names that it gave stay. The person does, even if their other references are undone."""
+    def remove_reference(self, person: int, reference: int, stay: Staying = "all", heir: int | None = None) -> None:
+        """`stay` says which names that it gave stay, and `heir` the reference that they are owed to from now on.
+
+        The person stays, even if what made their other references is undone.
+        """
         database = self._database
         with database.change():
             copies = (
@@ -169,8 +172,8 @@ class People:
             )
             for table, group in ("visits", "coalesce(stranger, 0)"), ("strangers", "id"):
                 which = {"all": "1", "faceless": f"{group} NOT IN (SELECT stranger FROM stranger_faces)", "none": "0"}
-                statement = f"UPDATE {table} SET person = ?1 WHERE named_by IN ({copies}) AND {which[stay]}"
-                database.rows(statement, person, reference)
+                change = f"person = CASE WHEN {which[stay]} THEN ?1 END, named_by = ?3"
+                database.rows(f"UPDATE {table} SET {change} WHERE named_by IN ({copies})", person, reference, heir)
             database.rows(f"DELETE FROM examples WHERE id IN ({copies})", person, reference)
             database.rows("UPDATE people SET kept = 1 WHERE id = ?", person)
 

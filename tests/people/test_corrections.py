@@ -107,12 +107,15 @@ def test_that_really_is_her_brings_her_name_back_and_leaves_her_twin_barred():
     assert home.glance(face(CY, 0.2, towards=1)) is None
 
 
-def test_the_visits_of_a_removed_photo_follow_the_face():
+@pytest.mark.parametrize("photos", [1, 2])
+def test_the_visits_of_removed_photos_follow_the_face(photos):
     home = Home()
-    home.roster.enrol("Bob", face(CY))
+    for number in range(photos):
+        home.roster.enrol("Bob", face(CY, 0.4 * number, towards=8))
     home.come(BOB), home.come(CY), home.come(CY), home.come(CY)
     before = home.roster.tally()
-    home.roster.remove_reference(home.roster.references(BOB)[1].id)
+    for reference in home.roster.references(BOB)[1:]:
+        home.roster.remove_reference(reference.id)
     assert (changes(before, home.roster.tally()), home.cards()) == (" Bob lost 3 visits.", [(3, "")])
     home.roster.enrol("Cy", face(CY, 0.2, towards=9))
     assert home.history() == ["Bob", "Cy", "Cy", "Cy"]
