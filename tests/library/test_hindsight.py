@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from app.faces.likeness import unit
 from app.library.hindsight import name_tracks
 from app.library.neighbours import NONE, find_neighbours
 from app.naming.joining import NEIGHBOURS
@@ -82,9 +83,20 @@ def test_a_blend_does_not_join_two_groups(shelf):
     assert [moment.group for moment in shelf.find()[:6]] == [1, 2] * 3
 
 
+def test_a_search_of_nearby_cells_links_nearly_every_track_to_an_earlier_one_of_its_person():
+    random = np.random.default_rng(0)
+    vectors = unit(np.tile(random.normal(size=(4000, 32)), (3, 1)) + random.normal(0, 0.4, (12000, 32)))
+    rows = np.arange(4000, 12000)
+    found = find_neighbours(vectors, rows, reach=3000)
+    assert (found < rows[:, None]).all()
+    assert (np.diff(np.sort(found)) > 0).all()
+    assert 0.9 < (found % 4000 == rows[:, None] % 4000).any(axis=1).mean() < 1
+    assert (found == find_neighbours(vectors, rows, reach=3000)).all()
+
+
 def test_neighbours_are_the_nearest_earlier_tracks():
-    vectors = np.random.default_rng(0).normal(size=(200, 16))
+    vectors = np.random.default_rng(0).normal(size=(1200, 16))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    for row, found in enumerate(find_neighbours(vectors, np.arange(200))):
+    for row, found in enumerate(find_neighbours(vectors, np.arange(1200))):
         nearest = np.linalg.norm(vectors[:row] - vectors[row], axis=1).argsort()[:NEIGHBOURS]
         assert set(found) - {NONE} == set(nearest)
