@@ -7,9 +7,11 @@ from typing import Self
 
 import numpy as np
 
+from app.faces.likeness import LEAST_WEIGHT, as_tracks
 from app.faces.network import Network
 from app.learn.arrays import Floats, Integers
 from app.library.track import Track
+from app.naming.joining import SILENT
 from app.naming.labels import NOBODY
 
 TRACK = np.dtype(
@@ -23,22 +25,28 @@ TRACK = np.dtype(
         ("mark", "<i8"),  # what the store's examples call it
     ]
 )
+VIEWS_A_SECOND = 5  # that a new track is embedded at
 _INSTANT = 1e-4  # seconds that a photo lasts
 
 
 @dataclass(frozen=True)
 class Footage:
     tracks: np.ndarray  # (n,) of TRACK, by id
-    pools: Floats  # (n, d + 3) of each track's mean
+    pools: Floats  # (n, d + 3) from `track_pools`
 
     @classmethod
     def of(cls, network: Network, tracks: Sequence[Track]) -> Self:
         """Those of one recording that is not stored."""
-        rows = [(index, 0, t.start, t.end, t.box, t.doubtful, NOBODY) for index, t in enumerate(tracks)]
-        return cls(np.array(rows, TRACK), network.pools([track.mean for track in tracks]))
+        rows = np.array([(n, 0, t.start, t.end, t.box, t.doubtful, NOBODY) for n, t in enumerate(tracks)], TRACK)
+        return cls(rows, track_pools(rows, network.pools([track.mean for track in tracks])))
 
     def __len__(self) -> int:
         return len(self.tracks)
+
+    def as_photos(self, rows: Integers) -> Floats:
+        """The pools of these tracks, each counted as one view."""
+        weights = self.qualities.clip(LEAST_WEIGHT) / self.pools[:, -1]
+        return np.asarray(self.pools[rows] * weights[rows, None])
 
     @property
     def directions(self) -> Floats:
@@ -66,3 +74,14 @@ class Footage:
             pairs.append(np.column_stack([order[earlier], order[earlier + step]]))
             step += 1
         return np.concatenate(pairs)
+
+
+def views_in(tracks: np.ndarray) -> Floats:
+    """How many each of these TRACK counts for. A blend of two people may take a name, and gives the others none."""
+    seconds = tracks["end"] - tracks["start"]
+    return np.where(tracks["doubtful"], SILENT, 1 + VIEWS_A_SECOND * seconds).astype(np.float32)
+
+
+def track_pools(tracks: np.ndarray, means: Floats) -> Floats:
+    """The pools of (n,) of TRACK, from those of their mean views."""
+    return as_tracks(means * views_in(tracks)[:, None])

@@ -50,7 +50,7 @@ def tracks_of(store: Store, person: int, load_reader: Callable[[Network], FaceRe
         verdicts = verdicts[np.argsort(-verdicts["clarity"], kind="stable")]
         rows = footage.tracks["id"].searchsorted(verdicts["id"])
         groups = np.where(verdicts["group"] == NOBODY, verdicts["moment"], verdicts["group"])
-        unnamed, pools = verdicts["person"] == NOBODY, footage.pools[rows]
+        unnamed, pools = verdicts["person"] == NOBODY, footage.as_photos(rows)
         doubtful = naming.suggestions[rows] == person
         doubtful[unnamed] |= _resemble(network, pools[unnamed], groups[unnamed], pools[verdicts["person"] == person])
         theirs, *others = (

@@ -2,9 +2,10 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from app.faces.landmarks import Landmarks
 from app.faces.network import Network
 from app.faces.view import View
 from app.learn.arrays import Floats, Integers
-from app.library.footage import TRACK, Footage
+from app.library.footage import TRACK, Footage, track_pools
 from app.library.hindsight import Followers
 from app.library.neighbours import NONE, find_neighbours
 from app.library.places import FORGOTTEN, Places, pack_path
 from app.library.track import Track
 from app.naming.joining import NEIGHBOURS
 from app.store.database import CannotWriteError, Database
+
+_PAGE = 1024  # rows that are read in one go
 
 
 class StoredTracks:
@@ -52,34 +55,51 @@ class StoredTracks:
 
     def footage(self) -> Footage:
         """All that this network has scanned."""
-        rows = self._database.rows(
+        network, most, count = self._network, self._database.value("SELECT count(*) FROM tracks"), 0
+        tracks, pools = np.empty(most, TRACK), np.empty((most, network.dimensions + 3), np.float32)
+        for rows in self._pages(
             "SELECT id, recording, start, end, x, y, width, height, doubtful, mark, mean FROM tracks "
-            "WHERE +recording IN (SELECT id FROM recordings WHERE network = ?) ORDER BY id",
-            self._network.version,
-        )
-        try:
-            tracks = np.array([(*row[:4], row[4:8], *row[8:10]) for row in rows], TRACK)
-            return Footage(tracks, self._network.likeness.pools(*_columns([row[10] for row in rows], self._network)))
-        except (ValueError, TypeError, OverflowError) as error:
-            raise self._database.damaged("a track is garbled") from error
+            "WHERE id > ? AND (SELECT network FROM recordings WHERE id = recording) = ?",
+            network.version,
+        ):
+            del rows[most - count :]  # A scan may have added some meanwhile.
+            page = slice(count, count := count + len(rows))
+            try:
+                tracks[page] = np.array([(*row[:4], row[4:8], *row[8:10]) for row in rows], TRACK)
+                means = network.likeness.pools(*_columns([row[10] for row in rows], network))
+            except (ValueError, TypeError, OverflowError) as error:
+                raise self._database.damaged("a track is garbled") from error
+            pools[page] = track_pools(tracks[page], means)
+        return Footage(tracks[:count], pools[:count])
 
     def neighbours(self, footage: Footage) -> Integers:
         """(tracks, 8) rows of `footage`. Those that are new, or have lost one, are looked for now and stored."""
-        ids, lost = footage.tracks["id"], -2
-        stored = dict(self._database.rows("SELECT * FROM neighbours WHERE length(tracks) = ?", 8 * NEIGHBOURS))
-        absent = np.full(NEIGHBOURS, lost, "<i8").tobytes()
-        others = np.frombuffer(b"".join(stored.get(track, absent) for track in ids.tolist()), "<i8")
-        rows = np.where(np.isin(others, ids), ids.searchsorted(others), np.where(others == NONE, NONE, lost))
-        rows = rows.reshape(-1, NEIGHBOURS)
+        ids, lost = np.append(footage.tracks["id"], NONE), -2
+        rows = np.full((len(footage), NEIGHBOURS), lost, np.int32)
+
+        def rows_of(tracks: Integers) -> Integers:
+            places = ids[:-1].searchsorted(tracks)
+            return np.select([tracks == NONE, ids[places] == tracks], [NONE, places], lost)
+
+        for page in self._pages("SELECT * FROM neighbours WHERE track > ? AND length(tracks) = ?", 8 * NEIGHBOURS):
+            tracks, packed = zip(*page, strict=True)
+            own, others = rows_of(np.array(tracks)), np.frombuffer(b"".join(packed), "<i8").reshape(-1, NEIGHBOURS)
+            rows[own[own >= 0]] = rows_of(others[own >= 0])
         if len(wanted := np.flatnonzero((rows == lost).any(axis=1))):
             rows[wanted] = found = find_neighbours(footage.directions, wanted)
-            packed = map(bytes, np.where(found == NONE, NONE, ids[found]).astype("<i8"))
             with suppress(CannotWriteError), self._database.transaction():
                 self._database.run_for_each(
                     "INSERT OR REPLACE INTO neighbours SELECT id, ? FROM tracks WHERE id = ?",
-                    zip(packed, ids[wanted].tolist(), strict=True),
+                    zip(map(bytes, ids[found].astype("<i8")), map(int, ids[wanted]), strict=True),
                 )
         return rows
+
+    def _pages(self, query: str, parameter: object) -> Iterator[list[Any]]:
+        """A query's rows, a few at a time. Its first column is a track's id, which must be above its first `?`."""
+        last = 0
+        while rows := self._database.rows(f"{query} ORDER BY 1 LIMIT {_PAGE}", last, parameter):
+            last = rows[-1][0]
+            yield rows
 
     def faces(self, tracks: Iterable[int]) -> dict[int, View]:
         """Each track's clearest view, ready to be an example in the store."""

@@ -55,7 +55,7 @@ class Judge:
         self._sets, self._labels, self._bar = sets, sets.labels, bar
         self._groups = np.unique(sets.of[sets.of < sets.count])
         self._nodes = np.r_[self._groups, sets.count + np.arange(len(sets.labels.people))]
-        self._pools, self._signatures = sets.pools[self._nodes], sets.signatures[self._nodes]
+        self._pools, self._signatures = sets.pools(self._nodes), sets.signatures[self._nodes]
         self._views = sets.learned_views()
 
     def verdict(self, pool: Floats, track: int | None, own: int | None, but: Collection[int] = ()) -> Verdict:
@@ -99,7 +99,7 @@ class Judge:
             return self._pools, self._signatures
         pools, signatures = self._pools.copy(), self._signatures.copy()
         node = self._nodes.searchsorted(self._sets.of[sighting])
-        pools[node] -= self._sets.own_pools[sighting]
+        pools[node] -= self._sets.own_pools(sighting)
         if pools[node, -1] > LEAST_WEIGHT / 2:
             signatures[node] = self._labels.likeness.signatures(pools[[node]])
         else:

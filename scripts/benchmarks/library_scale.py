@@ -1,7 +1,8 @@
 """How long `find` takes on a large library, just after a new person was enrolled and again.
 
 The tracks are made up: a hundred to a file, of which six in ten show a household of 20 and the rest passers-by, who
-are seen about eight times each. All but one of the household are enrolled before the library is last named.
+are seen about eight times each. All but one of the household are enrolled before the library is last named, and so are
+as many passers-by as `--people` leaves room for.
 """
 
 import argparse
@@ -19,8 +20,8 @@ HOUSEHOLD, TRACKS_A_FILE, CROP_BYTES = 20, 100, 5000
 NEWCOMER = "Person 0"
 
 
-def build(folder: Path, count: int) -> tuple[float, int]:
-    """Returns the seconds of CPU that adding spends on comparing tracks, and how many tracks are the newcomer's."""
+def build(folder: Path, count: int, enrolled: int) -> tuple[float, int]:
+    """Returns the seconds of CPU for comparing and naming the tracks, and how many of them are the newcomer's."""
     import numpy as np
     from speed.made_up import NETWORK, directions, views
 
@@ -32,7 +33,7 @@ def build(folder: Path, count: int) -> tuple[float, int]:
     from app.store.store import Store
 
     random = np.random.default_rng(0)
-    faces = directions(random, HOUSEHOLD + count // 20)
+    faces = directions(random, max(enrolled, HOUSEHOLD + count // 20))
     at_home = random.random(count) < 0.6
     people = np.where(at_home, random.integers(HOUSEHOLD, size=count), random.integers(HOUSEHOLD, len(faces), count))
 
@@ -48,7 +49,7 @@ def build(folder: Path, count: int) -> tuple[float, int]:
                 shown = [view(person, random.uniform(0.5, 1.2)) for person in cast]
                 tracks = [Track(n, 3.6 * n, 3.6 * n + 2, (270, 64, 52, 68), v, v) for n, v in enumerate(shown)]
                 library.tracks.add(file, tracks)
-        for person in range(1, HOUSEHOLD):
+        for person in range(1, enrolled):
             store.people.add_example(store.people.find_or_add(f"Person {person}"), view(person, 0.7))
         began = time.process_time()
         library.verdicts()
@@ -70,15 +71,17 @@ def find(folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=int, default=[1, 100, 1000], help="sizes, in hundreds of tracks")
-    for files in parser.parse_args().files:
+    parser.add_argument("--people", type=int, default=HOUSEHOLD, help="how many are enrolled")
+    given = parser.parse_args()
+    for files in given.files:
         # In a process of its own, since Linux starts a child's count of memory at its parent's size.
         with (
             tempfile.TemporaryDirectory() as scratch,
             ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
         ):
-            compared, wanted = pool.submit(build, Path(scratch), files * TRACKS_A_FILE).result()
+            compared, wanted = pool.submit(build, Path(scratch), files * TRACKS_A_FILE, given.people).result()
             print(f"{files * TRACKS_A_FILE} tracks, of which {wanted} are the newcomer's")
-            print(f"  comparing them, as adding does: {compared:.1f} s of CPU")
+            print(f"  comparing and naming them, as adding does: {compared:.1f} s of CPU")
             print("  first find:", find(Path(scratch)))
             print("  next find: ", find(Path(scratch)), flush=True)
 
