@@ -24,7 +24,7 @@ from app.library.periods import period
 from app.media.files.photos import read_photo
 from app.media.frame import ArrayPicture, Frame, Pixels
 from app.people.enrolment import Choice, choose_face
-from app.people.moments import face_to_look_for
+from app.people.library_answers import face_to_look_for
 from app.people.roster import Roster
 from app.runtime.engine import Engine, Options
 from app.store.store import Store, default_folder

@@ -12,7 +12,7 @@ from app.library.moments import Moment, Query
 from app.library.periods import period
 from app.media.files.photos import read_photo
 from app.outputs.moments import moment_record, write_moments
-from app.people.moments import face_to_look_for
+from app.people.library_answers import face_to_look_for
 from app.people.roster import Roster
 
 

@@ -19,7 +19,7 @@ from app.library.marking import mark
 from app.library.moments import Moment, Query
 from app.outputs.contact_sheet import contact_sheet
 from app.outputs.moments import moment_record
-from app.people import moments as answers
+from app.people import library_answers
 from app.store.store import CONTACT_SHEET, Store
 
 FACES_IN_A_ROW = 8  # of the contact sheet
@@ -86,7 +86,7 @@ def _groups(library: Library, given: argparse.Namespace) -> None:
 
 
 def _suggestions(library: Library, given: argparse.Namespace) -> None:
-    grid = library.suggestions(library.store.people.named(given.name))[: answers.GRID]
+    grid = library.suggestions(library.store.people.named(given.name))[: library_answers.GRID]
     _list(library, library.moments(grid), given, f"No unnamed face is much like {given.name}.")
 
 
@@ -119,30 +119,37 @@ def _leave_sheet(library: Library, rows: Mapping[int, Sequence[Moment]]) -> None
 
 
 def _name(library: Library, given: argparse.Namespace) -> None:
-    tell(library.store, lambda: answers.name_group(library, given.ids, given.name, but=given.but, insist=given.yes))
+    tell(
+        library.store,
+        lambda: library_answers.name_group(library, given.ids, given.name, but=given.but, insist=given.yes),
+    )
 
 
 def _confirm(library: Library, given: argparse.Namespace) -> None:
-    tell(library.store, lambda: answers.name_moment(library, given.ids, given.name, but=given.but, insist=given.yes))
+    tell(
+        library.store,
+        lambda: library_answers.name_moment(library, given.ids, given.name, but=given.but, insist=given.yes),
+    )
 
 
 def _reject(library: Library, given: argparse.Namespace) -> None:
-    tell(library.store, lambda: answers.reject_moment(library, given.ids))
+    tell(library.store, lambda: library_answers.reject_moment(library, given.ids))
 
 
 def _merge(library: Library, given: argparse.Namespace) -> None:
-    say(answers.sort(library, "join", groups=given.ids).sentence)
+    say(library_answers.sort(library, "join", groups=given.ids).sentence)
 
 
 def _ignore(library: Library, given: argparse.Namespace) -> None:
     chosen = {"moments" if given.moments else "groups": given.ids}
     tell(
-        library.store, lambda: answers.sort(library, "no-face" if given.not_a_face else "hide", **chosen, but=given.but)
+        library.store,
+        lambda: library_answers.sort(library, "no-face" if given.not_a_face else "hide", **chosen, but=given.but),
     )
 
 
 def _restore(library: Library, given: argparse.Namespace) -> None:
-    tell(library.store, lambda: answers.sort(library, "restore", moments=given.ids))
+    tell(library.store, lambda: library_answers.sort(library, "restore", moments=given.ids))
 
 
 def _mark(library: Library, given: argparse.Namespace) -> None:

@@ -13,7 +13,7 @@ from app.library.dates import DatedBy
 from app.library.face_tags import Exchange
 from app.library.library import Library
 from app.library.periods import typed_date
-from app.people.moments import answer
+from app.people.library_answers import answer
 from app.store.store import Store
 
 

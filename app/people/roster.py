@@ -15,7 +15,7 @@ from app.library.library import Ids, Library
 from app.naming.belief import Belief
 from app.naming.explaining import Explanation, why, why_learned
 from app.naming.gallery import Gallery
-from app.people import actions, corrections, erasure, forgetting, importing, moments, profiles, reembedding
+from app.people import actions, answers, erasure, forgetting, importing, library_answers, profiles, reembedding
 from app.people.actions import Action
 from app.people.enrolment import Enrolled, Enroller
 from app.people.forgetting import Erasure, LoadReader, Lookalike
@@ -107,7 +107,7 @@ class Roster:
         self._store.people.rename(person, name)
 
     def merge(self, person: int, into: int) -> Action:
-        return corrections.merge(self._store, person, into)
+        return answers.merge(self._store, person, into)
 
     def forgetting(self, person: int, load_reader: LoadReader = FaceReader.load) -> Erasure:
         return forgetting.plan(self._gallery, person, load_reader)
@@ -147,25 +147,25 @@ class Roster:
     # Corrections
 
     def confirm(self, track: int, name: str) -> Action:
-        return corrections.confirm(self._gallery, self._belief(track), name)
+        return answers.confirm(self._gallery, self._belief(track), name)
 
     def reject(self, track: int, shown: str | None = None) -> Action:
-        return corrections.reject(self._gallery, self._belief(track), shown)
+        return answers.reject(self._gallery, self._belief(track), shown)
 
     def confirm_views(self, views: Sequence[View], name: str) -> Action:
-        return corrections.confirm_views(self._store, views, name)
+        return answers.confirm_views(self._store, views, name)
 
     def reject_views(self, views: Sequence[View], person: int) -> Action:
-        return corrections.reject_views(self._store, views, person)
+        return answers.reject_views(self._store, views, person)
 
     def mistaken_references(self, action: int) -> list[Reference]:
-        return profiles.as_references(self._store, corrections.mistaken_references(self._store, action))
+        return profiles.as_references(self._store, answers.mistaken_references(self._store, action))
 
     def reaffirm(self, references: Sequence[int]) -> Action:
-        return corrections.reaffirm(self._store, references)
+        return answers.reaffirm(self._store, references)
 
     def move_references(self, references: Sequence[int], name: str | None) -> Action:
-        return corrections.move_references(self._store, references, name)
+        return answers.move_references(self._store, references, name)
 
     # Actions
 
@@ -212,26 +212,26 @@ class Roster:
     def name_group(self, group: int, name: str, *, but: Collection[int] = (), insist: bool = True) -> Action:
         """Unless told to insist, it refuses a face that is nothing like that person's. So do the library's two."""
         if not insist and (found := self.group(group)).suggested != self._store.people.find(name):
-            moments.refuse_unlike(self._store, name, corrections.chosen_faces(self._store, found.id, but))
-        return corrections.name_group(self._store, group, name, but)
+            library_answers.refuse_unlike(self._store, name, answers.chosen_faces(self._store, found.id, but))
+        return answers.name_group(self._store, group, name, but)
 
     def name_visit(self, visit: str, name: str, *, insist: bool = True) -> Action:
         if not insist:
-            moments.refuse_unlike(self._store, name, self._store.groups.views_of_visit(visit))
-        return corrections.name_visit(self._store, visit, name)
+            library_answers.refuse_unlike(self._store, name, self._store.groups.views_of_visit(visit))
+        return answers.name_visit(self._store, visit, name)
 
     def reject_visit(self, visit: str, shown: str) -> Action:
-        return corrections.reject_visit(self._store, visit, shown)
+        return answers.reject_visit(self._store, visit, shown)
 
     def group_visits(self, group: int) -> dict[int, str]:
         """The visit of each of its faces."""
         return self._store.groups.visits_of_faces(group)
 
     def reject_group(self, group: int, shown: str | None = None) -> Action:
-        return corrections.reject_group(self._store, group, shown)
+        return answers.reject_group(self._store, group, shown)
 
     def ignore_group(self, group: int) -> Action:
-        return corrections.ignore_group(self._store, group)
+        return answers.ignore_group(self._store, group)
 
     # The library
 
@@ -241,15 +241,15 @@ class Roster:
 
     def name_library_group(self, groups: Ids, name: str, *, but: Ids = (), insist: bool = True) -> Action:
         with self.library() as library:
-            return moments.name_group(library, groups, name, but=but, insist=insist)
+            return library_answers.name_group(library, groups, name, but=but, insist=insist)
 
     def name_moment(self, chosen: Ids, name: str, *, but: Ids = (), insist: bool = True) -> Action:
         with self.library() as library:
-            return moments.name_moment(library, chosen, name, but=but, insist=insist)
+            return library_answers.name_moment(library, chosen, name, but=but, insist=insist)
 
     def reject_moment(self, chosen: Ids, shown: str | None = None) -> Action:
         with self.library() as library:
-            return moments.reject_moment(library, chosen, shown)
+            return library_answers.reject_moment(library, chosen, shown)
 
     # The whole store
 

@@ -11,7 +11,7 @@ from app.library.catalogue import storable
 from app.library.moments import Query
 from app.library.periods import period
 from app.outputs.moments import moment_record
-from app.people.moments import face_to_look_for
+from app.people.library_answers import face_to_look_for
 from app.web.backend import Backend, Served
 
 router = APIRouter()

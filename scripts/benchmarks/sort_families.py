@@ -21,7 +21,7 @@ from app.library.adding import Addition
 from app.library.library import Library
 from app.library.moments import Moment, Query
 from app.media.files.photos import encode_jpeg, read_photo
-from app.people import moments as answers
+from app.people import library_answers
 from app.store.store import Store
 
 CELL = 176  # pixels for each face of 112
@@ -77,7 +77,8 @@ def play(library: Library, album: Album) -> Counter[str]:
         groups = [[each for each in found if each.group == group] for group in {m.group for m in found} - {None}]
         group = max(groups, key=len, default=[])
         grids = {
-            name: library.suggestions(person)[: answers.GRID] for person, name in library.store.people.names().items()
+            name: library.suggestions(person)[: library_answers.GRID]
+            for person, name in library.store.people.names().items()
         }
         name = max(grids, key=lambda name: len(grids[name]), default="")
         if is_grid := len(grids.get(name, ())) >= max(1, len(group)):
@@ -88,9 +89,9 @@ def play(library: Library, album: Album) -> Counter[str]:
             return counts
         yes, no = ([each.id for each in shown if (member(each) == name) == right] for right in (True, False))
         if yes:
-            answers.name_moment(library, yes, name, but=no)
+            library_answers.name_moment(library, yes, name, but=no)
         else:
-            answers.reject_moment(library, no)
+            library_answers.reject_moment(library, no)
         counts.update(answers=1, grids=is_grid, unticked=len(no))
 
 

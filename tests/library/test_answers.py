@@ -6,7 +6,7 @@ import pytest
 
 from app.errors import FamiliarError
 from app.library.stored_tracks import pack
-from app.people import moments
+from app.people import library_answers
 from app.people.tally import changes, tally
 from tests.library.shelf import ANN, BOB, CY, DI, seen, track
 
@@ -15,7 +15,7 @@ def test_naming_a_group_names_all_of_it_and_undo_takes_that_back(shelf):
     # The poorer ones are of a look that the few references cannot name.
     shelf.add("a.mp4", *(seen(ANN, 0.3) for _ in range(6)), seen(ANN, 0.85, quality=0.4), seen(BOB))
     assert [moment.group for moment in shelf.find()] == [1] * 7 + [8]
-    action = moments.name_group(shelf.library, 1, "Ann")
+    action = library_answers.name_group(shelf.library, 1, "Ann")
     assert shelf.names() == ["Ann"] * 7 + [None]
     assert shelf.roster.people()[0].references <= 4
     assert not shelf.store.graph.ids()
@@ -28,7 +28,7 @@ def test_naming_a_group_names_all_of_it_and_undo_takes_that_back(shelf):
 def test_a_group_that_was_unnamed_again_does_not_follow_a_later_answer_on_one_of_its_tracks(shelf):
     shelf.add("a.mp4", track(seen(ANN, 0.3), 0, 4), track(seen(BOB, quality=0.4), 4, 8))
     shelf.library.tracks.follow([(2, shelf.library.tracks.faces([1])[1])])
-    moments.name_moment(shelf.library, 1, "Ann")
+    library_answers.name_moment(shelf.library, 1, "Ann")
     assert shelf.names() == ["Ann", None]
 
 
@@ -46,11 +46,11 @@ def test_not_this_person_holds_for_the_whole_moment_and_for_faces_like_it(shelf)
     assert shelf.names() == ["Ann"] * 3
     moment = shelf.find()[0]
     with pytest.raises(FamiliarError, match="has changed"):
-        moments.reject_moment(shelf.library, moment.id, shown="Bob")
-    moments.reject_moment(shelf.library, moment.id, shown="Ann")
+        library_answers.reject_moment(shelf.library, moment.id, shown="Bob")
+    library_answers.reject_moment(shelf.library, moment.id, shown="Ann")
     assert (set(shelf.names("a.mp4")), shelf.names("b.mp4")[1]) == ({None}, "Ann")
     with pytest.raises(FamiliarError, match="no name to reject"):
-        moments.reject_moment(shelf.library, moment.id)
+        library_answers.reject_moment(shelf.library, moment.id)
     shelf.roster.undo()
     assert shelf.names() == ["Ann"] * 3
 
@@ -58,9 +58,9 @@ def test_not_this_person_holds_for_the_whole_moment_and_for_faces_like_it(shelf)
 def test_the_latest_word_on_a_moment_holds(shelf):
     shelf.enrol("Ann", ANN)
     shelf.add("a.mp4", seen(ANN, 0.9))
-    moments.name_moment(shelf.library, 1, "Bob")
+    library_answers.name_moment(shelf.library, 1, "Bob")
     assert shelf.names() == ["Bob"]
-    moments.name_moment(shelf.library, 1, "Cy")
+    library_answers.name_moment(shelf.library, 1, "Cy")
     assert shelf.names() == ["Cy"]
 
 
@@ -107,7 +107,7 @@ def test_a_garbled_track_is_reported_as_damage(shelf):
 
 def test_answers_about_several_people_are_one_action(shelf):
     shelf.add("a", seen(ANN), seen(BOB), seen(ANN), seen(CY, quality=0.1))
-    action = moments.answer(shelf.library, {"Ann": [1], "ann": [3], "Bob": [2], "Cy": [4]})
+    action = library_answers.answer(shelf.library, {"Ann": [1], "ann": [3], "Bob": [2], "Cy": [4]})
     assert shelf.names() == ["Ann", "Bob", "Ann", "Cy"]
     assert [each.id for each in shelf.roster.actions()] == [action.id]
     shelf.roster.undo()
@@ -120,8 +120,8 @@ def test_answers_about_several_people_are_one_action(shelf):
 def test_a_name_typed_over_a_mistaken_one_offers_to_move_the_reference_that_gave_it(shelf):
     shelf.enrol("Ann", ANN)
     shelf.add("a", seen(CY, 0.3), seen(CY), seen(CY), seen(ANN))
-    moments.name_moment(shelf.library, 1, "Ann")
-    before, action = tally(shelf.store), moments.name_moment(shelf.library, 2, "Cy")
+    library_answers.name_moment(shelf.library, 1, "Ann")
+    before, action = tally(shelf.store), library_answers.name_moment(shelf.library, 2, "Cy")
     assert (action.sentence, shelf.names()) == ("That is Cy.", ["Ann", "Cy", "Cy", "Ann"])
     assert changes(before, tally(shelf.store)) == " Ann lost 2 moments. Cy gained 2 moments."
     (mistaken,) = shelf.roster.mistaken_references(action.id)
@@ -132,6 +132,6 @@ def test_a_name_typed_over_a_mistaken_one_offers_to_move_the_reference_that_gave
 @pytest.mark.parametrize("rejected", range(3))
 def test_a_no_leaves_the_other_moments_that_were_confirmed_with_it(shelf, rejected):
     shelf.add("a", *(seen(CY, 0.3) for _ in range(3)))
-    moments.name_group(shelf.library, 1, "Cy")
-    moments.reject_moment(shelf.library, 1 + rejected)
+    library_answers.name_group(shelf.library, 1, "Cy")
+    library_answers.reject_moment(shelf.library, 1 + rejected)
     assert shelf.names() == [None if moment == rejected else "Cy" for moment in range(3)]

@@ -9,7 +9,7 @@ import pytest
 from app.errors import FamiliarError
 from app.library import archive
 from app.library.archive import MEMBER
-from app.people import moments
+from app.people import library_answers
 from tests.library.shelf import ANN, BOB, CY, Shelf, seen, track
 
 
@@ -17,7 +17,7 @@ from tests.library.shelf import ANN, BOB, CY, Shelf, seen, track
 def export(shelf, tmp_path):
     shelf.add("café.mp4", seen(ANN, 0.3), seen(ANN, 0.3), seen(BOB), seen(CY))
     shelf.add("b.jpg", track(seen(ANN, 0.85, quality=0.4), end=0))
-    moments.name_group(shelf.library, 1, "Ann")
+    library_answers.name_group(shelf.library, 1, "Ann")
     shelf.roster.forget(shelf.enrol("Cy", CY))
     shelf.roster.export(tmp_path / "export.zip")
     return tmp_path / "export.zip"

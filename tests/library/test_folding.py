@@ -10,7 +10,7 @@ from PIL import Image
 
 from app.library.moments import Query
 from app.media.files.folders import find_files
-from app.people.moments import sort
+from app.people.library_answers import sort
 from app.people.roster import Roster
 from app.store.store import Store
 from tests.clips import write_clip

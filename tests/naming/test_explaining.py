@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from app.naming.explaining import why, why_learned
-from app.people import corrections, erasure
+from app.people import answers, erasure
 from tests.cast import PROFILE, Household, face, turning
 
 
@@ -79,7 +79,7 @@ def test_a_poor_face_is_told_its_flaw(flaw, words):
 def test_a_veto_is_cited_on_later_visits_and_for_no_other_face(distance):
     home = Household()
     assert home.visit(face(1, distance)) == ["Ann"]
-    corrections.reject(home.gallery, home.namer.belief(home.track))
+    answers.reject(home.gallery, home.namer.belief(home.track))
     home.visit(face(1, distance + 0.02))
     explanation = explain(home)
     assert (explanation.reasons[0], kinds(explanation)[0]) == ("You said that this is not Ann.", "veto")

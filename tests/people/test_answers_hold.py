@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from app.errors import FamiliarError
-from app.people import moments
+from app.people import library_answers
 from tests.library.shelf import ANN, BOB, CY, Shelf, seen
 
 FACES = [ANN, ANN, ANN, BOB, CY, CY]  # one in each file
@@ -32,13 +32,13 @@ class Archive(RuleBasedStateMachine):
 
     @rule(chosen=st.sets(files, min_size=1), name=names)
     def confirm(self, chosen, name):
-        action = moments.name_moment(self.shelf.library, [self.moments()[file].id for file in chosen], name)
+        action = library_answers.name_moment(self.shelf.library, [self.moments()[file].id for file in chosen], name)
         self.said[action.id] = [(file, name, True) for file in chosen]
 
     @rule(file=files)
     def reject(self, file):
         if (moment := self.moments()[file]).name:
-            self.said[moments.reject_moment(self.shelf.library, moment.id).id] = [(file, moment.name, False)]
+            self.said[library_answers.reject_moment(self.shelf.library, moment.id).id] = [(file, moment.name, False)]
 
     @precondition(lambda self: self.said)
     @rule(pick=st.integers(0, 7))

@@ -16,7 +16,7 @@ from app.library.marking import faceless_photos
 from app.library.moments import Moment, Query
 from app.library.periods import period
 from app.naming.labels import NOBODY
-from app.people import moments as answers
+from app.people import library_answers
 from app.people.actions import Action
 from app.people.roster import Roster
 from app.store.ledger import Sorting
@@ -113,7 +113,7 @@ async def moments(backend: Served, search: Annotated[Search, Parameter()]) -> di
 async def suggestions(backend: Served, person: Id) -> dict[str, Any]:
     def read(library: Library) -> dict[str, Any]:
         name, found = library.store.people.name(person), library.suggestions(person)
-        return {"name": name, "count": len(found), "moments": shown_moments(library, found[: answers.GRID])}
+        return {"name": name, "count": len(found), "moments": shown_moments(library, found[: library_answers.GRID])}
 
     return await backend.library.ask(read)
 
@@ -169,18 +169,20 @@ class Rejected(Shown):
 
 @router.post("/name")
 async def name(backend: Served, said: Named) -> dict[str, Any]:
-    give, ids = (answers.name_group, said.groups) if said.groups else (answers.name_moment, said.moments)
+    give, ids = (
+        (library_answers.name_group, said.groups) if said.groups else (library_answers.name_moment, said.moments)
+    )
     return await _outcome(backend, lambda it: give(it, ids, _name(it, said), but=said.but, insist=said.anyway))
 
 
 @router.post("/reject")
 async def reject(backend: Served, said: Rejected) -> dict[str, Any]:
-    return await _outcome(backend, lambda it: answers.reject_moment(it, said.moments, _name(it, said)))
+    return await _outcome(backend, lambda it: library_answers.reject_moment(it, said.moments, _name(it, said)))
 
 
 @router.post("/sort/{kind}")
 async def sort(backend: Served, kind: Sorting, chosen: Chosen) -> dict[str, Any]:
-    return await _outcome(backend, lambda it: answers.sort(it, kind, **chosen.model_dump()))
+    return await _outcome(backend, lambda it: library_answers.sort(it, kind, **chosen.model_dump()))
 
 
 def _name(library: Library, who: Who | Shown) -> str:

@@ -15,7 +15,7 @@ from app.faces.networks import default_network
 from app.faces.reader import FaceReader
 from app.media.files.photos import read_photo
 from app.media.frame import ArrayPicture, Frame
-from app.people import corrections
+from app.people import answers
 from app.people.enrolment import Enroller, choose_face
 from app.runtime.engine import Engine, Options
 from app.store.store import Store
@@ -89,7 +89,7 @@ def _work(folder: Path, number: int, speaker: Connection) -> None:
     for index, pixels in enumerate(passers_by(PORTRAITS, at_once=1)):
         view, name = replace(face, embedding=generator.normal(0, 0.1, len(face.embedding))), f"Person {number}.{index}"
         if index % 2 and (index < 20 or index % 20 == 1):
-            corrections.confirm_views(store, [view], name)
+            answers.confirm_views(store, [view], name)
             report("confirmed", name)
         elif index < 20 or index % 20 == 0:
             enroller.enrol(name, view)

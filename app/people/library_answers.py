@@ -15,7 +15,7 @@ from app.library.places import SORTED, Places
 from app.media.frame import Pixels
 from app.naming.labels import NOBODY
 from app.people.actions import Action, describe, with_consequences
-from app.people.corrections import MOST_EXAMPLES
+from app.people.answers import MOST_EXAMPLES
 from app.people.enrolment import Choice, Enroller, UnfitPhotoError, choose_face, unfitness, varied_views
 from app.people.review import reviewing
 from app.store.ledger import Sorting

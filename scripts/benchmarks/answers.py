@@ -1,6 +1,6 @@
 """Does a correction stick? A wrong name on one visit, then "not" and the right name on a second.
 
-    python scripts/benchmarks/corrections.py FOLDER [--network NAME]
+    python scripts/benchmarks/answers.py FOLDER [--network NAME]
 
 FOLDER holds a folder of two or more clips for each person, and each clip is one visit. Every person is mistaken for
 each of the others, who are enrolled from one view, and for somebody new. That is done with every frame and with five
