@@ -28,4 +28,4 @@ class OptionError(UsageError):
 
 
 class NotFoundError(FamiliarError):
-    """The person, group, face or correction that was asked for does not exist, or no longer does."""
+    """The person, group, face or answer that was asked for does not exist, or no longer does."""

@@ -23,7 +23,7 @@ COMMANDS = {
     "enroll": "add people from photos, a camera or a video",
     "people": "list, rename, merge, forget, export and import people",
     "unknown": "see and settle the unknown faces that keep coming back",
-    "undo": "take back the last correction",
+    "undo": "take back the last answer",
     "history": "print who was seen when, as CSV",
     "identify": "name the faces in photos",
     "library": "scan videos and photos once, and name who is in them",

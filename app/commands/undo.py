@@ -1,4 +1,4 @@
-"""Take back the last correction, wherever it was made. Run it again for the one before."""
+"""Take back the last answer, wherever it was made. Run it again for the one before."""
 
 import argparse
 

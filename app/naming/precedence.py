@@ -32,7 +32,7 @@ class Dispute:
 
     def __init__(self, network: Network, references: Sequence[Example]) -> None:
         self._network, self._references, self._views = network, references, [each.view for each in references]
-        tracks, answers = np.array([(each.view.track or 0, each.correction or 0) for each in references]).T
+        tracks, answers = np.array([(each.view.track or 0, each.action or 0) for each in references]).T
         dates, self._photos, self._answers = np.array([view.date for view in self._views]), tracks == 0, answers
         # An answer about a camera's group is about one face, seen at several times. One in the library may vouch for
         # each of many faces, and gives them all its own date.
@@ -66,7 +66,7 @@ class Dispute:
         # again ("That really is Ann") is thereby safe, and leaves her twin barred.
         repeated = np.tril(self._copies(self._views), -1).any(axis=1, keepdims=True)
         odds = self._network.odds(self._views, views)
-        in_one_breath = self._answers[:, None] == [veto.correction or -1 for veto in vetoes]
+        in_one_breath = self._answers[:, None] == [veto.action or -1 for veto in vetoes]
         lifted = np.any(((odds >= SAME_VIEW) & ~repeated | self._copies(views)) & ~later & ~in_one_breath, axis=0)
         last_word = ~(self._one_face @ ~later) & ~lifted
         # An enrolled photo is not overruled: it was chosen with care, and the vetoed face may be a twin's. But one

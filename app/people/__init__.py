@@ -1,1 +1,1 @@
-"""What a user can do to people: enrol, correct, undo, merge and forget. `roster.Roster` is the front."""
+"""What a user can do to people: enrol, answer, undo, merge and forget. `roster.Roster` is the front."""

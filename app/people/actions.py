@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from app.errors import FamiliarError, NotFoundError
 from app.people.erasure import expire
 from app.people.review import reviewing
-from app.store.ledger import SORTINGS, Correction, Kind
+from app.store.ledger import SORTINGS, Kind, LedgerEntry
 from app.store.people import Person
 from app.store.store import Store
 
@@ -65,7 +65,7 @@ def describe(store: Store, action: int) -> Action:
     return as_action(store, store.ledger.get(action))
 
 
-def as_action(store: Store, said: Correction) -> Action:
+def as_action(store: Store, said: LedgerEntry) -> Action:
     sentence, undoing, _ = _words(said)
     if obstacle := _obstacle(said) or _conflict(store, said):
         undoing = obstacle
@@ -91,13 +91,13 @@ def undo(store: Store, action: int | None) -> str:
             return _undo(store, said)
         if action is None:  # Or it would stand in the way of those before it for ever.
             store.ledger.delete(said.id)
-    raise NotFoundError(f"The last correction cannot be undone. {obstacle}" if action is None else obstacle)
+    raise NotFoundError(f"The last answer cannot be undone. {obstacle}" if action is None else obstacle)
 
 
-def _undo(store: Store, said: Correction) -> str:
+def _undo(store: Store, said: LedgerEntry) -> str:
     before = store.people.all()
     with reviewing(store, taken_back=said):
-        leave_a_card(store, [example.id for example in store.people.examples() if example.correction == said.id])
+        leave_a_card(store, [example.id for example in store.people.examples() if example.action == said.id])
         expired = store.ledger.visits_named(said.id, without_faces=True)
         store.moves.carry(said.id, back=True)
         store.groups.regroup(said.id, back=True)
@@ -135,7 +135,7 @@ def redo(store: Store, action: int) -> str:
         )
 
 
-def _redo(store: Store, said: Correction) -> None:
+def _redo(store: Store, said: LedgerEntry) -> None:
     if said.kind == "merge":
         store.moves.merge(said.id)
     else:
@@ -145,14 +145,14 @@ def _redo(store: Store, said: Correction) -> None:
     if said.kind == "ignore" and said.group:
         store.groups.dismiss_suggestion(said.group)
     if said.kind in ("confirm", "reject") and said.examples:
-        own = [e for e in store.people.examples() if e.correction == said.id and e.veto == (said.kind == "reject")]
+        own = [e for e in store.people.examples() if e.action == said.id and e.veto == (said.kind == "reject")]
         if not own:
             raise FamiliarError(f"That cannot be redone. {_CONTRADICTED}")
         if said.group and said.kind == "confirm":
             store.groups.name(said.group, own[0].id)
 
 
-def _words(said: Correction) -> list[str]:
+def _words(said: LedgerEntry) -> list[str]:
     that = f"group {said.group}" if said.group else "a group" if said.kind == "ignore" else "that face"
     that = "that visit" if said.visits and not said.group else that
     words = {
@@ -165,7 +165,7 @@ def _words(said: Correction) -> list[str]:
     return [sentence.format(name=said.name, other=said.other_name, **words) for sentence in _WORDS[kind]]
 
 
-def _obstacle(said: Correction) -> str | None:
+def _obstacle(said: LedgerEntry) -> str | None:
     if said.kind == "ignore":
         return (
             None if said.group_faces else "The ignored group's faces have expired, so there is nothing to bring back."
@@ -175,7 +175,7 @@ def _obstacle(said: Correction) -> str | None:
     return "The faces that it was about have been removed, so there is nothing to take back."
 
 
-def _conflict(store: Store, said: Correction) -> str | None:
+def _conflict(store: Store, said: LedgerEntry) -> str | None:
     """What has happened since that bars undoing it or, if it is undone, redoing it."""
     if said.undone is None:
         returning, leaving = [said.other, *store.ledger.overruled_people(said.id)], said.person
@@ -189,7 +189,7 @@ def _conflict(store: Store, said: Correction) -> str | None:
     return None
 
 
-def _contradiction(store: Store, said: Correction) -> str | None:
+def _contradiction(store: Store, said: LedgerEntry) -> str | None:
     """Why an undone action cannot be redone."""
     if said.group and said.kind != "reject" and store.groups.standing(said.group).person not in (None, said.person):
         return f"That group has been named since. {_CONTRADICTED}"
@@ -200,9 +200,9 @@ def _contradiction(store: Store, said: Correction) -> str | None:
     return None
 
 
-def _cost_of_undoing(store: Store, said: Correction) -> list[str]:
+def _cost_of_undoing(store: Store, said: LedgerEntry) -> list[str]:
     costs, person = [], said.person or 0
-    if {reference.correction for reference in store.people.references(person)} == {said.id}:
+    if {reference.action for reference in store.people.references(person)} == {said.id}:
         costs += [f"{said.name} will {'have no reference' if store.people.is_kept(person) else 'no longer be listed'}."]
     if visits := store.ledger.visits_named(said.id):
         costs += [f"{_visits(visits)} may become unknown."]

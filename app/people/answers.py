@@ -28,10 +28,10 @@ def confirm(gallery: Gallery, belief: Belief, name: str) -> Action:
         raise UnfitPhotoError(reason)
     store = gallery.store
 
-    def note(correction: int, person: int) -> None:
+    def note(action: int, person: int) -> None:
         if belief.person not in (None, person) and belief.person in store.people.names():
-            _veto(store, _telling_views(gallery, belief, belief.person), belief.person, correction)
-        store.people.add_example(person, belief.best, correction=correction)
+            _veto(store, _telling_views(gallery, belief, belief.person), belief.person, action)
+        store.people.add_example(person, belief.best, action=action)
 
     return _answer(store, "confirm", name, note)
 
@@ -53,13 +53,13 @@ def confirm_views(
     if not (chosen := varied_views(store.network, views, MOST_EXAMPLES)):
         raise UnfitPhotoError(str(unfitness(max(views, key=View.clarity))))
 
-    def note(correction: int, person: int) -> None:
+    def note(action: int, person: int) -> None:
         for visit in but:
-            _veto(store, store.groups.views_of_visit(visit), person, correction)
-        store.groups.answer_visits(correction, but, veto=True)
-        references = [store.people.add_example(person, view, correction=correction) for view in chosen]
+            _veto(store, store.groups.views_of_visit(visit), person, action)
+        store.groups.answer_visits(action, but, veto=True)
+        references = [store.people.add_example(person, view, action=action) for view in chosen]
         if group:
-            store.groups.answer(group, correction)
+            store.groups.answer(group, action)
             store.groups.name(group, references[0])
 
     return _answer(store, "confirm", name, note)
@@ -94,25 +94,25 @@ def _visits_of(store: Store, group: int, faces: Collection[int]) -> list[str]:
 def name_visit(store: Store, visit: str, name: str) -> Action:
     """Its faces, if any are kept, become references. If it had another name, that is rejected."""
 
-    def note(correction: int, person: int) -> None:
+    def note(action: int, person: int) -> None:
         had, views = store.history.who(visit), store.groups.views_of_visit(visit)
         if not views and person not in store.people.names():
             raise FamiliarError(f"No face is kept of that visit, and nobody is called {name}. Enrol them first.")
         if had and had != person:
-            _veto(store, views, had, correction)
+            _veto(store, views, had, action)
         for view in views:
-            store.people.add_example(person, view, correction=correction)
-        store.groups.answer_visits(correction, [visit], veto=False)
+            store.people.add_example(person, view, action=action)
+        store.groups.answer_visits(action, [visit], veto=False)
 
     return _answer(store, "confirm", name, note)
 
 
 def reject_visit(store: Store, visit: str, shown: str) -> Action:
-    def note(correction: int, person: int) -> None:
+    def note(action: int, person: int) -> None:
         if store.history.who(visit) != person:
             raise FamiliarError("That visit's name has changed. Look at it again.")
-        _veto(store, store.groups.views_of_visit(visit), person, correction)
-        store.groups.answer_visits(correction, [visit], veto=True)
+        _veto(store, store.groups.views_of_visit(visit), person, action)
+        store.groups.answer_visits(action, [visit], veto=True)
 
     return _answer(store, "reject", shown, note)
 
@@ -131,9 +131,9 @@ def reject_group(store: Store, group: int, shown: str | None = None) -> Action:
 def ignore_group(store: Store, group: int) -> Action:
     with store.database.change():
         group = store.groups.group(group).id
-        store.groups.answer(group, correction := store.ledger.add("ignore", None, time.time()))
+        store.groups.answer(group, action := store.ledger.add("ignore", None, time.time()))
         store.groups.dismiss_suggestion(group)
-        return describe(store, correction)
+        return describe(store, action)
 
 
 def mistaken_references(store: Store, action: int) -> list[Example]:
@@ -142,7 +142,7 @@ def mistaken_references(store: Store, action: int) -> list[Example]:
     Those that seem to, and failing any, the face confirmed on the screen that was likest to have given the name.
     """
     examples, network = store.people.examples(), store.network
-    said = [example for example in examples if example.veto and example.correction == action]
+    said = [example for example in examples if example.veto and example.action == action]
     for person in dict.fromkeys(veto.person for veto in said):
         vetoes = [veto for veto in said if veto.person == person]
         references = [example for example in examples if example.person == person and not example.veto]
@@ -150,7 +150,7 @@ def mistaken_references(store: Store, action: int) -> list[Example]:
             if shown := list(compress(references, Dispute(network, references).shown_by(vetoes))):
                 return shown
             odds = network.odds([e.view for e in references], [e.view for e in vetoes]).max(axis=1)
-            if (likest := references[odds.argmax()]).correction and odds.max() >= MAYBE:
+            if (likest := references[odds.argmax()]).action and odds.max() >= MAYBE:
                 return [likest]
     return []
 
@@ -158,10 +158,10 @@ def mistaken_references(store: Store, action: int) -> list[Example]:
 def reaffirm(store: Store, references: Sequence[int]) -> Action:
     """Says again that these references show their person, which puts them back in use."""
 
-    def note(correction: int, person: int) -> None:
+    def note(action: int, person: int) -> None:
         for example in store.people.references(person):
             if example.id in references:
-                store.people.add_example(person, _with_crop(store, example), correction=correction)
+                store.people.add_example(person, _with_crop(store, example), action=action)
 
     return _answer(store, "confirm", store.people.name(_owner(store, references)), note)
 
@@ -181,11 +181,11 @@ def move_references(store: Store, references: Sequence[int], name: str | None) -
             person = None if name is None else store.people.find_or_add(name)
             if person == owner:
                 raise FamiliarError(f"Those references are {name}'s already. Give another name.")
-            correction = store.ledger.add("move", person, time.time(), other=owner)
+            action = store.ledger.add("move", person, time.time(), other=owner)
             if person is None:
                 leave_a_card(store, references)
-            store.moves.move(correction, list(references))
-        return with_consequences(store, describe(store, correction), before)
+            store.moves.move(action, list(references))
+        return with_consequences(store, describe(store, action), before)
 
 
 def merge(store: Store, person: int, into: int) -> Action:
@@ -193,8 +193,8 @@ def merge(store: Store, person: int, into: int) -> Action:
         if store.people.name(person) == store.people.name(into):
             raise FamiliarError("Those are one person already. Give two different people.")
         with reviewing(store):
-            store.moves.merge(correction := store.ledger.add("merge", into, time.time(), other=person))
-        return describe(store, correction)
+            store.moves.merge(action := store.ledger.add("merge", into, time.time(), other=person))
+        return describe(store, action)
 
 
 def _answer(store: Store, kind: Kind, name: str, note: Callable[[int, int], None]) -> Action:
@@ -203,23 +203,23 @@ def _answer(store: Store, kind: Kind, name: str, note: Callable[[int, int], None
         before = store.people.all()
         with reviewing(store):
             person = store.people.find_or_add(name)
-            note(correction := store.ledger.add(kind, person, time.time()), person)
-        return with_consequences(store, describe(store, correction), before)
+            note(action := store.ledger.add(kind, person, time.time()), person)
+        return with_consequences(store, describe(store, action), before)
 
 
 def _reject(store: Store, views: Sequence[View], person: int, group: int | None = None) -> Action:
-    def note(correction: int, person: int) -> None:
-        _veto(store, views, person, correction)
+    def note(action: int, person: int) -> None:
+        _veto(store, views, person, action)
         if group:
-            store.groups.answer(group, correction)
+            store.groups.answer(group, action)
 
     with store.database.transaction():
         return _answer(store, "reject", store.people.name(person), note)
 
 
-def _veto(store: Store, views: Sequence[View], person: int, correction: int) -> None:
+def _veto(store: Store, views: Sequence[View], person: int, action: int) -> None:
     for view in views:
-        store.people.add_example(person, view, veto=True, correction=correction)
+        store.people.add_example(person, view, veto=True, action=action)
 
 
 def _telling_views(gallery: Gallery, belief: Belief, person: int) -> list[View]:

@@ -60,9 +60,7 @@ class Filing:
             if reference and group and store.groups.standing(group).person != reference.person:
                 store.groups.withdraw(visit.id)
                 group = None
-            may_lose_its_name = reference and (
-                reference.correction or len(store.people.references(reference.person)) > 1
-            )
+            may_lose_its_name = reference and (reference.action or len(store.people.references(reference.person)) > 1)
             keeps_faces = may_lose_its_name and finished and store.keep_history if reference else finished or not group
             views = varied_views(self._network, visit.views, VIEWS_A_VISIT) if keeps_faces else []
             if views := views if store.keep_strangers else []:

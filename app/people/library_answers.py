@@ -133,7 +133,7 @@ def _spare_followers(library: Library, named: TracksByName, rejected: TracksByNa
         if contrary and (rest := list(set(followers.get((view.track, view.date), ())) - {*yes, *no})):
             theirs = (verdicts := library.verdicts())[np.isin(verdicts["id"], rest)]
             if len(holding := theirs["id"][(theirs["person"] == person) != example.veto]):
-                _keep(library, holding, person, example.veto, example.correction, view.date)
+                _keep(library, holding, person, example.veto, example.action, view.date)
 
 
 def _keep(library: Library, tracks: Iterable[int], person: int, veto: bool, action: int | None, now: float) -> None:
@@ -144,6 +144,6 @@ def _keep(library: Library, tracks: Iterable[int], person: int, veto: bool, acti
     clearest = sorted(faces.values(), key=View.clarity, reverse=True)[:CANDIDATES]
     examples = varied_views(store.network, clearest, MOST_EXAMPLES) or clearest[:1]
     for example in examples:
-        store.people.add_example(person, example, veto=veto, correction=action)
+        store.people.add_example(person, example, veto=veto, action=action)
     nearest = store.network.odds(list(faces.values()), examples).argmax(axis=1)
     library.tracks.follow(zip(faces, (examples[index] for index in nearest), strict=True))

@@ -11,7 +11,7 @@ from app.faces.view import View
 from app.naming.joining import NO_PAIRS, Sets
 from app.naming.labels import NOBODY, Labels
 from app.people.joining import faces_by_group, join_alike, pools_of
-from app.store.ledger import Correction
+from app.store.ledger import LedgerEntry
 from app.store.store import Store
 
 
@@ -36,7 +36,7 @@ def suggest(store: Store, labels: Labels, faces: Mapping[int, Sequence[View]]) -
 
 
 @contextmanager
-def reviewing(store: Store, taken_back: Correction | None = None) -> Iterator[None]:
+def reviewing(store: Store, taken_back: LedgerEntry | None = None) -> Iterator[None]:
     """A change of the user's data, after which the groups are judged again.
 
     A group's faces were unknown by the references that stood when they were seen, so only a new one may name it, and

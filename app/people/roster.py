@@ -144,7 +144,7 @@ class Roster:
     def reset_learning(self, person: int | None) -> None:
         erasure.reset_learning(self._store, person)
 
-    # Corrections
+    # Answers
 
     def confirm(self, track: int, name: str) -> Action:
         return answers.confirm(self._gallery, self._belief(track), name)

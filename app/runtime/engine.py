@@ -40,7 +40,7 @@ class Options:
 
     learner: Settings = field(default_factory=Settings)
     learn: bool = True
-    save: bool = False  # the graph, visits and unknown groups; corrections always are
+    save: bool = False  # the graph, visits and unknown groups; answers always are
     face_filter: FaceFilter = field(default_factory=FaceFilter)
     stranger_wait: float = STRANGER_WAIT
     alerts: AlertRules | None = None

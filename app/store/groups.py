@@ -142,15 +142,15 @@ class Groups:
         query = f"SELECT {VIEW} FROM stranger_faces WHERE visit = ?"
         return list(map(to_view, sound_rows(self._database, query, visit)))
 
-    def answer_visits(self, correction: int, visits: Iterable[str], *, veto: bool) -> None:
-        """Says that they are, or are not, the correction's person."""
+    def answer_visits(self, action: int, visits: Iterable[str], *, veto: bool) -> None:
+        """Says that they are, or are not, the action's person."""
         statement = "INSERT INTO visit_answers VALUES (?, ?, ?, ?)"
-        self._database.run_for_each(statement, [(correction, visit, veto, self.of_visit(visit)) for visit in visits])
-        self.regroup(correction)
+        self._database.run_for_each(statement, [(action, visit, veto, self.of_visit(visit)) for visit in visits])
+        self.regroup(action)
 
-    def regroup(self, correction: int, *, back: bool = False) -> None:
+    def regroup(self, action: int, *, back: bool = False) -> None:
         """Gives each visit that it was about a group of its own, if it has faces, or puts it back into its old one."""
-        rows = self._database.rows("SELECT visit, stranger FROM visit_answers WHERE correction = ?", correction)
+        rows = self._database.rows("SELECT visit, stranger FROM visit_answers WHERE correction = ?", action)
         for visit, group in rows:
             if not back:
                 group = (views := self.views_of_visit(visit)) and self.add(views[0].date)
@@ -228,8 +228,8 @@ class Groups:
     def name(self, group: int, reference: int | None) -> None:
         self._database.rows("UPDATE strangers SET named_by = ?, person = NULL WHERE id = ?", reference, group)
 
-    def answer(self, group: int, correction: int) -> None:
-        self._database.rows("INSERT INTO answers VALUES (?, ?)", correction, group)
+    def answer(self, group: int, action: int) -> None:
+        self._database.rows("INSERT INTO answers VALUES (?, ?)", action, group)
 
     def dismiss_suggestion(self, group: int) -> None:
         self._database.rows("UPDATE strangers SET dismissed = suggestion WHERE id = ?", group)

@@ -20,7 +20,7 @@ _GROUP_FACES = "FROM stranger_faces WHERE stranger = (SELECT stranger FROM answe
 
 
 @dataclass(frozen=True)
-class Correction:
+class LedgerEntry:
     """One row of the ledger."""
 
     id: int
@@ -47,25 +47,25 @@ class Ledger:
         with self._database.change():
             return self._database.insert(statement, kind, person, date, other)
 
-    def get(self, correction: int) -> Correction:
-        if 0 <= correction < 2**63 and (found := self._select("id = ?", 1, correction)):
+    def get(self, action: int) -> LedgerEntry:
+        if 0 <= action < 2**63 and (found := self._select("id = ?", 1, action)):
             return found[0]
         raise NotFoundError("That action is no longer kept, so it can be neither undone nor redone.")
 
-    def last(self) -> Correction:
+    def last(self) -> LedgerEntry:
         """The last answer about a face that stands."""
         if found := self._select("undone IS NULL AND kind != 'merge'", 1):
             return found[0]
-        raise NotFoundError("There is no correction to undo.")
+        raise NotFoundError("There is no answer to undo.")
 
-    def recent(self, limit: int, before: int | None, kind: Kind | None) -> list[Correction]:
+    def recent(self, limit: int, before: int | None, kind: Kind | None) -> list[LedgerEntry]:
         return self._select("id < coalesce(?, id + 1) AND kind = coalesce(?, kind)", limit, before, kind)
 
     def sortings(self) -> list[tuple[Kind, float]]:
         """The kind and date of each that stands, the oldest first."""
         return self._database.rows(f"SELECT kind, date FROM standing_corrections WHERE kind IN {SORTINGS} ORDER BY id")
 
-    def _select(self, which: str, limit: int, *parameters: object) -> list[Correction]:
+    def _select(self, which: str, limit: int, *parameters: object) -> list[LedgerEntry]:
         rows = self._database.rows(
             "SELECT id, kind, date, undone, person, (SELECT name FROM people WHERE id = this.person), "
             "other, (SELECT name FROM people WHERE id = this.other), "
@@ -77,51 +77,51 @@ class Ledger:
             f"FROM corrections AS this WHERE {which} ORDER BY id DESC LIMIT ?",
             *(*parameters, limit),
         )
-        return [Correction(*row) for row in rows]
+        return [LedgerEntry(*row) for row in rows]
 
-    def visits_named(self, correction: int, *, without_faces: bool = False) -> int:
+    def visits_named(self, action: int, *, without_faces: bool = False) -> int:
         """The number of visits that have their name from it."""
         references = "SELECT id FROM examples WHERE correction = ?1"
         count: int = self._database.value(
             f"SELECT count(*) FROM visits WHERE (named_by IN ({references}) OR named_by IS NULL AND person IS NULL "
             f"AND stranger IN (SELECT id FROM strangers WHERE named_by IN ({references}))) "
             "AND NOT (?2 AND EXISTS (SELECT 1 FROM stranger_faces WHERE stranger = visits.stranger))",
-            *(correction, without_faces),
+            *(action, without_faces),
         )
         return count
 
-    def crop(self, correction: int) -> bytes | None:
+    def crop(self, action: int) -> bytes | None:
         """A face that it was about."""
         query = f"SELECT crop, checksum {_EXAMPLES} UNION ALL SELECT crop, checksum {_GROUP_FACES} LIMIT 4"
-        return intact_crop(self._database.rows(query.format("?1"), correction))
+        return intact_crop(self._database.rows(query.format("?1"), action))
 
-    def set_person(self, correction: int, person: int) -> None:
-        self._database.rows("UPDATE corrections SET person = ? WHERE id = ?", person, correction)
+    def set_person(self, action: int, person: int) -> None:
+        self._database.rows("UPDATE corrections SET person = ? WHERE id = ?", person, action)
 
-    def set_undone(self, correction: int, date: float | None) -> None:
+    def set_undone(self, action: int, date: float | None) -> None:
         with self._database.change():
-            self._database.rows("UPDATE corrections SET undone = ? WHERE id = ?", date, correction)
+            self._database.rows("UPDATE corrections SET undone = ? WHERE id = ?", date, action)
 
-    def delete(self, correction: int) -> None:
+    def delete(self, action: int) -> None:
         with self._database.change():
-            self._database.rows("DELETE FROM corrections WHERE id = ?", correction)
+            self._database.rows("DELETE FROM corrections WHERE id = ?", action)
 
-    def is_contradicted(self, correction: int) -> bool:
+    def is_contradicted(self, action: int) -> bool:
         """Whether a later answer about the same track goes against each of the faces of a "yes" or a "no"."""
         return not self._database.value(
             "SELECT 1 FROM examples AS this WHERE correction = ?1 "
             "AND veto = (SELECT kind = 'reject' FROM corrections WHERE id = ?1) AND NOT EXISTS ("
             "  SELECT 1 FROM said_examples AS later WHERE later.track = this.track AND later.id > this.id AND CASE "
             "  WHEN later.person = this.person THEN later.veto != this.veto ELSE NOT (later.veto OR this.veto) END)",
-            correction,
+            action,
         )
 
-    def overruled_people(self, correction: int) -> list[int]:
+    def overruled_people(self, action: int) -> list[int]:
         """Those who had been named on the tracks that it is about."""
         rows = self._database.rows(
             "SELECT earlier.person FROM examples AS this JOIN said_examples AS earlier USING (track) "
             "WHERE this.correction = ? AND earlier.id < this.id AND NOT earlier.veto",
-            correction,
+            action,
         )
         return [person for (person,) in rows]
 

@@ -42,7 +42,7 @@ class Example:
     person: int
     veto: bool  # "this is not the person"; otherwise it is a reference
     view: View  # without its crop
-    correction: int | None = None  # None for an enrolment
+    action: int | None = None  # None for an enrolment
     denies_photos: bool = False  # a veto from before store format 3, when one could put a photo out of use
 
 
@@ -104,7 +104,7 @@ class People:
             raise NameTakenError(f"Somebody else is now called {name}. Rename them first.")
 
     def delete(self, person: int) -> None:
-        """With their examples, corrections and visits, and with the unlisted people who had their name."""
+        """With their examples, actions and visits, and with the unlisted people who had their name."""
         database = self._database
         with database.change():
             for statement in _FORGETTING:
@@ -152,11 +152,11 @@ class People:
         query = "SELECT 1 FROM standing_examples WHERE person = ? AND NOT veto AND crop = ?"
         return bool(self._database.value(query, person, view.crop))
 
-    def add_example(self, person: int, view: View, *, veto: bool = False, correction: int | None = None) -> int:
+    def add_example(self, person: int, view: View, *, veto: bool = False, action: int | None = None) -> int:
         with self._database.change():
             return self._database.insert(
                 f"INSERT INTO examples (person, veto, correction, {VIEW}) VALUES (?, ?, ?, {VIEW_MARKS})",
-                *(person, veto, correction, *to_row(view)),
+                *(person, veto, action, *to_row(view)),
             )
 
     def remove_reference(self, person: int, reference: int, stay: Staying = "all", heir: int | None = None) -> None:

@@ -47,7 +47,7 @@ def answer(home, *views, dates=None):
     action = home.store.ledger.add("confirm", ANN, 0.0)
     for number, view in enumerate(views):
         view = replace(view, track=1000 * action + number, date=number if dates is None else dates)
-        home.store.people.add_example(ANN, view, correction=action)
+        home.store.people.add_example(ANN, view, action=action)
 
 
 def test_a_veto_of_one_pose_overrules_every_reference_from_that_group():
