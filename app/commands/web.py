@@ -49,13 +49,13 @@ class _GraphFollower:
     """Another run may be learning into the same store."""
 
     def __init__(self, gallery: Gallery) -> None:
-        self._gallery, self._nodes, self._due = gallery, gallery.store.graph.ids(), 0.0
+        self._gallery, self._ids, self._due = gallery, gallery.store.graph.ids(), 0.0
 
     def write(self, result: Result) -> None:
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + SAVE_EVERY
-            if (nodes := self._gallery.store.graph.ids()) != self._nodes:
-                self._nodes = nodes
+            if (centroids := self._gallery.store.graph.ids()) != self._ids:
+                self._ids = centroids
                 self._gallery.load_graph()
 
     def close(self) -> None:

@@ -26,17 +26,17 @@ def reset_learning(store: Store, person: int | None) -> None:
             store.graph.purge("all", 0, store.graph.ids())
         else:
             gallery = saved_gallery(store)
-            nodes, _ = belongings(person, gallery.centroids, gallery.all_references)
-            store.graph.purge("person", person, nodes)
+            centroids, _ = belongings(person, gallery.centroids, gallery.all_references)
+            store.graph.purge("person", person, centroids)
 
 
-def remove_learned_view(gallery: Gallery, node: int) -> None:
+def remove_learned_view(gallery: Gallery, centroid: int) -> None:
     """It is not learned again. While other views have their name only through it, its embedding stays, unseen."""
-    store, centroid = gallery.store, gallery.centroid(node)
+    store, found = gallery.store, gallery.centroid(centroid)
     with store.database.change():
-        doomed = {node}
-        if centroid and (person := centroid.owner) and person in store.people.names():
-            store.graph.unlearn(person, centroid.view)
+        doomed = {centroid}
+        if found and (person := found.owner) and person in store.people.names():
+            store.graph.unlearn(person, found.view)
             theirs = gallery.owned_without(person, set())
             unseen = {each for each in theirs if gallery.centroid(each) is None}
             needless = (
@@ -48,7 +48,7 @@ def remove_learned_view(gallery: Gallery, node: int) -> None:
         for each in doomed:
             store.graph.purge("node", each, [each])
         if not doomed:
-            store.graph.erase_picture(node)
+            store.graph.erase_picture(centroid)
 
 
 def remove_reference(store: Store, reference: int) -> None:

@@ -28,17 +28,21 @@ class Traces:
 
     groups: frozenset[int]
     visits: int
-    nodes: frozenset[int]
+    centroids: frozenset[int]
     tracks: frozenset[int]  # of the cameras
     library: Tracks
 
     def __add__(self, other: "Traces") -> "Traces":
-        groups, nodes, tracks = self.groups | other.groups, self.nodes | other.nodes, self.tracks | other.tracks
-        return Traces(groups, self.visits + other.visits, nodes, tracks, self.library + other.library)
+        groups, centroids, tracks = (
+            self.groups | other.groups,
+            self.centroids | other.centroids,
+            self.tracks | other.tracks,
+        )
+        return Traces(groups, self.visits + other.visits, centroids, tracks, self.library + other.library)
 
     @property
     def counts(self) -> dict[str, int]:
-        return {"learned view": len(self.nodes), "visit": self.visits, "library moment": self.library.moments}
+        return {"learned view": len(self.centroids), "visit": self.visits, "library moment": self.library.moments}
 
 
 @dataclass(frozen=True)
@@ -101,17 +105,19 @@ def plan(gallery: Gallery, person: int, load_reader: LoadReader) -> Erasure:
     store = gallery.store
     name, (moments, in_library) = store.people.name(person), tracks_of(store, person, load_reader)
     with store.database.transaction(write=False), Library(store) as library:
-        standings, nodes = store.groups.standings(), gallery.centroids
-        theirs, tracks = belongings(person, nodes, gallery.all_references)
+        standings, centroids = store.groups.standings(), gallery.centroids
+        theirs, tracks = belongings(person, centroids, gallery.all_references)
 
         def traces(groups: Collection[int], visits: int, more_tracks: Iterable[int] = ()) -> Traces:
             own = frozenset({*more_tracks, *store.groups.tracks(groups)})
-            nameless = frozenset(node.id for node in nodes if node.owner is None and node.view.track in own)
+            nameless = frozenset(
+                centroid.id for centroid in centroids if centroid.owner is None and centroid.view.track in own
+            )
             return Traces(frozenset(groups), visits, nameless, own, Tracks())
 
         named = [group for group, standing in standings.items() if standing.person == person]
         sure = traces(named, store.history.counts().get(person, 0), tracks)
-        sure = replace(sure, nodes=sure.nodes | theirs, library=moments)
+        sure = replace(sure, centroids=sure.centroids | theirs, library=moments)
         lookalikes = [
             Lookalike(
                 f"group-{group}", "cameras", faces[:FACES_SHOWN], standings[group].ignored, traces([group], visits)
@@ -148,7 +154,7 @@ def erase(store: Store, erasure: Erasure) -> None:
         tracks, standing = {*traces.tracks, *traces.library.marks}, store.people.owners()
         examples = store.people.examples(overruled=True)
         store.people.delete_examples([e.id for e in examples if e.view.track in tracks and e.id not in standing])
-        store.graph.purge("person", person, traces.nodes)
+        store.graph.purge("person", person, traces.centroids)
         store.people.delete(person)
     store.discard_pictures()
     store.database.compact()

@@ -36,7 +36,7 @@ class Reference:
 
 @dataclass(frozen=True)
 class LearnedView:
-    """A node of the graph that scores for a person."""
+    """A centroid that is taken for a person."""
 
     id: int
     date: float | None  # None where history is not kept that far back
@@ -69,14 +69,14 @@ def as_references(store: Store, examples: list[Example]) -> list[Reference]:
 
 def learned_views(gallery: Gallery, person: int) -> list[LearnedView]:
     """Newest first."""
-    nodes = sorted(
-        (node for node in gallery.centroids if node.owner == person and node.view.crop),
-        key=lambda node: -node.view.date,
+    centroids = sorted(
+        (centroid for centroid in gallery.centroids if centroid.owner == person and centroid.view.crop),
+        key=lambda centroid: -centroid.view.date,
     )
     since = time.time() - gallery.store.keep_history * DAY if gallery.store.keep_history else math.inf
     return [
-        LearnedView(node.id, node.view.date, node.source)
-        if node.source and node.view.date >= since
-        else LearnedView(node.id, None, None)
-        for node in nodes
+        LearnedView(centroid.id, centroid.view.date, centroid.source)
+        if centroid.source and centroid.view.date >= since
+        else LearnedView(centroid.id, None, None)
+        for centroid in centroids
     ]

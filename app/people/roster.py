@@ -134,12 +134,12 @@ class Roster:
     def learned_views(self, person: int) -> list[LearnedView]:
         return profiles.learned_views(self._gallery, person)
 
-    def learned_crop(self, node: int) -> bytes | None:
-        centroid = self._gallery.centroid(node)
+    def learned_crop(self, centroid: int) -> bytes | None:
+        centroid = self._gallery.centroid(centroid)
         return centroid.view.crop if centroid else None
 
-    def remove_learned_view(self, node: int) -> None:
-        erasure.remove_learned_view(self._gallery, node)
+    def remove_learned_view(self, centroid: int) -> None:
+        erasure.remove_learned_view(self._gallery, centroid)
 
     def reset_learning(self, person: int | None) -> None:
         erasure.reset_learning(self._store, person)
@@ -293,5 +293,5 @@ class Roster:
     def why(self, track: int) -> Explanation:
         return why(self._gallery, self._belief(track))
 
-    def why_learned(self, node: int) -> Explanation:
-        return why_learned(self._gallery, node)
+    def why_learned(self, centroid: int) -> Explanation:
+        return why_learned(self._gallery, centroid)

@@ -38,10 +38,10 @@ def damaged_faces(database: Database, table: str, *, decode: bool = False) -> li
 
 def drop_damaged(database: Database) -> int:
     """Deletes the damaged learned views and unknown faces, and returns their number."""
-    nodes, faces = damaged_faces(database, "node_faces"), damaged_faces(database, "stranger_faces")
-    database.run_for_each("DELETE FROM nodes WHERE id = ?", zip(nodes))
+    centroids, faces = damaged_faces(database, "node_faces"), damaged_faces(database, "stranger_faces")
+    database.run_for_each("DELETE FROM nodes WHERE id = ?", zip(centroids))
     database.run_for_each("DELETE FROM stranger_faces WHERE id = ?", zip(faces))
-    return len(nodes) + len(faces)
+    return len(centroids) + len(faces)
 
 
 def report_damage(database: Database) -> list[str]:

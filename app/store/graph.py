@@ -36,7 +36,7 @@ class Purge:
 
     id: int
     kind: PurgeKind
-    target: int  # a person's or a node's id
+    target: int  # a person's or a centroid's id
 
 
 class SavedGraph:
@@ -45,7 +45,7 @@ class SavedGraph:
         self._warned = False
 
     def ids(self) -> set[int]:
-        return {node for (node,) in self._database.rows("SELECT id FROM nodes")}
+        return {centroid for (centroid,) in self._database.rows("SELECT id FROM nodes")}
 
     def centroids(self) -> list[Centroid]:
         with self._database.transaction(write=False):
@@ -60,24 +60,24 @@ class SavedGraph:
             self._warned = True
         return [Centroid(key, v, used, rival, source, to_view(view)) for key, v, used, rival, source, *view in sound]
 
-    def save(self, nodes: Sequence[Centroid]) -> None:
+    def save(self, centroids: Sequence[Centroid]) -> None:
         """Replaces the graph. Hold the lease."""
-        database, wanted = self._database, {node.id for node in nodes}
+        database, wanted = self._database, {each.id for each in centroids}
         with database.transaction():
             stored = self.ids()
             self.delete(stored - wanted)
             database.run_for_each(
                 "INSERT INTO nodes VALUES (?, ?, ?, (SELECT id FROM people WHERE id = ?)) ON CONFLICT (id) DO UPDATE "
                 "SET multiplicity = excluded.multiplicity, used = excluded.used, rival = excluded.rival",
-                ((node.id, node.multiplicity, node.used, node.rival) for node in nodes),
+                ((each.id, each.multiplicity, each.used, each.rival) for each in centroids),
             )
             database.run_for_each(
                 f"INSERT INTO node_faces (id, source, {VIEW}) VALUES (?, ?, {VIEW_MARKS})",
-                ((node.id, node.source, *to_row(node.view)) for node in nodes if node.id not in stored),
+                ((each.id, each.source, *to_row(each.view)) for each in centroids if each.id not in stored),
             )
 
-    def delete(self, nodes: Iterable[int]) -> None:
-        self._database.run_for_each("DELETE FROM nodes WHERE id = ?", zip(nodes))
+    def delete(self, centroids: Iterable[int]) -> None:
+        self._database.run_for_each("DELETE FROM nodes WHERE id = ?", zip(centroids))
 
     def unlearned(self) -> list[View]:
         """The learned views that the user removed. They have no crop."""
@@ -98,12 +98,12 @@ class SavedGraph:
         """Forgets which views were removed, of one person or of everybody."""
         self._database.rows("DELETE FROM unlearned WHERE person = coalesce(?, person)", person)
 
-    def erase_picture(self, node: int) -> None:
+    def erase_picture(self, centroid: int) -> None:
         """Its embedding stays. Running apps do likewise."""
         self._database.rows(
-            "UPDATE node_faces SET crop = x'', checksum = 0, landmarks = NULL, source = '' WHERE id = ?", node
+            "UPDATE node_faces SET crop = x'', checksum = 0, landmarks = NULL, source = '' WHERE id = ?", centroid
         )
-        self.purge("picture", node, [])
+        self.purge("picture", centroid, [])
 
     def trim(self, most: int) -> None:
         """Those that were used last stay."""
@@ -111,10 +111,10 @@ class SavedGraph:
             "DELETE FROM nodes WHERE id IN (SELECT id FROM nodes ORDER BY used DESC LIMIT -1 OFFSET ?)", most
         )
 
-    def purge(self, kind: PurgeKind, target: int, nodes: Iterable[int]) -> None:
-        """Deletes these nodes, and tells running apps to do likewise with what they have not saved."""
+    def purge(self, kind: PurgeKind, target: int, centroids: Iterable[int]) -> None:
+        """Deletes these centroids, and tells running apps to do likewise with what they have not saved."""
         with self._database.change():
-            self.delete(nodes)
+            self.delete(centroids)
             self._database.rows("INSERT INTO purges (kind, target) VALUES (?, ?)", kind, target)
 
     def purges(self, after: int) -> list[Purge]:

@@ -95,11 +95,11 @@ async def remove_reference(backend: Served, reference: Id) -> str:
     return f"Removed.{changed}"
 
 
-@router.get("/learned/{node}")
-async def learned_face(backend: Served, node: Id) -> Response:
-    return thumbnail(await backend.ask(lambda roster: roster.learned_crop(node)))
+@router.get("/learned/{view}")
+async def learned_face(backend: Served, view: Id) -> Response:
+    return thumbnail(await backend.ask(lambda roster: roster.learned_crop(view)))
 
 
-@router.delete("/learned/{node}", status_code=204)
-async def remove_learned_view(backend: Served, node: Id) -> None:
-    await backend.ask(lambda roster: roster.remove_learned_view(node))
+@router.delete("/learned/{view}", status_code=204)
+async def remove_learned_view(backend: Served, view: Id) -> None:
+    await backend.ask(lambda roster: roster.remove_learned_view(view))

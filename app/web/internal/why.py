@@ -31,9 +31,9 @@ async def why_track(backend: Served, track: Id) -> dict[str, Any]:
     return {"faces": [await _explain(backend, track, _in_view(backend).get(track))]}
 
 
-@router.get("/learned/{node}/why")
-async def why_learned(backend: Served, node: Id) -> dict[str, Any]:
-    return {"faces": [_record(await backend.ask(lambda roster: roster.why_learned(node))) | {"id": node}]}
+@router.get("/learned/{view}/why")
+async def why_learned(backend: Served, view: Id) -> dict[str, Any]:
+    return {"faces": [_record(await backend.ask(lambda roster: roster.why_learned(view))) | {"id": view}]}
 
 
 async def _explain(backend: Backend, track: int, source: str | None) -> dict[str, Any]:
