@@ -97,7 +97,7 @@ def undo(store: Store, action: int | None) -> str:
 def _undo(store: Store, said: LedgerEntry) -> str:
     before = store.people.all()
     with reviewing(store, taken_back=said):
-        leave_a_card(store, [example.id for example in store.people.examples() if example.action == said.id])
+        leave_a_group(store, [example.id for example in store.people.examples() if example.action == said.id])
         expired = store.ledger.visits_named(said.id, without_faces=True)
         store.moves.carry(said.id, back=True)
         store.groups.regroup(said.id, back=True)
@@ -110,7 +110,7 @@ def _undo(store: Store, said: LedgerEntry) -> str:
     return " ".join([f"Undone: {_words(said)[2]}", *_consequences(store, before), *lost])
 
 
-def leave_a_card(store: Store, references: Collection[int]) -> None:
+def leave_a_group(store: Store, references: Collection[int]) -> None:
     """So that the visits which are about to lose their name with these references can be given another."""
     shown = [example for example in store.people.examples() if example.id in references and not example.veto]
     views = {each.id: replace(each.view, crop=store.people.crop(each.id) or b"", date=time.time()) for each in shown}

@@ -12,7 +12,7 @@ from app.naming.belief import Belief
 from app.naming.chains import chain
 from app.naming.gallery import Gallery
 from app.naming.precedence import Dispute
-from app.people.actions import Action, describe, leave_a_card, with_consequences
+from app.people.actions import Action, describe, leave_a_group, with_consequences
 from app.people.enrolment import UnfitPhotoError, unfitness, varied_views
 from app.people.review import reviewing
 from app.store.ledger import Kind
@@ -120,12 +120,12 @@ def reject_visit(store: Store, visit: str, shown: str) -> Action:
 def reject_group(store: Store, group: int, shown: str | None = None) -> Action:
     """Says no to a group's suggestion. The group stays, to be named."""
     with store.database.transaction():
-        card = store.groups.group(group)
-        if shown not in (None, card.suggestion):
-            raise FamiliarError("That card has changed. Look at it again.")
-        if card.suggested is None:
+        found = store.groups.group(group)
+        if shown not in (None, found.suggestion):
+            raise FamiliarError("That group has changed. Look at it again.")
+        if found.suggested is None:
             raise FamiliarError(f"Group {group} has no suggestion to reject.")
-        return reject_views(store, _faces(store, card.id), card.suggested, card.id)
+        return reject_views(store, _faces(store, found.id), found.suggested, found.id)
 
 
 def ignore_group(store: Store, group: int) -> Action:
@@ -183,7 +183,7 @@ def move_references(store: Store, references: Sequence[int], name: str | None) -
                 raise FamiliarError(f"Those references are {name}'s already. Give another name.")
             action = store.ledger.add("move", person, time.time(), other=owner)
             if person is None:
-                leave_a_card(store, references)
+                leave_a_group(store, references)
             store.moves.move(action, list(references))
         return with_consequences(store, describe(store, action), before)
 

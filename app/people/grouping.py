@@ -79,7 +79,7 @@ class Filing:
         return group
 
     def discard(self, visit: str) -> None:
-        """It proved to be a portrait, or part of another visit. A card that the user has answered keeps its faces."""
+        """It proved to be a portrait, or part of another visit. A group that the user has answered keeps its faces."""
         store, group = self._store, self._store.groups.of_visit(visit)
         if group and not store.groups.standing(group).answered:
             store.groups.withdraw(visit)

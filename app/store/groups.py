@@ -20,7 +20,7 @@ _NO_NAME_OF_ITS_OWN = (
 
 @dataclass(frozen=True)
 class Group:
-    """A card: the unknown visits of one face."""
+    """The unknown visits of one face."""
 
     id: int
     first_seen: float | None  # seconds since 1970; None where history keeps no visit of it
@@ -52,14 +52,14 @@ class Groups:
     def waiting(self, only: int | None = None) -> list[Group]:
         """Those that await an answer, most useful first: suggestions, then by visits."""
         rows = self._database.rows(
-            "SELECT card.id, min(start), max(end), count(visit.id), name, listed_people.id, "
+            "SELECT this.id, min(start), max(end), count(visit.id), name, listed_people.id, "
             "(SELECT min(id) FROM standing_examples WHERE person = listed_people.id AND NOT veto), "
-            "(SELECT group_concat(id) FROM stranger_faces WHERE stranger = card.id), "
-            "(SELECT max(date) FROM stranger_faces WHERE stranger = card.id) AS pictured "
-            "FROM waiting_groups AS card LEFT JOIN listed_people ON listed_people.id = suggestion "
-            "LEFT JOIN visits AS visit ON stranger = card.id "
+            "(SELECT group_concat(id) FROM stranger_faces WHERE stranger = this.id), "
+            "(SELECT max(date) FROM stranger_faces WHERE stranger = this.id) AS pictured "
+            "FROM waiting_groups AS this LEFT JOIN listed_people ON listed_people.id = suggestion "
+            "LEFT JOIN visits AS visit ON stranger = this.id "
             f"AND {_NO_NAME_OF_ITS_OWN} "
-            "WHERE card.id = coalesce(?, card.id) GROUP BY card.id "
+            "WHERE this.id = coalesce(?, this.id) GROUP BY this.id "
             "ORDER BY name IS NULL, count(visit.id) DESC, pictured DESC",
             only,
         )

@@ -16,12 +16,12 @@ class PastVisit:
     id: str
     source: str
     name: str | None
-    stranger: int | None  # its group of faces
+    group: int | None  # its group of faces
     start: float  # seconds since 1970
     end: float
     person: int | None = None
     face: int | None = None  # its own if one is kept, or else for an unknown visit its group's newest
-    card: int | None = None  # its group, while that awaits an answer
+    waiting_group: int | None = None  # its group, while that awaits an answer
     own_face: bool = False  # `face` was seen on this very visit
 
 
@@ -72,13 +72,11 @@ class History:
             raise NotFoundError("That visit is no longer kept.")
         return rows[0][0] and int(rows[0][0])
 
-    def put(
-        self, visit: str, source: str, named_by: int | None, stranger: int | None, start: float, end: float
-    ) -> None:
+    def put(self, visit: str, source: str, named_by: int | None, group: int | None, start: float, end: float) -> None:
         """`named_by` is the reference that earned its name."""
         self._database.rows(
             "INSERT OR REPLACE INTO visits (id, source, named_by, stranger, start, end) VALUES (?, ?, ?, ?, ?, ?)",
-            *(visit, source, named_by, stranger, float(start), float(end)),
+            *(visit, source, named_by, group, float(start), float(end)),
         )
 
     def delete(self, visit: str) -> None:

@@ -105,7 +105,7 @@ def trial(network: Network, visits: dict[str, list[Visit]], person: str, wrong: 
     own = visits[person]
     first, second, *later = own[turn % len(own) :] + own[: turn % len(own)]
     track = Counter(track for track, _ in home.watch(first)).most_common(1)[0][0]
-    if turn & 1:  # on a card
+    if turn & 1:  # on a group
         home.roster.confirm_views([replace(view, track=track) for view in views_of(first)], wrong)
     else:
         home.roster.confirm(track, wrong)

@@ -24,8 +24,8 @@ def cards(home):
     """Each card's id by its visits, since the two homes count their groups differently."""
     visits = {}
     for visit in home.roster.visits():
-        if visit.card:
-            visits.setdefault(visit.card, []).append(visit.id)
+        if visit.waiting_group:
+            visits.setdefault(visit.waiting_group, []).append(visit.id)
     return dict(sorted((tuple(sorted(ids)), card) for card, ids in visits.items()))
 
 
@@ -125,8 +125,8 @@ class TwoHomes(RuleBasedStateMachine):
     @invariant()
     def no_visit_is_stranded(self):
         for visit in self.careless.roster.visits():
-            assert visit.name or visit.stranger
-            assert visit.name or visit.card or self.careless.store.groups.standing(visit.stranger).ignored
+            assert visit.name or visit.group
+            assert visit.name or visit.waiting_group or self.careless.store.groups.standing(visit.group).ignored
 
     @invariant()
     def nobody_is_left_without_a_reference(self):

@@ -73,7 +73,7 @@ def test_history_is_searched_by_any_spelling_and_unknown_rows_lead_to_their_card
         ["v2"],
     ]
     (unknown,) = home.roster.visits(search="unknown")
-    assert (unknown.card, home.roster.group_crop(unknown.face)) == (1, home.store.groups.views(1)[0].crop)
+    assert (unknown.waiting_group, home.roster.group_crop(unknown.face)) == (1, home.store.groups.views(1)[0].crop)
     assert [profile.last_seen for profile in home.roster.profiles()] == [None, home.now + 1]
 
 

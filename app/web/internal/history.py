@@ -60,7 +60,7 @@ async def visits(
 def _why_faceless(visit: PastVisit, kept_since: float) -> str | None:
     if visit.person or visit.face:
         return None
-    return "unfit" if visit.stranger is None and visit.start > kept_since else "gone"
+    return "unfit" if visit.group is None and visit.start > kept_since else "gone"
 
 
 @router.post("/visits/name")

@@ -31,8 +31,8 @@ async def groups(backend: Served, only: Id | None = None) -> dict[str, Any]:
     return {"groups": found, "kept": (await backend.ask(Roster.retention)).keep_strangers > 0}
 
 
-@router.get("/strangers/{face}")
-async def stranger_face(backend: Served, face: Id) -> Response:
+@router.get("/group-faces/{face}")
+async def group_face(backend: Served, face: Id) -> Response:
     return thumbnail(await backend.ask(lambda roster: roster.group_crop(face)))
 
 

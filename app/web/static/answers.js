@@ -77,7 +77,7 @@ function offerToMend(references, rightful) {
 
 /** For any row of the history. */
 export function askAboutVisit({ id, name, person, face, own_face, source, start }) {
-  const portrait = () => own_face && thumbnail(`internal/strangers/${face}`);
+  const portrait = () => own_face && thumbnail(`internal/group-faces/${face}`);
   const no = name && button(`Not ${name}`, async () => answered(await post("internal/visits/reject", { visit: id, person })));
   const naming = nameForm(name ? "Somebody else’s name" : "Name", (typed) => giveName("internal/visits/name", typed, portrait, answered, { visit: id }));
   const faceless = !own_face && h("p.quiet", "No face is kept of this visit, so your answer changes only the visit itself.");

@@ -76,12 +76,12 @@ function row() {
   const mend = h("button.plain", { type: "button" });
   const line = h("tr", who, camera, from, to, length, h("td", mend));
   line.update = (visit) => {
-    const { name, person, portrait, card, face, faceless, source, start, end } = visit;
+    const { name, person, portrait, waiting_group, face, faceless, source, start, end } = visit;
     setText(mend, name ? "Correct" : "Name");
     Object.assign(mend, { onclick: () => askAboutVisit(visit), ariaLabel: `${mend.textContent} the visit at ${clock(start)}` });
-    redraw(who, [name, person, portrait, card, face, faceless], () => {
-      const href = person ? `#people/${person}` : card && `#review/${card}`;
-      const picture = thumbnail(face ? `internal/strangers/${face}` : portrait && `internal/references/${portrait}`);
+    redraw(who, [name, person, portrait, waiting_group, face, faceless], () => {
+      const href = person ? `#people/${person}` : waiting_group && `#review/${waiting_group}`;
+      const picture = thumbnail(face ? `internal/group-faces/${face}` : portrait && `internal/references/${portrait}`);
       const words = h("span", h(name ? "strong" : "span", name ?? "Unknown"), faceless && h("small", FACELESS[faceless]));
       return h(href ? "a.who" : "span.who", href ? { href } : {}, picture, words);
     });

@@ -130,7 +130,7 @@ async function forget(id, name) {
 }
 
 function lookalikeChoice({ key, seen_by, faces, description }) {
-  const folder = seen_by === "library" ? "internal/library/faces" : "internal/strangers";
+  const folder = seen_by === "library" ? "internal/library/faces" : "internal/group-faces";
   const pictures = h("div.views", faces.map((face) => thumbnail(`${folder}/${face}`)));
   return h("label.stack", h("span.row", h("input.tick", { type: "checkbox", value: key }), description), pictures);
 }

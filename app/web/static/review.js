@@ -52,7 +52,7 @@ function whyEmpty(saving, kept) {
 function groupCard({ id }) {
   const [portrait, title, detail, faces, choices] = [h("span"), h("h2"), h("p.quiet"), h("div.faces"), h("div.row.even")];
   const leftOut = () => ({ but: ticked(faces, false) });
-  const naming = nameForm("Name", (name) => giveName(`internal/groups/${id}/name`, name, () => thumbnail(`internal/strangers/${ticked(faces)[0]}`), settled, leftOut()));
+  const naming = nameForm("Name", (name) => giveName(`internal/groups/${id}/name`, name, () => thumbnail(`internal/group-faces/${ticked(faces)[0]}`), settled, leftOut()));
   const [input, ignore] = [naming.elements[0], button("Ignore", () => settle("ignore"), "plain for-all")];
   const gone = h("div.joined.gone-note", h("p.problem", "This group has been answered elsewhere, or joined to another."), button("Close", () => remove(article)));
   const question = h("div.question", portrait, h("div", title, detail));
@@ -71,7 +71,7 @@ function groupCard({ id }) {
     visitOf = visit_of;
     faces.classList.toggle("one-visit", new Set(Object.values(visitOf)).size < 2);
     article.classList.remove("gone");
-    reconcile(faces, ids, String, (face) => tile(face, "This face belongs here", true, thumbnail(`internal/strangers/${face}`)));
+    reconcile(faces, ids, String, (face) => tile(face, "This face belongs here", true, thumbnail(`internal/group-faces/${face}`)));
     setText(detail, `Group ${id}${visits ? ` · ${counted(visits, "visit")} · last seen ${moment(last_seen)}` : ""}`);
     setText(title, suggestion ? `Is this ${suggestion}?` : "Who is this?");
     input.placeholder = suggestion ? "Other name" : "Name";
