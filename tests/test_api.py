@@ -95,7 +95,7 @@ def test_numbers_and_paths_of_any_type_are_stored_plainly(tmp_path, seconds, sou
         Roster(store).export(tmp_path / "all.zip")
 
 
-def test_a_strangers_visits_in_a_quick_replay_follow_each_other_on_one_card(tmp_path):
+def test_a_strangers_visits_in_a_quick_replay_follow_each_other_on_one_group(tmp_path):
     there, empty = next(frames(HOPPER)), np.zeros_like(next(frames(HOPPER)))
     with Familiar(tmp_path, save=True) as familiar:
         for second in range(27):

@@ -19,17 +19,16 @@ from app.library.marking import mark
 from app.library.moments import Moment, Query
 from app.outputs.contact_sheet import contact_sheet
 from app.outputs.moments import moment_record
-from app.people import library_answers
+from app.people.library_answers import GRID
+from app.people.roster import Roster
 from app.store.store import CONTACT_SHEET, Store
 
 FACES_IN_A_ROW = 8  # of the contact sheet
 
-Handler = Callable[[Library, argparse.Namespace], None]
-
 
 def add_actions(add_action: Callable[[str, options.Action, str], argparse.ArgumentParser]) -> None:
-    def add(name: str, handler: Handler, purpose: str, ids: str | None = None) -> argparse.ArgumentParser:
-        parser = add_action(name, partial(_with_library, handler), purpose)
+    def add(name: str, action: options.Action, purpose: str, ids: str | None = None) -> argparse.ArgumentParser:
+        parser = add_action(name, action, purpose)
         if ids:
             parser.add_argument("ids", nargs="+", type=options.number, metavar=ids)
         return parser
@@ -63,11 +62,15 @@ def add_actions(add_action: Callable[[str, options.Action, str], argparse.Argume
         parser.add_argument("--json", action="store_true", help="print a JSON list")
 
 
-def _with_library(handler: Handler, store: Store, given: argparse.Namespace) -> None:
-    with Library(store) as library:
-        handler(library, given)
+def _with_library(action: Callable[[Library, argparse.Namespace], None]) -> options.Action:
+    def run(store: Store, given: argparse.Namespace) -> None:
+        with Roster(store).library() as library:
+            action(library, given)
+
+    return run
 
 
+@_with_library
 def _groups(library: Library, given: argparse.Namespace) -> None:
     found: dict[int, list[Moment]] = defaultdict(list)
     for moment in library.find(Query(unknown=True)):
@@ -85,11 +88,13 @@ def _groups(library: Library, given: argparse.Namespace) -> None:
         say("The library has no unknown faces.")
 
 
+@_with_library
 def _suggestions(library: Library, given: argparse.Namespace) -> None:
-    grid = library.suggestions(library.store.people.named(given.name))[: library_answers.GRID]
+    grid = library.suggestions(library.store.people.named(given.name))[:GRID]
     _list(library, library.moments(grid), given, f"No unnamed face is much like {given.name}.")
 
 
+@_with_library
 def _ignored(library: Library, given: argparse.Namespace) -> None:
     _list(library, library.find(Query(ignored=True)), given, "No face is ignored.")
 
@@ -118,40 +123,32 @@ def _leave_sheet(library: Library, rows: Mapping[int, Sequence[Moment]]) -> None
         leave_picture(folder / CONTACT_SHEET, contact_sheet(crops), "their faces")
 
 
-def _name(library: Library, given: argparse.Namespace) -> None:
-    tell(
-        library.store,
-        lambda: library_answers.name_group(library, given.ids, given.name, but=given.but, insist=given.yes),
-    )
+def _name(store: Store, given: argparse.Namespace) -> None:
+    tell(store, lambda: Roster(store).name_library_group(given.ids, given.name, but=given.but, insist=given.yes))
 
 
-def _confirm(library: Library, given: argparse.Namespace) -> None:
-    tell(
-        library.store,
-        lambda: library_answers.name_moment(library, given.ids, given.name, but=given.but, insist=given.yes),
-    )
+def _confirm(store: Store, given: argparse.Namespace) -> None:
+    tell(store, lambda: Roster(store).name_moment(given.ids, given.name, but=given.but, insist=given.yes))
 
 
-def _reject(library: Library, given: argparse.Namespace) -> None:
-    tell(library.store, lambda: library_answers.reject_moment(library, given.ids))
+def _reject(store: Store, given: argparse.Namespace) -> None:
+    tell(store, lambda: Roster(store).reject_moment(given.ids))
 
 
-def _merge(library: Library, given: argparse.Namespace) -> None:
-    say(library_answers.sort(library, "join", groups=given.ids).sentence)
+def _merge(store: Store, given: argparse.Namespace) -> None:
+    say(Roster(store).sort_library("join", groups=given.ids).sentence)
 
 
-def _ignore(library: Library, given: argparse.Namespace) -> None:
+def _ignore(store: Store, given: argparse.Namespace) -> None:
     chosen = {"moments" if given.moments else "groups": given.ids}
-    tell(
-        library.store,
-        lambda: library_answers.sort(library, "no-face" if given.not_a_face else "hide", **chosen, but=given.but),
-    )
+    tell(store, lambda: Roster(store).sort_library("no-face" if given.not_a_face else "hide", **chosen, but=given.but))
 
 
-def _restore(library: Library, given: argparse.Namespace) -> None:
-    tell(library.store, lambda: library_answers.sort(library, "restore", moments=given.ids))
+def _restore(store: Store, given: argparse.Namespace) -> None:
+    tell(store, lambda: Roster(store).sort_library("restore", moments=given.ids))
 
 
+@_with_library
 def _mark(library: Library, given: argparse.Namespace) -> None:
     if (recording := library.catalogue.recording_at(given.photo.resolve())) is None:
         raise NotFoundError(f"{given.photo} is not in the library. Add it first.")

@@ -33,11 +33,8 @@ class Traces:
     library: Tracks
 
     def __add__(self, other: "Traces") -> "Traces":
-        groups, centroids, tracks = (
-            self.groups | other.groups,
-            self.centroids | other.centroids,
-            self.tracks | other.tracks,
-        )
+        groups, tracks = self.groups | other.groups, self.tracks | other.tracks
+        centroids = self.centroids | other.centroids
         return Traces(groups, self.visits + other.visits, centroids, tracks, self.library + other.library)
 
     @property
@@ -110,9 +107,7 @@ def plan(gallery: Gallery, person: int, load_reader: LoadReader) -> Erasure:
 
         def traces(groups: Collection[int], visits: int, more_tracks: Iterable[int] = ()) -> Traces:
             own = frozenset({*more_tracks, *store.groups.tracks(groups)})
-            nameless = frozenset(
-                centroid.id for centroid in centroids if centroid.owner is None and centroid.view.track in own
-            )
+            nameless = frozenset(each.id for each in centroids if each.owner is None and each.view.track in own)
             return Traces(frozenset(groups), visits, nameless, own, Tracks())
 
         named = [group for group, standing in standings.items() if standing.person == person]

@@ -28,7 +28,7 @@ from app.store.archive.reading import Convert
 from app.store.damage import report_damage
 from app.store.groups import Group
 from app.store.history import PastVisit
-from app.store.ledger import Kind
+from app.store.ledger import Kind, Sorting
 from app.store.names import folded
 from app.store.people import Person
 from app.store.store import Store
@@ -135,8 +135,8 @@ class Roster:
         return profiles.learned_views(self._gallery, person)
 
     def learned_crop(self, centroid: int) -> bytes | None:
-        centroid = self._gallery.centroid(centroid)
-        return centroid.view.crop if centroid else None
+        found = self._gallery.centroid(centroid)
+        return found.view.crop if found else None
 
     def remove_learned_view(self, centroid: int) -> None:
         erasure.remove_learned_view(self._gallery, centroid)
@@ -250,6 +250,10 @@ class Roster:
     def reject_moment(self, chosen: Ids, shown: str | None = None) -> Action:
         with self.library() as library:
             return library_answers.reject_moment(library, chosen, shown)
+
+    def sort_library(self, kind: Sorting, *, groups: Ids = (), moments: Ids = (), but: Ids = ()) -> Action:
+        with self.library() as library:
+            return library_answers.sort(library, kind, groups=groups, moments=moments, but=but)
 
     # The whole store
 

@@ -16,12 +16,12 @@ class PastVisit:
     id: str
     source: str
     name: str | None
-    group: int | None  # its group of faces
+    group: int | None
     start: float  # seconds since 1970
     end: float
     person: int | None = None
     face: int | None = None  # its own if one is kept, or else for an unknown visit its group's newest
-    waiting_group: int | None = None  # its group, while that awaits an answer
+    waiting_group: int | None = None  # the same, while it awaits an answer
     own_face: bool = False  # `face` was seen on this very visit
 
 

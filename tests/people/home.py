@@ -47,5 +47,5 @@ class Home(Household):
         """Oldest first."""
         return [visit.name for visit in reversed(self.roster.visits())]
 
-    def cards(self):
-        return sorted((card.visits, card.suggestion or "") for card in self.roster.groups())
+    def groups(self):
+        return sorted((group.visits, group.suggestion or "") for group in self.roster.groups())

@@ -61,16 +61,16 @@ def test_a_name_that_was_taken_back_and_given_again_is_another_person():
         home.roster.redo(first.id)
 
 
-def test_visits_after_a_named_card_go_back_on_that_card():
+def test_visits_after_a_named_group_go_back_on_that_group():
     home = Home()
-    (card,) = {home.come(CY) for _ in range(3)}
-    home.roster.name_group(card, "Cy")
+    (group,) = {home.come(CY) for _ in range(3)}
+    home.roster.name_group(group, "Cy")
     for _ in range(2):
         home.come(CY)
-    assert (home.history(), home.cards()) == (["Cy"] * 5, [])
+    assert (home.history(), home.groups()) == (["Cy"] * 5, [])
     home.roster.undo()
-    assert (home.history(), home.cards()) == ([None] * 5, [(5, "")])
-    home.roster.name_group(card, "Di")
+    assert (home.history(), home.groups()) == ([None] * 5, [(5, "")])
+    home.roster.name_group(group, "Di")
     assert home.history() == ["Di"] * 5
 
 
@@ -83,7 +83,7 @@ def test_after_an_undone_yes_later_visits_lose_the_name_and_the_real_persons_kee
         home.leave(), home.come(ANN), home.arrive(CY)
     assert home.history() == ["Ann"] * 5
     home.roster.undo()
-    assert (home.history(), home.cards()) == (["Ann", None, "Ann", None, "Ann"], [(2, "")])
+    assert (home.history(), home.groups()) == (["Ann", None, "Ann", None, "Ann"], [(2, "")])
 
 
 def test_undoing_a_yes_after_the_photo_was_removed_keeps_the_person_and_their_visits():
@@ -107,10 +107,10 @@ def test_undo_says_when_what_it_would_restore_has_expired():
             home.roster.undo(action)
     assert home.history() == ["Cy", None]
     home.roster.undo()
-    assert (home.history(), home.cards()) == ([None, None], [(1, "")])  # made of the faces that had named it
+    assert (home.history(), home.groups()) == ([None, None], [(1, "")])  # made of the faces that had named it
 
 
-def test_undo_says_when_no_card_can_be_left():
+def test_undo_says_when_no_group_can_be_left():
     home = Home()
     naming = home.roster.name_group(home.come(CY), "Cy")
     home.roster.set_retention(keep_strangers=0)
@@ -123,7 +123,7 @@ def test_a_visit_that_ended_just_before_an_undo_is_filed_without_the_name():
     home.roster.name_group(home.come(CY), "Ann")
     home.roster.undo()
     home.filing.file(SeenVisit("late", [face(CY, 0.2)], "hall", 10, 11, person=ANN), finished=True)
-    assert (home.history(), home.cards()) == ([None, None], [(2, "")])
+    assert (home.history(), home.groups()) == ([None, None], [(2, "")])
 
 
 def test_what_was_undone_is_erased_after_a_day(tmp_path):

@@ -116,7 +116,7 @@ def test_the_visits_of_removed_photos_follow_the_face(photos):
     before = home.roster.tally()
     for reference in home.roster.references(BOB)[1:]:
         home.roster.remove_reference(reference.id)
-    assert (changes(before, home.roster.tally()), home.cards()) == (" Bob lost 3 visits.", [(3, "")])
+    assert (changes(before, home.roster.tally()), home.groups()) == (" Bob lost 3 visits.", [(3, "")])
     home.roster.enrol("Cy", face(CY, 0.2, towards=9))
     assert home.history() == ["Bob", "Cy", "Cy", "Cy"]
 
@@ -133,11 +133,11 @@ def test_one_visit_is_corrected_with_or_without_a_face_and_undo_and_an_export_ke
     action = home.roster.name_visit("v2", name) if name else home.roster.reject_visit("v2", "Ann")
     assert action.sentence == ("That visit is Bob." if name else "That visit is not Ann.")
     corrected = ["Ann", name], [(1, "")] * (named_by == "group" and not name)
-    assert (home.history(), home.cards()) == corrected
+    assert (home.history(), home.groups()) == corrected
     home.roster.undo(action.id)
-    assert (home.history(), home.cards()) == (["Ann", "Ann"], [])
+    assert (home.history(), home.groups()) == (["Ann", "Ann"], [])
     home.roster.redo(action.id)
-    assert (home.history(), home.cards()) == corrected
+    assert (home.history(), home.groups()) == corrected
     home.roster.export(tmp_path / "export.zip")
     (elsewhere := Home()).roster.import_(tmp_path / "export.zip")
     assert elsewhere.history() == corrected[0]
@@ -163,7 +163,7 @@ def test_a_face_that_is_left_out_of_a_naming_gets_a_group_of_its_own_until_that_
     with pytest.raises(FamiliarError, match="No face is chosen"):
         home.roster.name_group(group, "Cy", but=faces)
     action = home.roster.name_group(group, "Cy", but=faces[:1])
-    assert (home.history(), home.cards(), home.glance(twin)) == (["Cy", "Cy", None], [(1, "")], None)
+    assert (home.history(), home.groups(), home.glance(twin)) == (["Cy", "Cy", None], [(1, "")], None)
     assert home.roster.mistaken_references(action.id) == []
     home.roster.undo(action.id)
-    assert (home.history(), home.cards()) == ([None] * 3, [(3, "")])
+    assert (home.history(), home.groups()) == ([None] * 3, [(3, "")])

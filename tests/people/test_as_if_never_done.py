@@ -13,40 +13,40 @@ faces, names, picks = st.integers(1, 5), st.sampled_from(["Ann", "Bob", "Cy", "D
 actions = st.one_of(
     st.tuples(st.just("confirm"), faces, names),
     st.tuples(st.just("reject"), faces, st.none()),
-    st.tuples(st.sampled_from(["name card", "reject card", "ignore card"]), picks, names),
+    st.tuples(st.sampled_from(["name group", "reject group", "ignore group"]), picks, names),
     st.tuples(st.sampled_from(["name visit", "reject visit"]), picks, names),
     st.tuples(st.just("merge"), names, names),
     st.tuples(st.just("move"), names, names | st.none()),
 )
 
 
-def cards(home):
-    """Each card's id by its visits, since the two homes count their groups differently."""
+def groups(home):
+    """Each group's id by its visits, since the two homes count their groups differently."""
     visits = {}
     for visit in home.roster.visits():
         if visit.waiting_group:
             visits.setdefault(visit.waiting_group, []).append(visit.id)
-    return dict(sorted((tuple(sorted(ids)), card) for card, ids in visits.items()))
+    return dict(sorted((tuple(sorted(ids)), group) for group, ids in visits.items()))
 
 
 def state(home):
-    suggestions = {card.id: card.suggestion for card in home.roster.groups()}
-    return home.people(), home.history(), {visits: suggestions[card] for visits, card in cards(home).items()}
+    suggestions = {group.id: group.suggestion for group in home.roster.groups()}
+    return home.people(), home.history(), {visits: suggestions[group] for visits, group in groups(home).items()}
 
 
 def act(home, kind, first, second):
     """The action's id, or None if it does not apply. A face that is answered about is in view meanwhile."""
-    roster, waiting = home.roster, list(cards(home).values())
-    card = waiting[first % len(waiting)] if waiting and kind.endswith("card") else 0
+    roster, waiting = home.roster, list(groups(home).values())
+    group = waiting[first % len(waiting)] if waiting and kind.endswith("group") else 0
     visit = roster.visits()[first % len(roster.visits())].id if kind.endswith("visit") and roster.visits() else ""
     do = {
         "name visit": lambda: roster.name_visit(visit, second),
         "reject visit": lambda: roster.reject_visit(visit, second),
         "confirm": lambda: roster.confirm(home.track, second),
         "reject": lambda: roster.reject(home.track),
-        "name card": lambda: roster.name_group(card, second),
-        "reject card": lambda: roster.reject_group(card),
-        "ignore card": lambda: roster.ignore_group(card),
+        "name group": lambda: roster.name_group(group, second),
+        "reject group": lambda: roster.reject_group(group),
+        "ignore group": lambda: roster.ignore_group(group),
         "merge": lambda: roster.merge(roster.named(first), roster.named(second)),
         "move": lambda: roster.move_references([roster.references(roster.named(first))[-1].id], second),
     }
