@@ -1,6 +1,6 @@
 """Who is in each track, judged by all of them at once, so that later footage names earlier footage too."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import TypeAlias
 
@@ -9,7 +9,7 @@ import numpy as np
 from app.faces.network import Network
 from app.faces.odds import LIKELY, NAMED
 from app.faces.view import USABLE
-from app.learn.arrays import Integers, Mask
+from app.learn.arrays import Integers
 from app.library.footage import VIEWS_A_SECOND, Footage, views_in
 from app.library.neighbours import NONE, find_neighbours
 from app.library.track import Track
@@ -56,10 +56,6 @@ class Naming:
         np.minimum.at(firsts, sets.of, tracks["id"])
         np.maximum.at(best, sets.of, worth)
         self.groups = np.where((self.people == NOBODY) & (best[sets.of] >= USABLE), firsts[sets.of], NOBODY)
-
-    def may_show(self, people: Collection[int]) -> Mask:
-        """The tracks that have one of these names, or for which it is suggested."""
-        return np.isin(self.people, list(people)) | np.isin(self.suggestions, list(people))
 
 
 def _said(footage: Footage, examples: Sequence[Example], followers: Followers) -> list[tuple[Example, ...]]:

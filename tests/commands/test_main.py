@@ -60,7 +60,7 @@ def test_an_unknown_command_is_wrong_usage(familiar):
 def test_only_debug_gives_a_traceback(familiar):
     assert familiar("undo").refused(1)
     for arguments in ["undo", "--debug"], ["--debug", "undo"]:
-        with pytest.raises(FamiliarError, match="no correction"):
+        with pytest.raises(FamiliarError, match="no answer"):
             familiar(*arguments)
 
 

@@ -57,7 +57,7 @@ def after(monkeypatch, days):
 def test_looking_at_no_store_makes_none(familiar, store):
     assert people(familiar) == groups(familiar) == visitors(familiar) == []
     assert "Nobody is enrolled" in familiar("people", "list").err
-    assert familiar("undo").refused(1, "no correction")
+    assert familiar("undo").refused(1, "no answer")
     assert not store.exists()
 
 

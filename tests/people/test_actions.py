@@ -30,14 +30,14 @@ def test_undo_takes_back_its_own_action_says_so_beforehand_and_can_be_redone():
     assert (home.history(), home.glance(face(CY, 0.3))) == (["Cy", "Di"], "Cy")
 
 
-def test_undo_with_no_id_goes_back_through_the_corrections_and_passes_over_a_merge():
+def test_undo_with_no_id_goes_back_through_the_answers_and_passes_over_a_merge():
     home = Home()
     home.roster.ignore_group(home.come(CY))
     home.roster.name_group(home.come(DI), "Di")
     home.roster.merge(BOB, ANN)
     assert home.roster.undo().startswith("Undone: group 2 is no longer confirmed as Di.")
     assert home.roster.undo() == "Undone: group 1 is no longer ignored."
-    with pytest.raises(NotFoundError, match="no correction"):
+    with pytest.raises(NotFoundError, match="no answer"):
         home.roster.undo()
     assert home.people() == {"Ann": 2}
 
