@@ -1,4 +1,4 @@
-"""Does a correction stick? A wrong name on one visit, then "not" and the right name on a second.
+"""Does an answer stick? A wrong name on one visit, then "not" and the right name on a second.
 
     python scripts/benchmarks/answers.py FOLDER [--network NAME]
 

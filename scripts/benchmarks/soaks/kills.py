@@ -1,4 +1,4 @@
-"""kill -9 at random moments during enrolment, corrections and learning."""
+"""kill -9 at random moments during enrolment, answers and learning."""
 
 import argparse
 import multiprocessing

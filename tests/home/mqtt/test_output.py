@@ -70,7 +70,7 @@ def test_a_strangers_event_follows_their_snapshot_and_is_not_retained(broker, pe
     assert (EVENT in retained, retained[SNAPSHOT], retained[STATUS]) == (False, b"face", b"offline")
 
 
-def test_in_view_and_last_person_follow_corrections_and_other_cameras(broker, people):
+def test_in_view_and_last_person_follow_answers_and_other_cameras(broker, people):
     def shows(ann, bob, last):
         retained = broker.retained()
         name = json.loads(retained.get(LAST, "{}")).get("name")
