@@ -1,8 +1,9 @@
 """From the scenes of a recording to tracks that hold one person each."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from app.faces.geometry import Rect
 from app.faces.network import Network
 from app.faces.view import View
 from app.library.stitching import LONGEST_GAP, mean_view, stitch
@@ -11,6 +12,7 @@ from app.media.frame import Box
 from app.tracking.scene import Scene
 
 LONGEST = 30  # seconds, after which a track is carried on as another. That bounds the views in memory.
+JITTER = 0.1  # face sizes by which the box of a motionless face may wander
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Collector:
     _tracks: list[Track] = field(default_factory=list)
     _open: dict[int, list[_Step]] = field(default_factory=dict)  # by the tracker's number
     _shown: list[_Step] = field(default_factory=list)  # in the last frame, whose end is not known yet
+    _places: dict[int, Rect] = field(default_factory=dict)  # where each number began
+    _moved: set[int] = field(default_factory=set)
     _times: tuple[float, ...] = ()  # of the last two frames
 
     def add(self, scene: Scene) -> None:
@@ -46,6 +50,9 @@ class Collector:
             if over or number in replaced or number in scene.false_tracks:
                 self._close(number, sound_until=scene.false_tracks.get(number, math.inf))
         for face in scene.faces:
+            place = self._places.setdefault(face.track, Rect(*face.box))
+            if face.has_moved or math.dist(place.centre, Rect(*face.box).centre) > JITTER * place.size:
+                self._moved.add(face.track)
             steps = self._open.setdefault(face.track, [])
             if face.fresh or not steps:
                 steps.append(_Step(face.view, face.box, scene.time))
@@ -59,7 +66,9 @@ class Collector:
             self._end_frame(self.end)
         for number in list(self._open):
             self._close(number)
-        return [track for track in stitch(self.network, self._tracks) if track.start < self.until]
+        tracks = [track for track in stitch(self.network, self._tracks) if track.start < self.until]
+        still = {track.number for track in tracks if track.end - track.start > LONGEST_GAP} - self._moved
+        return [replace(track, still=track.number in still) for track in tracks]
 
     def _end_frame(self, time: float) -> None:
         for step in self._shown:

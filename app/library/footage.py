@@ -33,12 +33,14 @@ _INSTANT = 1e-4  # seconds that a photo lasts
 class Footage:
     tracks: np.ndarray  # (n,) of TRACK, by id
     pools: Floats  # (n, d + 3) from `track_pools`
+    portraits: Sequence[int] = ()  # the rows of faces that never moved, where that is known
 
     @classmethod
     def of(cls, network: Network, tracks: Sequence[Track]) -> Self:
         """Those of one recording that is not stored."""
         rows = np.array([(n, 0, t.start, t.end, t.box, t.doubtful, NOBODY) for n, t in enumerate(tracks)], TRACK)
-        return cls(rows, track_pools(rows, network.pools([track.mean for track in tracks])))
+        portraits = [row for row, track in enumerate(tracks) if track.still]
+        return cls(rows, track_pools(rows, network.pools([track.mean for track in tracks])), portraits)
 
     def __len__(self) -> int:
         return len(self.tracks)
@@ -63,7 +65,7 @@ class Footage:
 
     @cached_property
     def seen_together(self) -> Integers:
-        """(pairs, 2) the rows of every two tracks that share a frame."""
+        """(pairs, 2) the rows of every two tracks that share a frame. Anybody may stand beside their own portrait."""
         order = np.lexsort((self.tracks["start"], self.tracks["recording"]))
         recordings, starts, ends = (self.tracks[field][order] for field in ("recording", "start", "end"))
         ends = np.maximum(ends - _INSTANT, starts + _INSTANT)
@@ -73,7 +75,8 @@ class Footage:
             earlier = earlier[(recordings[later] == recordings[earlier]) & (starts[later] < ends[earlier])]
             pairs.append(np.column_stack([order[earlier], order[earlier + step]]))
             step += 1
-        return np.concatenate(pairs)
+        together = np.concatenate(pairs)
+        return np.asarray(together[np.isin(together, self.portraits).sum(axis=1) != 1])
 
 
 def views_in(tracks: np.ndarray) -> Floats:

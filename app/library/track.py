@@ -18,3 +18,4 @@ class Track:
     mean: View  # of its views, with no crop. It tells people apart better than any one of them.
     doubtful: bool = False  # it may hold a blend of two people, so it passes no name on
     path: tuple[tuple[float, Box], ...] = ()  # when each of its views was seen, and where
+    still: bool = False  # it never moved, and so may be a portrait. This is not stored.

@@ -5,8 +5,9 @@ import pytest
 
 from app.faces.odds import NAMED
 from app.library.collecting import LONGEST, Collector
+from app.library.hindsight import name_tracks
 from app.tracking.scene import Scene, TrackedFace
-from tests.cast import face
+from tests.cast import Household, face
 from tests.library.shelf import ANN, BOB, NETWORK, blend, seen
 
 
@@ -62,6 +63,15 @@ def test_of_a_false_track_only_the_beginning_is_trusted():
     assert spans(tracks) == [(0, 0.4, False), (0.4, 0.6, True)]
     assert (is_of(sound, ann), is_of(sound, bob)) == (True, False)
     assert doubtful.mean.embedding == pytest.approx(views[-1].embedding)
+
+
+@pytest.mark.parametrize(("sway", "names"), [(0, [1, 1]), (3, [1, None])])
+def test_somebody_keeps_their_name_beside_their_portrait_but_not_beside_a_better_match_who_moves(sway, names):
+    collector = Collector(NETWORK)
+    for index in range(10):
+        behind = TrackedFace(1, (300 + sway * index, 0, 80, 80), face(ANN, 0))
+        collector.add(Scene("", index / 5, 0, (behind, TrackedFace(2, (5 * index, 0, 80, 80), face(ANN, 0.7)))))
+    assert name_tracks(Household().store, collector.finish()) == names
 
 
 def test_a_face_that_is_tiny_at_the_end_of_a_part_is_known_by_what_follows():
