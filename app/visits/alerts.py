@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from app.faces.network import Network
-from app.faces.odds import SURE
+from app.faces.odds import LIKELY, SURE
 from app.media.frame import Picture
 from app.visits.open_visit import OpenVisit
 from app.visits.results import Shot
@@ -33,8 +33,8 @@ class Alerts:
         self._recent: list[OpenVisit] = []
 
     def photograph(self, visits: Iterable[OpenVisit], picture: Picture) -> None:
-        """Keeps the scene of each good look that is new in this picture."""
-        looks = [visit.good_look for visit in visits if self._covers(visit) and not visit.found_unknown]
+        """Keeps the scene of each best look that is new in this picture."""
+        looks = [visit.alert_look for visit in visits if self._covers(visit) and not visit.found_unknown]
         if new := [look for look in looks if look and not look.scene]:
             scale = min(1, SCENE_SIZE / max(picture.bgr.shape))
             small = np.asarray(cv2.resize(picture.bgr, None, fx=scale, fy=scale), np.uint8)
@@ -58,7 +58,8 @@ class Alerts:
             return False
         if visit.group is not None and visit.group == earlier.group:
             return True
-        return bool(self._network.odds(earlier.views, visit.views).max() >= SURE)
+        # Poor looks are never sure, and each of them would raise another alert.
+        return bool(self._network.odds(earlier.views, visit.views).max() >= (SURE if visit.good_look else LIKELY))
 
 
 def _away(earlier: OpenVisit, visit: OpenVisit) -> float:

@@ -9,7 +9,7 @@ from app.visits.results import EventKind
 STRANGER_WAIT = 5  # seconds. Shorter says `stranger` sooner, also of people who have yet to face the camera.
 SECOND_LOOK = 1  # seconds for which a name may still come after a good look, or after the face has gone
 
-# "unknown" comes once after a good look, with `stranger` or later. It is no event, but may become an alert.
+# "unknown" is no event, but may become an alert. It comes once: after a good look, or as a poorly seen visitor leaves.
 Happening: TypeAlias = tuple[EventKind | Literal["unknown"], OpenVisit]
 
 V = TypeVar("V", bound=OpenVisit)
@@ -31,7 +31,7 @@ class Announcer(Generic[V]):
     def drop(self, is_doomed: Callable[[OpenVisit], bool]) -> list[Happening]:
         """Ends visits without a trace."""
         for visit in list(filter(is_doomed, self.open)):
-            visit.views, visit.good_look = [], None
+            visit.views, visit.good_look, visit.poor_look = [], None, None
             self._finish(visit, void=True)
         return self._flush()
 
@@ -42,7 +42,7 @@ class Announcer(Generic[V]):
 
     def _recognize(self, visit: V, person: int) -> None:
         self._arrive(visit, visit.end)
-        visit.person, visit.announced, visit.good_look = person, True, None
+        visit.person, visit.announced, visit.good_look, visit.poor_look = person, True, None, None
         self._happenings.append(("recognized", visit))
 
     def _wait_for_a_name(self, visit: V, time: float) -> None:
@@ -58,7 +58,7 @@ class Announcer(Generic[V]):
 
     def _give_up(self, visit: V) -> None:
         self._say_stranger(visit)
-        if visit.good_look and not visit.found_unknown:
+        if visit.is_worth_an_alert and not visit.found_unknown:
             visit.found_unknown = True
             self._happenings.append(("unknown", visit))
 

@@ -27,10 +27,10 @@ class EventQueue:
         for kind, visit in happenings:
             if kind != "unknown":
                 self._events.append(_event(kind, visit, names))
-            elif self._rules and visit.good_look and self._rules.is_news(visit):
-                self._alerts.append(replace(_event("stranger", visit, names), scene=visit.good_look.scene))
-            if kind in ("unknown", "left") and visit.good_look:
-                visit.good_look.scene = None
+            elif self._rules and visit.alert_look and self._rules.is_news(visit):
+                self._alerts.append(replace(_event("stranger", visit, names), scene=visit.alert_look.scene))
+            for look in filter(None, (visit.good_look, visit.poor_look) if kind in ("unknown", "left") else ()):
+                look.scene = None
 
     def take(self) -> tuple[tuple[Event, ...], tuple[Event, ...]]:
         """The events and the alerts."""

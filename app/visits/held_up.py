@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from app.naming.namer import NamedFace
 from app.tracking.scene import Scene
 from app.visits.announcing import Announcer, Happening
-from app.visits.open_visit import GoodLook, OpenVisit
+from app.visits.open_visit import BestLook, OpenVisit
 from app.visits.results import VisitReason
 from app.visits.visits import GAP
 
@@ -27,7 +27,7 @@ class HeldPictures(Announcer[PictureVisit]):
             if visit is None:
                 self.open.append(visit := PictureVisit(scene.source, scene.time, scene.time, scene.date - scene.time))
                 visit.suggestion, visit.views = face.suggestion, [face.tracked.view]
-                visit.good_look = GoodLook(face.tracked.view, face.tracked.box)
+                visit.good_look = BestLook(face.tracked.view, face.tracked.box)
                 self._arrive(visit, scene.time)
             visit.end, visit.confidence = scene.time, face.confidence
             if visit.end > visit.start:  # The frame before has been kept as the alert's scene.

@@ -11,11 +11,12 @@ from app.visits.results import Shot, VisitReason
 
 GOOD = 0.85  # the quality of a good look. Lower alerts about more strangers, and about family who went unnamed.
 KEPT_VIEWS = 6
+LINGERS = 3  # seconds from which a face that was never seen well is worth an alert. Shorter tells of passers-by too.
 
 
 @dataclass
-class GoodLook:
-    """A view in which anybody enrolled should have been named, and nobody was."""
+class BestLook:
+    """A view of an unnamed face, which an alert may show."""
 
     view: View
     box: Box
@@ -43,7 +44,8 @@ class OpenVisit:
     # What has been seen
     views: list[View] = field(default_factory=list)  # the clearest first
     latest: list[View] = field(default_factory=list)  # one view
-    good_look: GoodLook | None = None  # the clearest
+    poor_look: BestLook | None = None  # the clearest of any, while nobody enrolled is likely
+    good_look: BestLook | None = None  # the clearest in which anybody enrolled should have been named, and nobody was
     first_good_look: float = 0  # its time
 
     # What has been said
@@ -61,6 +63,14 @@ class OpenVisit:
         return self.good_look.view if self.good_look else next(iter(self.views), None)
 
     @property
+    def alert_look(self) -> BestLook | None:
+        return self.good_look or self.poor_look
+
+    @property
+    def is_worth_an_alert(self) -> bool:
+        return bool(self.good_look or (self.poor_look and self.end - self.start >= LINGERS))
+
+    @property
     def reason(self) -> VisitReason | None:
         """Why it has no name."""
         if self.person is not None or not self.views:
@@ -72,8 +82,12 @@ class OpenVisit:
         self.suggestion = face.suggestion or self.suggestion
         if face.tracked.fresh or not self.views:
             self._add_views([face.tracked.view])
+            if face.suggestion or face.person or self.former_person:
+                self.poor_look = None
+            elif not self.poor_look or self.views[0] is face.tracked.view:
+                self.poor_look = BestLook(face.tracked.view, face.tracked.box)
             if is_good_look(face, self.former_person):
-                self._add_good_look(GoodLook(face.tracked.view, face.tracked.box), time)
+                self._add_good_look(BestLook(face.tracked.view, face.tracked.box), time)
 
     def absorb(self, other: "OpenVisit") -> None:
         self.start, self.end = min(self.start, other.start), max(self.end, other.end)
@@ -85,7 +99,7 @@ class OpenVisit:
         self.latest = [views[-1]]
         self.views = sorted([*self.views, *views], key=View.clarity, reverse=True)[:KEPT_VIEWS]
 
-    def _add_good_look(self, look: GoodLook, time: float) -> None:
+    def _add_good_look(self, look: BestLook, time: float) -> None:
         if self.good_look is None:
             self.good_look, self.first_good_look = look, time
         elif look.view.clarity() > self.good_look.view.clarity():

@@ -13,12 +13,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from app.faces.geometry import Rect
+from app.faces.likeness import as_tracks, compare
 from app.faces.network import Network
-from app.faces.odds import LIKELY, SURE
+from app.faces.odds import NAMED, SURE
 from app.naming.namer import MOTIONLESS, NamedFace
 from app.tracking.scene import Scene
-from app.visits.announcing import Announcer, Happening
+from app.visits.announcing import SECOND_LOOK, Announcer, Happening
 from app.visits.open_visit import OpenVisit
 
 GAP = 5  # seconds out of view that do not end a visit. Longer joins more, and says `left` later.
@@ -53,7 +56,7 @@ class Visits(Announcer[TrackedVisit]):
 
     def __init__(self, network: Network, stranger_wait: float) -> None:
         super().__init__(stranger_wait)
-        self._network = network
+        self._network, self._time = network, -math.inf
 
     def update(self, scene: Scene, faces: Sequence[NamedFace]) -> list[Happening]:
         for face in faces:
@@ -65,10 +68,13 @@ class Visits(Announcer[TrackedVisit]):
             self._admit(visit, scene.time)
         for visit in list(self.open):
             visit.tracks = {track: seen for track, seen in visit.tracks.items() if scene.time - seen <= GAP}
-            if 0 <= scene.time - max(visit.end, visit.kept_open_at) <= GAP:
-                self._wait_for_a_name(visit, scene.time)
-            else:
+            if not 0 <= scene.time - max(visit.end, visit.kept_open_at) <= GAP:
                 self._finish(visit)
+            elif self._time < visit.end + SECOND_LOOK <= scene.time and self._is_a_scrap(visit):
+                self._finish(visit, void=True)
+            else:
+                self._wait_for_a_name(visit, scene.time)
+        self._time = scene.time
         return self._flush()
 
     def _see(self, scene: Scene, face: NamedFace) -> None:
@@ -151,8 +157,23 @@ class Visits(Announcer[TrackedVisit]):
 
     def _resembles(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
         """A stranger who is taken for a named visitor raises no alert, so that must be sure, or follow at once."""
-        bar = SURE if earlier.person and visit.follows is not earlier else LIKELY
-        return bool(self._network.odds(earlier.views + earlier.latest, visit.views).max() >= bar)
+        bar = SURE if earlier.person and visit.follows is not earlier else NAMED
+        return self._odds(visit, earlier) >= bar
+
+    def _odds(self, visit: TrackedVisit, other: TrackedVisit) -> float:
+        """That two visits are one person's, by their clearest views together or by the other's latest."""
+        own, theirs, latest = (
+            self._network.pools(views).mean(axis=0) for views in (visit.views, other.views, other.latest)
+        )
+        signatures = self._network.likeness.signatures(as_tracks(np.array([own, theirs, latest])))
+        return float(compare(signatures[:1], signatures[1:]).max())
+
+    def _is_a_scrap(self, visit: TrackedVisit) -> bool:
+        """A face that went before the wait was over, and is like a longer visit's: a piece of it, or its reflection."""
+        lasted = visit.end - visit.start
+        others = (other for other in self.open if other.person or other.end - other.start > lasted)
+        brief = not visit.announced and lasted < self._stranger_wait
+        return brief and any(self._odds(visit, other) >= SURE for other in others)
 
     def _stands_in(self, visit: TrackedVisit, earlier: TrackedVisit) -> bool:
         is_awaited = earlier in self.open and earlier.arrived_at is not None and earlier.end < visit.start

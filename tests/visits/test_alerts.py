@@ -59,6 +59,15 @@ def test_a_poor_look_and_another_camera_neither_alert_nor_start_a_cooldown():
     assert [event.visit.reason for event in door.events if event.kind == "stranger"] == ["dark", "no match", "no match"]
 
 
+@pytest.mark.parametrize(("view", "reasons"), [(face(8), ["dark"]), (face(1, 0.85), [])])
+def test_somebody_who_stays_in_the_dark_raises_an_alert_with_a_picture_unless_they_may_be_enrolled(view, reasons):
+    door, picture = Door(), ArrayPicture(np.zeros((480, 640, 3), np.uint8))
+    for second in 0, 4:
+        door.show(replace(view, quality=0.7, flaw="dark"), 0, second, picture=picture)
+    door.engine.end_report("0")
+    assert [alert.visit.reason for alert in door.alerts() if alert.scene and alert.snapshot] == reasons
+
+
 def test_two_who_look_alike_but_come_together_raise_an_alert_each():
     door = Door()
     for end in 0, 6:

@@ -90,9 +90,25 @@ def test_a_poor_look_gets_the_whole_gap_to_turn_into_a_name():
         (replace(STRANGER, quality=0.3), "unsure"),
     ],
 )
-def test_a_face_that_could_not_be_told_is_a_stranger_with_a_reason_but_not_found_unknown(view, reason):
+def test_a_face_that_could_not_be_told_is_a_stranger_with_a_reason_and_is_found_unknown_only_on_leaving(view, reason):
     happened = watch((1, 10, 1, view, None))
-    assert (times(happened, "stranger"), times(happened, "unknown"), happened[-1][2].reason) == ([6], [], reason)
+    assert (times(happened, "stranger"), times(happened, "unknown"), happened[-1][2].reason) == ([6], [15], reason)
+
+
+def test_a_poorly_seen_passer_by_is_not_found_unknown():
+    assert times(watch((1, 3, 1, dim(8), None)), "unknown") == []
+
+
+@pytest.mark.parametrize(("view", "strangers"), [(face(1, 0.6), 0), (face(1, 0.8), 1)])
+def test_a_brief_face_that_is_surely_a_named_visitors_is_their_reflection(view, strangers):
+    happened = watch((1, 8, 1, ANN, 1), (2, 3, 2, view, None))
+    assert len(times(happened, "stranger")) == len(times(happened, "unknown")) == strangers
+    assert len(finished(happened)) == 1 + strangers
+
+
+def test_the_first_piece_of_a_walk_is_no_stranger_once_the_rest_is_named():
+    happened = watch((1, 3, 1, face(1, 0.6), None), (3.4, 8, 2, ANN, 1))
+    assert ("stranger" in kinds(happened), finished(happened)) == (False, [(1, 3.4, 7.8)])
 
 
 def test_a_good_look_that_comes_late_still_counts_and_is_the_visits_face():

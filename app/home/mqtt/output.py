@@ -20,7 +20,7 @@ from app.runtime.loop import Loop
 from app.store.store import Store
 from app.visits.results import Event, Result
 
-_QUEUED_ALERTS = 20  # More would outlast a longer outage, and then flood the phone.
+_QUEUED_ALERTS = 30  # More would outlast a longer outage, and then flood the phone.
 _HEALTH = {"connecting": b"connecting", "up": b"online", "down": b"offline", "ended": b"offline"}
 
 

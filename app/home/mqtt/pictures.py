@@ -16,7 +16,7 @@ from app.media.files.photos import encode_jpeg
 from app.media.frame import Pixels
 from app.visits.results import Event, Shot
 
-SLOTS = range(1, 7)
+SLOTS = range(1, 25)
 HELD_FOR = 30  # seconds. Longer serves a slower phone, and leaves more of a crowd's alerts without a picture.
 _HEIGHT, _FACE_WIDTH, _SCENE_WIDTH = 540, 400, 680  # pixels. Android cuts off what is wider than two to one.
 _FRAME = (0, 215, 255)  # BGR

@@ -35,7 +35,7 @@ def plain(shade, width):
 
 
 def test_strangers_who_come_at_once_each_get_their_own_picture_or_none(broker, people):
-    shades = [20 * number for number in range(len(SLOTS) + 1)]
+    shades = [10 * number for number in range(len(SLOTS) + 1)]
     with broker.listen() as messages, connected(broker, people) as mqtt:
         mqtt.write(Result(None, alerts=tuple(map(alert, shades))))
         run_until(mqtt, lambda: len(events(messages, ALERT)) == len(shades))
