@@ -37,7 +37,7 @@ def trust(host: str, port: int, fingerprint: str) -> None:
 
 
 def distrust(host: str, port: int) -> None:
-    if not trusted(host, port):
+    if trusted(host, port) is None:
         raise NotFoundError(f"No certificate is trusted for {address(host, port)}.")
     _file(host, port).unlink()
 
