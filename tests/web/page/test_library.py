@@ -99,6 +99,7 @@ def test_naming_a_group_and_not_this_person_with_undo(tmp_path, reader, films, p
         cast.last.click()
         page.get_by_role("button", name="plain.mp4").click()
         press(page, "Not Ann")
+        press(page, "That really is Ann")
         expect(page.get_by_role("heading", name="No moments")).to_be_visible()
         press(notice(page), "Undo")
         page.get_by_role("button", name="plain.mp4").click()
