@@ -124,7 +124,10 @@ class TwoHomes(RuleBasedStateMachine):
 
     @invariant()
     def no_visit_is_stranded(self):
+        rejected = self.careless.store.database.rows("SELECT visit FROM standing_visit_answers WHERE veto")
         for visit in self.careless.roster.visits():
+            if (visit.id,) in rejected and not visit.face:  # The user took its name, and it has no face to group.
+                continue
             assert visit.name or visit.group
             assert visit.name or visit.waiting_group or self.careless.store.groups.standing(visit.group).ignored
 

@@ -35,7 +35,7 @@ def test_history_shows_the_face_that_was_seen_and_corrects_a_visit_with_or_witho
     for way in range(2):
         made_up.file(face(7, 0.2, way), person=ann)
     show(page, made_up, f"history?person={ann}")
-    expect(page.locator("tbody img[src*=strangers]")).to_have_count(2)
+    expect(page.locator("tbody img[src*=group-faces]")).to_have_count(2)
 
     show(page, made_up, "history?find=n")
     page.get_by_role("button", name="Correct").last.click()
