@@ -22,7 +22,7 @@ _crops = itertools.count()
 def face(person, distance=0.0, towards=0, quality=1.0):
     """A view at `distance` from a person's photo, along one of their many directions. People are about 1.07 apart.
 
-    With the photo, a view has the odds SAME_VIEW at about 0.55, SURE at 0.74, NAMED at 0.85, MAYBE at 0.93
+    With the photo, a view is the same view up to 0.48. It has the odds SURE at 0.74, NAMED at 0.85, MAYBE at 0.93
     and UNLIKE at 1.0.
     """
     centre = np.random.default_rng([person]).normal(size=128)

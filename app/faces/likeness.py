@@ -9,11 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from app.learn.arrays import Floats, Integers
+from app.learn.arrays import Floats, Integers, Mask
 
 FOLDER = Path(__file__).with_name("likenesses")
 LEAST_WEIGHT = 0.05  # of a worthless face in a pool, which must not be empty
 TRAITS = "constant", "spread", "poorness", "turn", "crowding", "size"
+SAME_VIEW = 0.8  # a cosine
 TRACK_WEIGHT = 4  # the most photos that a track counts for
 
 
@@ -78,6 +79,11 @@ def compare_pairs(these: Floats, those: Floats) -> Floats:
     return np.asarray(alike - these[:, -1] - those[:, -1])
 
 
+def same_view(these: Floats, those: Floats) -> Mask:
+    """Whether signatures, whose shapes broadcast, are as alike as a face and its reflection, or two near frames."""
+    return np.asarray(np.vecdot(unit(these[..., :-3]), unit(those[..., :-3])) >= SAME_VIEW)
+
+
 def as_tracks(pools: Floats) -> Floats:
     """The pools of tracks, each as a few copies of its mean: the frames of one visit are no separate proofs."""
     means = pools / pools[:, -1:]
@@ -92,4 +98,4 @@ def sums(keys: Integers, rows: Floats) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))

@@ -13,4 +13,3 @@ LIKELY = _log_odds(0.6)  # enough to name a photo in an album, where everybody e
 # Enough to name a face that is judged alone, or in video, where one camera makes everybody more alike than photos do.
 NAMED = _log_odds(0.8)
 SURE = _log_odds(0.99)  # for what is stored, and is not worked out again when more is known
-SAME_VIEW = _log_odds(0.9999)  # as alike as a face and its reflection, or two frames of one clip

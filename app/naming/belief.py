@@ -8,7 +8,7 @@ from app.learn.arrays import Floats
 from app.naming.learner import Learner
 from app.naming.verdict import SURE_AT, Verdict
 
-# The share of a track's pool that gives way to each clean view. Higher names an approaching face sooner, and more by luck.
+# The share of a track's pool that gives way to each clean view. Higher names a face sooner, and more by luck.
 FADING = 1 / 3
 FAR_POORER = 0.3  # in clarity
 

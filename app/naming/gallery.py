@@ -5,8 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import count
 
-from app.faces.likeness import compare
-from app.faces.odds import SAME_VIEW
+from app.faces.likeness import same_view
 from app.faces.view import View
 from app.naming.belongings import belongings
 from app.naming.graph import GraphLearner
@@ -69,8 +68,7 @@ class Gallery:
 
     def learn(self, source: str, view: View) -> None:
         """Takes in a view, unless the user has removed its like."""
-        removed = len(self._unlearned) and compare(self.network.signatures([view]), self._unlearned).max() >= SAME_VIEW
-        if not removed:
+        if not (len(self._unlearned) and same_view(self.network.signatures([view]), self._unlearned).any()):
             self.learner.learn(Centroid(next(self._ids), 1, 0, None, source, view))
 
     def centroid(self, wanted: int) -> Centroid | None:

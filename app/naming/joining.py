@@ -64,7 +64,7 @@ class Sets:
         self._home = np.r_[self._of[: self.count + len(people)], self.count + labels.columns]  # where its joiners go
         self._bars = np.zeros((self.size, 2), np.float32)  # the sum of its sightings' bars, and their number
         self._bars[: self.count, 0], self._bars[: self.count, 1] = bars, 1
-        self._beside = beside[two_people(self._odds(beside))]
+        self._beside = np.concatenate([two_people(self.signatures, beside[some]) for some in _chunks(len(beside))])
         edges, claims = self._start(said)
         self._vouched = self.signatures[self.count :].copy()  # the people as the user's word alone has them
         self._views = signatures, sightings = views or (self.signatures[:0], self.of[:0])

@@ -115,7 +115,7 @@ class Namer:
         claimants = [row for row, face in enumerate(faces) if claims[row] and face.still_for < MOTIONLESS]
         if len({claims[row] for row in claimants}) < len(claimants):
             pairs, views = np.array(list(combinations(claimants, 2))), [face.view for face in faces]
-            beside = pairs[two_people(self._gallery.network.odds(views, views)[*pairs.T])]
+            beside = two_people(self._gallery.network.signatures(views), pairs)
             yields = outranked(np.array(claims), np.array(odds), beside)
         named = []
         for face, belief, claim, loses in zip(faces, beliefs, claims, yields.tolist(), strict=True):

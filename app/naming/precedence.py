@@ -10,9 +10,9 @@ from itertools import compress
 
 import numpy as np
 
-from app.faces.likeness import unit
+from app.faces.likeness import same_view, unit
 from app.faces.network import Network
-from app.faces.odds import MAYBE, NAMED, SAME_VIEW, SURE
+from app.faces.odds import MAYBE, NAMED, SURE
 from app.faces.view import View
 from app.learn.arrays import Floats, Mask
 from app.store.people import Example
@@ -66,8 +66,9 @@ class Dispute:
         # again ("That really is Ann") is thereby safe, and leaves her twin barred.
         repeated = np.tril(self._copies(self._views), -1).any(axis=1, keepdims=True)
         odds = self._network.odds(self._views, views)
+        same = same_view(self._network.signatures(self._views)[:, None], self._network.signatures(views))
         in_one_breath = self._answers[:, None] == [veto.action or -1 for veto in vetoes]
-        lifted = np.any(((odds >= SAME_VIEW) & ~repeated | self._copies(views)) & ~later & ~in_one_breath, axis=0)
+        lifted = np.any((same & ~repeated | self._copies(views)) & ~later & ~in_one_breath, axis=0)
         last_word = ~(self._one_face @ ~later) & ~lifted
         # An enrolled photo is not overruled: it was chosen with care, and the vetoed face may be a twin's. But one
         # that an old veto put out of use stays so, or a name that the user corrected would come back.

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from app.errors import NotFoundError
-from app.faces.odds import MAYBE, SAME_VIEW
+from app.faces.odds import MAYBE, SURE
 from app.learn.arrays import Floats, Integers, Mask
 from app.naming.chains import chain
 from app.naming.gallery import Gallery
@@ -92,8 +92,7 @@ def graph_summary(gallery: Gallery, namer: Namer, track: int | None) -> GraphSum
         nodes=tuple(nodes.values()),
         edges=edges,
         strong=weights[*edges.T] > 1,
-        distances=np.sqrt((1 - gallery.network.odds(views, views) / (2 * SAME_VIEW)).clip(0))
-        * (1 - np.eye(len(views))),
+        distances=np.sqrt((1 - gallery.network.odds(views, views) / (4 * SURE)).clip(0)) * (1 - np.eye(len(views))),
         chain=tuple(nodes[node] for node in way),
         scores=belief.verdict.scores if belief else {},
         merged=merged,

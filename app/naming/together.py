@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from app.faces.odds import SAME_VIEW
+from app.faces.likeness import same_view
 from app.learn.arrays import Floats, Integers, Mask
 
 
-def two_people(odds: Floats) -> Mask:
-    """Whether faces in one picture, with these odds of being one person, are two. Otherwise one is a reflection."""
-    return odds < SAME_VIEW
+def two_people(signatures: Floats, pairs: Integers) -> Integers:
+    """Those of the (m, 2) pairs of faces in one picture that are two people, and not a face and its reflection."""
+    return pairs[~same_view(*signatures[pairs.T])]
 
 
 def outranked(claims: Integers, odds: Floats, beside: Integers) -> Mask:

@@ -11,9 +11,9 @@ import numpy as np
 from app.errors import FamiliarError
 from app.faces.crops import is_cut_off
 from app.faces.geometry import Rect, cut
-from app.faces.likeness import compare
+from app.faces.likeness import compare, same_view
 from app.faces.network import Network
-from app.faces.odds import SAME_VIEW, SURE, UNLIKE
+from app.faces.odds import SURE, UNLIKE
 from app.faces.reader import FaceReader
 from app.faces.view import USABLE, View
 from app.media.files.photos import has_missing_part
@@ -147,10 +147,9 @@ def varied_views(network: Network, views: Sequence[View], most: int) -> list[Vie
     """The clearest of those that are fit to be references, then the ones least like those already taken."""
     fit = sorted((view for view in views if not unfitness(view)), key=View.clarity, reverse=True)
     fit = [view for view in fit if view.clarity() >= fit[0].clarity() - 0.4]
-    odds, chosen = network.odds(fit, fit), [0][: len(fit)]
-    np.fill_diagonal(odds, np.inf)
-    while 0 < len(chosen) < most and (likeness := odds[chosen].max(axis=0)).min() < SAME_VIEW:
-        chosen.append(int(likeness.argmin()))
+    signatures, chosen = network.signatures(fit), [0][: len(fit)]
+    while 0 < len(chosen) < most and (new := ~same_view(signatures[chosen, None], signatures).any(axis=0)).any():
+        chosen.append(int(np.where(new, compare(signatures[chosen], signatures).max(axis=0), np.inf).argmin()))
     return [fit[index] for index in chosen]
 
 

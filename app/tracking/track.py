@@ -7,7 +7,7 @@ import numpy as np
 
 from app.faces.detector import Detection
 from app.faces.geometry import Rect, cut
-from app.faces.odds import SAME_VIEW, SURE, UNLIKE
+from app.faces.odds import SURE, UNLIKE
 from app.media.frame import Pixels
 from app.tracking.looks import Look, Looks
 from app.tracking.patch import Patch, is_unchanged, upheaval
@@ -116,7 +116,7 @@ class Track:
     def embedded(self, time: float, look: Look, margin: float) -> None:
         """`margin` is that by which the look holds up against the earlier ones."""
         self.look, self._fresh_at, self.awaited = look, time, None
-        self.watched |= margin < min(SAME_VIEW, self._margin - 1)  # It may be turning into somebody else.
+        self.watched |= margin < min(2 * SURE, self._margin - 1)  # It may be turning into somebody else.
         self._margin = margin
         self.looks.add(look)
 

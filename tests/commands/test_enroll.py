@@ -150,7 +150,7 @@ def test_a_video_of_two_people_needs_a_choice_from_a_numbered_picture(familiar, 
 
 @pytest.mark.usefixtures("default_models")
 def test_of_a_walk_out_of_the_frame_only_the_whole_faces_are_kept(familiar, store, monkeypatch):
-    monkeypatch.setattr("app.people.enrolment.SAME_VIEW", np.inf)  # so that no view is left out for being like another
+    monkeypatch.setattr("app.faces.likeness.SAME_VIEW", np.inf)  # so that no view is left out for being like another
     ran = familiar("enroll", "G", "--source", shared("data/door/door.mp4"), "--at", "12", "--face", "largest")
     with Store(store) as opened:
         crops = [decode_jpeg(opened.people.crop(example.id)) for example in opened.people.examples()]

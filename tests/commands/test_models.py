@@ -10,7 +10,7 @@ import pytest
 
 from app.faces.model_files import YUNET, ModelFinder
 from app.faces.networks import BUFFALO_S, DLIB, SFACE
-from app.faces.odds import SAME_VIEW
+from app.faces.odds import SURE
 from app.faces.reader import FaceReader
 from app.media.files.photos import read_photo
 from app.people.reembedding import move
@@ -120,7 +120,7 @@ def test_there_and_back_gives_the_embeddings_of_the_start(familiar, watched, mon
     # The landmarks that were kept are enough.
     monkeypatch.setattr("app.faces.detector.Detector.look_closer", lambda *_: None)
     assert familiar("models", "use", "dlib").status == familiar("models", "use", "sface").status == 0
-    assert SFACE.odds(before, views()).diagonal().min() > SAME_VIEW
+    assert SFACE.odds(before, views()).diagonal().min() > SURE
 
 
 @pytest.mark.usefixtures("default_models")
@@ -167,7 +167,7 @@ def test_a_face_enrolled_during_a_move_is_carried_and_one_after_it_is_refused(en
         with pytest.raises(StoreReplacedError):
             other.people.add_example(1, hopper)
         odds = DLIB.odds([store.people.examples()[1].view], views_of(reader, read_photo(HOPPER)))
-    assert odds.item() > SAME_VIEW
+    assert odds.item() > SURE
 
 
 @pytest.mark.usefixtures("default_models")

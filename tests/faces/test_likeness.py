@@ -5,7 +5,7 @@ import pytest
 
 from app.faces.likeness import TRACK_WEIGHT, as_tracks, compare, compare_pairs, sums, unit
 from app.faces.networks import BY_NAME
-from app.faces.odds import NAMED, SAME_VIEW, UNLIKE
+from app.faces.odds import NAMED, SURE, UNLIKE
 
 
 @pytest.fixture(params=BY_NAME)
@@ -30,7 +30,7 @@ def test_the_odds_are_the_documented_formula(likeness):
 
 def test_a_face_is_itself_and_unlike_others(likeness):
     odds = compare(*[likeness.signatures(pools(likeness, 20))] * 2)
-    assert np.diag(odds).min() > SAME_VIEW
+    assert np.diag(odds).min() > SURE
     assert np.median(odds) < UNLIKE + 1
 
 
