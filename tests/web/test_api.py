@@ -114,7 +114,7 @@ def test_only_a_photo_with_a_camera_name_feeds_events_history_and_review(home):
     assert {each["source"] for each in events + home.visits()} == {"bell"}
     home.recognize(HOPPER, camera="bell")
     assert [group["visits"] for group in home.groups()] == [2]
-    assert home.loop.call(lambda engine: engine.gallery.nodes()) == []
+    assert home.loop.call(lambda engine: engine.gallery.centroids) == []
 
 
 def test_an_answer_to_a_name_that_is_no_longer_shown_bars_nobody(watched, camera):

@@ -7,6 +7,7 @@ import itertools
 import json
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -63,6 +64,7 @@ class LoggedControls:
         roster = Mock(revision=0, confirm=self.confirm, reject=lambda track, shown: self.note("reject", track))
         roster.undo = lambda action: self.note("undo").sentence
         roster.action.return_value = Mock(sentence="Done.", undone=False)
+        roster.tally.return_value = Counter()
         roster.profiles.return_value = PEOPLE
         roster.mistaken_references.return_value, roster.looks_unlike.return_value = [], False
         return question(roster)
