@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from app.library.catalogue import Stamp
 from app.library.library import Library
 from app.store.store import Store
-from tests.library.shelf import ANN, BOB, CY, seen, track
+from tests.library.shelf import ANN, BOB, CY, DI, seen, track
 from tests.material import COLLINS
 from tests.media.footage import encode, numbered
 from tests.web.household import household, photo
@@ -28,7 +28,7 @@ def films(tmp_path_factory):
 
 
 def stock_film(folder, path):
-    stock(folder, path, track(seen(BOB), 2, 5), track(seen(ANN, 0.9), 40, 45), track(seen(BOB), 50, 55))
+    stock(folder, path, track(seen(DI, 0.2), 2, 5), track(seen(ANN, 0.9), 40, 45), track(seen(DI, 0.2), 50, 55))
 
 
 def showing(page, first, last):

@@ -108,7 +108,7 @@ def test_a_wrong_face_is_taken_out_of_a_group_before_it_is_named(album, page):
 @pytest.mark.every_browser
 def test_is_this_ann_shows_the_likeliest_first_and_each_grid_reaches_further(album, page):
     older, sister, nearer = (seen(ANN, distance, towards) for distance, towards in ((1.22, 1), (1.2, 2), (1.18, 3)))
-    faces = older, sister, nearer, blend(older, seen(DI, 0), 0.735)
+    faces = older, sister, nearer, blend(older, seen(DI, 0), 0.815)
     with album({f"{n}.jpg": [view] for n, view in enumerate(faces)}) as home:
         show(page, home, "library/person/1")
         page.get_by_role("link", name="Is this Ann? 3 to check").click()
