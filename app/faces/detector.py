@@ -39,6 +39,11 @@ class Detection:
     roll: float = 0  # radians clockwise by which the head was taken to be tilted, and so was turned back to be seen
 
     @property
+    def tilt(self) -> float:
+        """Radians clockwise, roughly, in all."""
+        return self.roll + 3 * self.lean
+
+    @property
     def believable(self) -> bool:
         """Each way that a picture is turned gives a pattern another chance, so a tilted face has to be plainer."""
         return not self.roll or self.score >= LIKELY

@@ -5,6 +5,7 @@ But an embedding changes much only when the head turns, comes nearer or is half 
 explain it is another person.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,7 +63,7 @@ class Looks:
         change = np.linalg.norm(pose(look.face) - np.array([pose(known.face) for known in kept]), axis=1)
         profile = np.maximum(look.view.turn, [known.view.turn for known in kept])  # Its landmarks are guesses.
         turns = np.minimum(travel / TRAVEL, change / NEW_POSE + profile)
-        turns += [known.face.roll != look.face.roll for known in kept]
+        turns += [abs(math.remainder(known.face.tilt - look.face.tilt, math.tau)) / math.radians(45) for known in kept]
         odds = self._network.odds([look.view], [known.view for known in kept])[0]
         bar = np.interp(travel, (0, TRAVEL), (SURE, NAMED))  # A face that keeps still has no reason to change.
         margins = odds - bar + TURNED * turns + TRAVELLED * travel + SPOILT * poorness**2
