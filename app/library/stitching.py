@@ -1,7 +1,7 @@
 """Which tracks of a recording are pieces of one person's walk, by place, time and likeness.
 
-Each piece is given the mean embedding of them all. So they are named and grouped together, and a name reaches back to where the
-face was too small to earn it.
+Each piece is given the mean embedding of them all. So they are named and grouped together, and a name reaches back
+to where the face was too small to earn it.
 """
 
 import math

@@ -78,9 +78,11 @@ class Track:
     def is_due(self, time: float) -> bool:
         """Whether a new embedding could tell anything."""
         waited, change = time - self.embedded_at, 1 - self._likeness_to_detected * self._likeness_to_embedded
-        # A face that has moved has a reason to look different, and one that has been seen poorly has more to tell.
+        # A face that has moved has a reason to look different. One that has been seen poorly has more to tell, and one
+        # whose last look barely held up may be turning into somebody else.
         travel = math.dist(self.box.centre, self.look.face.box.centre) / self.box.size
-        patience = 0 if self.watched else (PATIENCE + min(travel, 2 * PATIENCE)) * min(1, self._seen / WELL_SEEN) ** 2
+        trust = 0 if self.watched else min(1, self._seen / WELL_SEEN, self._margin / SURE)
+        patience = (PATIENCE + min(travel, 2 * PATIENCE)) * trust**2
         return not self.was_just_embedded(time) and (waited >= LATEST or waited * change >= patience)
 
     def was_just_embedded(self, time: float) -> bool:
@@ -116,7 +118,7 @@ class Track:
     def embedded(self, time: float, look: Look, margin: float) -> None:
         """`margin` is that by which the look holds up against the earlier ones."""
         self.look, self._fresh_at, self.awaited = look, time, None
-        self.watched |= margin < min(2 * SURE, self._margin - 1)  # It may be turning into somebody else.
+        self.watched |= margin < min(2 * SURE, self._margin - 1)  # It is drifting.
         self._margin = margin
         self.looks.add(look)
 
