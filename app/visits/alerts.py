@@ -58,8 +58,9 @@ class Alerts:
             return False
         if visit.group is not None and visit.group == earlier.group:
             return True
-        # Poor looks are never sure, and each of them would raise another alert.
-        return bool(self._network.odds(earlier.views, visit.views).max() >= (SURE if visit.good_look else LIKELY))
+        odds = self._network.odds(earlier.views, visit.views)
+        # Poor looks are seldom sure, and each return in the dark would raise another alert.
+        return bool(odds.max() >= SURE or (not visit.good_look and odds.mean() >= LIKELY))
 
 
 def _away(earlier: OpenVisit, visit: OpenVisit) -> float:
