@@ -58,6 +58,21 @@ def build(folder: Path, count: int, enrolled: int) -> tuple[float, int]:
     return compared, int(np.count_nonzero(people == 0))
 
 
+def recall(folder: Path) -> float:
+    """The share of the last thousand tracks' true neighbours that adding found."""
+    import numpy as np
+
+    from app.library.library import Library
+    from app.library.neighbours import find_neighbours
+    from app.store.store import Store
+
+    with Store(folder) as store, Library(store) as library:
+        footage = library.tracks.footage()
+        rows = np.arange(len(footage))[-1000:]
+        found, exact = library.tracks.neighbours(footage)[rows], find_neighbours(footage.directions, rows)
+    return float((exact[:, :, None] == found[:, None]).any(axis=2).mean())
+
+
 def find(folder: Path) -> str:
     began = time.perf_counter()
     with start("-m", "app", "find", NEWCOMER, "--json", "--store", folder) as child:
@@ -82,6 +97,7 @@ def main() -> None:
             compared, wanted = pool.submit(build, Path(scratch), files * TRACKS_A_FILE, given.people).result()
             print(f"{files * TRACKS_A_FILE} tracks, of which {wanted} are the newcomer's")
             print(f"  comparing and naming them, as adding does: {compared:.1f} s of CPU")
+            print(f"  neighbours found: {pool.submit(recall, Path(scratch)).result():.1%}")
             print("  first find:", find(Path(scratch)))
             print("  next find: ", find(Path(scratch)), flush=True)
 
