@@ -20,8 +20,7 @@ from app.tracking.photo import photo_scene, read_faces
 from app.tracking.scene import Scene
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
-VIDEO_PIXELS = 1920 * 1080  # to which most frames are scaled down. More takes longer in proportion.
-_TURN_EVERY = 0.25  # seconds between looks at full size and every way up. Trails cover the frames between.
+_TURN_EVERY = 0.25  # seconds between looks every way up. Trails cover the frames between.
 _MOST_THREADS = 8  # Each holds a frame, and the detector's working memory.
 
 
@@ -48,7 +47,7 @@ class Survey:
 
 def survey_photo(detector: Detector, reader: FaceReader | None, bgr: Pixels) -> Survey:
     """`detector` is the one to sweep with. With no `reader` nobody can be spared, and that work is saved."""
-    spots = [sweep(detector, bgr, Rect.of(bgr).area, every_way_up=True)]
+    spots = [sweep(detector, bgr, every_way_up=True)]
     return _collect(reader, [photo_scene(read_faces(reader, bgr) if reader else [])], spots)
 
 
@@ -65,8 +64,7 @@ def survey_video(detector: Detector, reader: FaceReader | None, frames: Iterable
             for frame in frames:
                 if turn := frame.time >= turn_due:
                     turn_due = frame.time + _TURN_EVERY
-                bgr = frame.picture.bgr
-                sweeping.append(pool.submit(sweep, detector, bgr, Rect.of(bgr).area if turn else VIDEO_PIXELS, turn))
+                sweeping.append(pool.submit(sweep, detector, frame.picture.bgr, turn))
                 yield tracker.update(frame) if tracker else Scene("", frame.time, 0)
                 if len(sweeping) > 2 * threads:
                     spots.append(sweeping.popleft().result())

@@ -32,10 +32,10 @@ class Spot:
     roll: float = 0  # at which it was seen
 
 
-def sweep(detector: Detector, bgr: Pixels, most_pixels: float, every_way_up: bool) -> list[Spot]:
-    """`detector` must report scores down to FAINT. A picture larger than `most_pixels` is scaled down first."""
-    picture, side = Rect.of(bgr), max(bgr.shape[:2])
-    scales = [min((most_pixels / picture.area) ** 0.5, max(1, min(2, _ENLARGED_TO / side)))]
+def sweep(detector: Detector, bgr: Pixels, every_way_up: bool) -> list[Spot]:
+    """`detector` must report scores down to FAINT."""
+    side = max(bgr.shape[:2])
+    scales = [max(1, min(2, _ENLARGED_TO / side))]
     while scales[-1] * side > _COARSEST:
         scales.append(scales[-1] / 3)
     rolls = (0, *SIDEWAYS) if every_way_up else (0,)
