@@ -39,8 +39,9 @@ class Belief:
         odds, _ = learner.labels.match(learner.network.likeness.signatures(pool))
         sure = learner.labels.people[odds[0] >= SURE]
         # A view that is surely somebody else's, or at last somebody's, owes nothing to those before it.
-        starts_afresh = self.pool is None or (len(sure) and self.person not in sure)
-        self.pool = pool[0] + (0 if starts_afresh else self.pool * (1 - FADING * view.quality * (1 - view.turn)))
+        if self.pool is not None and (self.person in sure or not len(sure)):
+            pool += self.pool * (1 - FADING * view.quality * (1 - view.turn))
+        self.pool = pool[0]
         self.latest, self.best = view, max(view, self.best, key=View.clarity)
         self.judge(learner)
 

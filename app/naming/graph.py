@@ -9,7 +9,7 @@ import numpy as np
 from app.faces.detector import MAX_FACES
 from app.faces.likeness import as_tracks, compare, sums
 from app.faces.network import Network
-from app.faces.odds import LIKELY, SURE
+from app.faces.odds import LIKELY, NAMED, SURE
 from app.faces.view import View
 from app.learn.arrays import Floats, Mask
 from app.learn.kcenters import closest_pair, survivor_first
@@ -76,7 +76,8 @@ class GraphLearner(Learner):
         # Having been seen beside somebody is a veto, which the user's own word comes after and so overrides.
         rivals = {each.view.track: [Example(0, each.rival, True, each.view)] for each in centroids if each.rival}
         said = [rivals.get(track, []) + self.labels.on_track(track) for track in self._sightings]
-        sets = Sets(self.labels, as_tracks(pools), said, self.bar, views=(self._signatures[:count], rows))
+        # To teach takes more than to be named, or one lucky match would be carried on to a stranger's later visits.
+        sets = Sets(self.labels, as_tracks(pools), said, self.bar + NAMED, views=(self._signatures[:count], rows))
         self._judge, self._surveyed = Judge(sets, self.bar), self.steps
         for centroid, owner in zip(centroids, sets.people[rows].tolist(), strict=True):
             centroid.owner = None if owner == NOBODY else owner

@@ -1,5 +1,6 @@
 """Finding, following and embedding the faces of one source, with as little work as is safe."""
 
+import logging
 import math
 import secrets
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ from app.tracking.matching import best_pairs, shown, unrivalled
 from app.tracking.motion import Motion
 from app.tracking.scene import Scene
 from app.tracking.track import SOONEST, VOUCHED_GAP, Track
+
+log = logging.getLogger(__name__)
 
 NEW_FACE = 0.75  # the detector's score that starts a track. Lower shows dimmer faces, and patterns on shirts.
 HELD_FACE = 0.88  # the same in front of somebody's chest, where a print is likelier than a child
@@ -72,6 +75,7 @@ class Tracker:
         self._picture = Rect(0, 0, 0, 0)
         self._time, self._period = -math.inf, math.inf  # of the last frame, and since the one before
         self._budget = 0.0  # embeddings
+        self._has_overflowed = False
 
     def update(self, frame: Frame) -> Scene:
         self._begin(frame)
@@ -137,6 +141,9 @@ class Tracker:
         area = area if area and area.within(self._picture).area else None
         glimpses = self._lookout.scan(frame, area, self._scan_scale(), faces_in_view=bool(known))
         faces += self._look_at(frame, [(glimpse.box, glimpse.roll) for glimpse in glimpses[: 4 * MAX_FACES]], known)
+        if len(faces) + len(followed) > MAX_FACES and not self._has_overflowed:
+            log.warning("More than %d faces are in view at once, and the smallest are left out.", MAX_FACES)
+            self._has_overflowed = True
         return sorted(faces, key=lambda face: -face.box.area)[: MAX_FACES - len(followed)]
 
     def _look_at(self, frame: Frame, places: Sequence[tuple[Rect, float]], known: Sequence[Rect]) -> list[Detection]:

@@ -185,3 +185,11 @@ def test_cameras_share_the_learner_but_no_track():
     (door,), (hall,) = (stage.play(swaying(EILEEN, 1), source)[0] for source in ("door", "hall"))
     assert door.track != hall.track
     assert {centroid.source for centroid in stage.engine.gallery.centroids} == {"door", "hall"}
+
+
+@pytest.mark.usefixtures("default_models")
+def test_more_faces_than_can_be_followed_are_reported_once(monkeypatch, caplog):
+    monkeypatch.setattr("app.tracking.tracker.MAX_FACES", 1)
+    seen = Stage(fps=1).play([picture((EILEEN, 150 + 20 * step), (GRACE, 480 - 20 * step)) for step in range(3)])
+    assert [len(faces) for faces in seen] == [1, 1, 1]
+    assert caplog.text.count("the smallest are left out") == 1
