@@ -44,7 +44,7 @@ def test_discovery_describes_each_camera_and_person_whatever_their_names(broker)
         retained = retained_once(mqtt, broker)
     configs = {topic: json.loads(payload) for topic, payload in retained.items() if topic.startswith("homeassistant")}
     kinds = [re.fullmatch(r"homeassistant/(\w+)/[\w-]+/[\w-]+/config", topic, re.ASCII)[1] for topic in configs]
-    assert sorted(kinds) == ["binary_sensor"] * 6 + ["event"] * 10 + ["image"] * 11 + ["sensor"] * 10
+    assert sorted(kinds) == ["binary_sensor"] * 6 + ["event"] * 10 + ["image"] * 29 + ["sensor"] * 10
     assert len({config["unique_id"] for config in configs.values()}) == len(configs)
     assert {each.get("availability_topic") or each["availability"][0]["topic"] for each in configs.values()} == {STATUS}
     person = configs["homeassistant/binary_sensor/familiar_home/person_7/config"]
@@ -151,7 +151,7 @@ def test_a_restarted_broker_gets_the_state_and_the_newest_events(broker, people,
         retained = retained_once(mqtt, broker)
     assert [event["visit"] for event in events(messages)] == [*map(str, range(501, 1000)), "v1"]
     assert not any(b"Bob" in message.payload for message in messages)
-    assert (retained[ANN_IN_VIEW], len(mentions(retained, "unique_id"))) == (b"ON", 13)
+    assert (retained[ANN_IN_VIEW], len(mentions(retained, "unique_id"))) == (b"ON", 31)
 
 
 def test_a_killed_run_is_offline_and_a_late_will_is_put_right(broker, people):
