@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from app.faces.likeness import LEAST_WEIGHT, compare, compare_pairs, sums
-from app.faces.odds import MAYBE, SURE, UNLIKE
+from app.faces.odds import MAYBE, NAMED, SURE, UNLIKE
 from app.learn.arrays import Floats, Integers, Mask
 from app.naming.labels import CONFIRMED, NOBODY, Labels, best_columns
 from app.naming.together import outranked, two_people
@@ -230,7 +230,12 @@ class Sets:
     def _margins(self, edges: Integers, odds: Floats) -> Floats:
         """By how much each edge clears its bar. A person must also lead the runner-up, as much as on a camera."""
         (a, b), bars = edges.T, self.bars(np.arange(self.size))
-        margins = odds - np.maximum(bars[a], bars[b])
+        # However low the bar for a person, one reference among several must name by itself, and two strangers in one
+        # group would be named together.
+        least = np.select(
+            [b < self.count, self._home[b] != b], [np.float32(NAMED / 2), np.float32(NAMED)], np.float32(-np.inf)
+        )
+        margins = odds - np.maximum(np.maximum(bars[a], bars[b]), least)
         person, (best, second) = np.where(b < self.count, NOBODY, self._home[b]), np.full((2, self.size), -np.inf)
         np.maximum.at(best, a, np.where(person == NOBODY, -np.inf, odds))
         self._likeliest, self._likeliest_odds = np.full(len(best), NOBODY), best

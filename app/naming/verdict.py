@@ -53,6 +53,9 @@ class Judge:
 
     def __init__(self, sets: Sets, bar: float) -> None:
         self._sets, self._labels, self._bar = sets, sets.labels, bar
+        # The odds are for a household of ten. Among more people, a stranger is sooner a little like one of them.
+        maybe = min(NAMED, MAYBE + math.log(max(1, len(sets.labels.people) / 10)))
+        self._suggested_from = maybe + bar - NAMED
         self._groups = np.unique(sets.of[sets.of < sets.count])
         self._nodes = np.r_[self._groups, sets.count + np.arange(len(sets.labels.people))]
         self._pools, self._signatures = sets.pools(self._nodes), sets.signatures[self._nodes]
@@ -79,7 +82,7 @@ class Judge:
             scores=ranked(labels.people, scores, 1e-9),
             odds=ranked(labels.people, direct, -np.inf),
             barred=frozenset(labels.people[barred].tolist()),
-            suggestion=next(iter(ranked(labels.people, odds[0], self._bar - NAMED + MAYBE)), None),
+            suggestion=next(iter(ranked(labels.people, odds[0], self._suggested_from)), None),
         )
 
     def _to_people(

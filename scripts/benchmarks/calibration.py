@@ -39,7 +39,7 @@ def plot(faces: dict[str, LabelledFaces], picture: Path) -> None:
         print(network.name, *(f"{a:.3f}:{b:.3f}" for a, b in zip(said, true, strict=True)))
         axes.plot(said, true.clip(1e-3, 1 - 1e-3), marker="o", label=network.title)
     axes.plot([1e-3, 1 - 1e-3], [1e-3, 1 - 1e-3], "k:", label="perfect")
-    ticks = [0.001, 0.02, 0.2, 0.6, 0.8, 0.99, 0.999]
+    ticks = [0.001, 0.02, 0.2, 0.5, 0.8, 0.99, 0.999]
     axes.set(xscale="logit", yscale="logit", xlabel="probability given", ylabel="share that were one person")
     for axis in axes.xaxis, axes.yaxis:
         axis.set_ticks(ticks, list(map(str, ticks)))

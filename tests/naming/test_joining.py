@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from app.faces.likeness import compare
-from app.faces.odds import LIKELY
+from app.faces.odds import LIKELY, NAMED
 from app.naming.joining import Sets
 from app.naming.labels import NOBODY, Labels
 from app.store.people import Example
@@ -31,7 +31,7 @@ def one_pair_at_a_time(views):
         signatures = NETWORK.likeness.signatures(np.array([pools[rows].sum(axis=0) for rows in sets]))
         odds = compare(signatures, signatures)
         a, b = max(combinations(range(len(sets)), 2), key=odds.__getitem__)
-        if odds[a, b] < LIKELY:
+        if odds[a, b] < NAMED / 2:
             break
         sets[a] += sets.pop(b)
     return set(map(frozenset, sets))

@@ -6,6 +6,7 @@ import pytest
 from app.faces.odds import NAMED
 from app.learn import regularized_harmonic
 from app.naming.verdict import _harmonic
+from app.people.enrolment import Enroller
 from tests.cast import NETWORK, Household, face
 
 
@@ -35,3 +36,12 @@ def test_a_stranger_who_has_been_seen_before_keeps_her_luckiest_view_from_the_na
         assert home.visit(face(1, distance, towards=5)) == [None]
     assert home.glance(lucky) is None
     assert home.glance(face(1, 0.82, towards=6)) == "Ann"
+
+
+def test_a_faint_likeness_is_suggested_in_a_household_and_not_in_a_crowd():
+    home, faint = Household(), face(1, 0.915)
+    assert home.gallery.learner.judge(faint).suggestion == 1
+    for person in range(100, 160):
+        Enroller(home.store).enrol(f"Person {person}", face(person))
+    home.gallery.sync()
+    assert home.gallery.learner.judge(faint).suggestion is None
