@@ -188,7 +188,7 @@ class Sets:
             kept = kept[self._allowed(edges)[kept]]
             edges, odds = edges.take(kept, axis=0), odds[kept]
             margins = self._margins(edges, odds)
-            if (top := margins.max(initial=-np.inf)) < 0:
+            if (top := float(margins.max(initial=-np.inf))) < 0:
                 return
             upper = np.flatnonzero(margins >= max(0, top / 2 - 0.5))
             changed = self._take(edges[upper[np.argsort(-margins[upper], kind="stable")]])
