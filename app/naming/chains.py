@@ -27,7 +27,9 @@ def chain(learner: Learner, view: View, person: int, weakest: float = -np.inf) -
     if not (references := [each for each in learner.labels.references if each.person == person]):
         return None
     centroids = [each for each in learner.centroids if each.owner == person and each.view is not view]
-    weights = learner.weights([each.view for each in references] + [each.view for each in centroids] + [view])
+    weights = learner.weights([each.view for each in references] + [each.view for each in centroids] + [view]).clip(
+        1e-99
+    )
     # Each step also costs as much as the sink does, or a chain would wander through every near copy.
     end, costs = len(weights) - 1, (1 + 1 / weights) * (np.log(weights) + learner.bar > weakest - 1e-3)
     (totals,), (towards,) = dijkstra(costs, indices=[end], return_predecessors=True)

@@ -68,7 +68,7 @@ class OpenVisit:
 
     @property
     def is_worth_an_alert(self) -> bool:
-        return bool(self.good_look or (self.poor_look and self.end - self.start >= LINGERS))
+        return bool(self.good_look or (self.poor_look and not self.suggestion and self.end - self.start >= LINGERS))
 
     @property
     def reason(self) -> VisitReason | None:

@@ -62,5 +62,5 @@ def test_a_paused_file_steps_and_goes_back_to_a_face_that_can_be_named_and_no_fr
 
     viewer.loop.paused = False
     viewer.play_until(lambda: viewer.played[-1].index > newest + 1)
-    indices = [frame.index for frame in viewer.played]
-    assert (indices, viewer.press(" ").sightings) == (sorted(set(indices)), ())
+    indices, viewer.loop.paused = [frame.index for frame in viewer.played], True  # A key might come after the end.
+    assert (indices, viewer.press("").sightings) == (sorted(set(indices)), ())
