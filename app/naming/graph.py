@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -57,19 +57,17 @@ class GraphLearner(Learner):
         if others.max() >= LIKELY:  # That view has been of use, which keeps it from being forgotten.
             self.centroids[others.argmax()].used = self.steps
 
-    def restore(self, centroids: Iterable[Centroid]) -> None:
+    def _index(self) -> None:
+        count = len(self.centroids)
         self._pools, self._signatures = np.zeros((2, self.capacity, self.network.dimensions + 3), np.float32)
+        self._pools[:count] = self.network.pools([centroid.view for centroid in self.centroids])
+        self._signatures[:count] = signatures = self.network.likeness.signatures(self._pools[:count])
         self._apart = np.full((self.capacity, self.capacity), np.inf, np.float32)  # minus the odds
-        self._stale = True
-        super().restore(centroids)
+        self._apart[:count, :count] = -compare(signatures, signatures)
+        np.fill_diagonal(self._apart, np.inf)
 
     def survey(self) -> None:
         centroids, count = self.centroids, len(self.centroids)
-        if self._stale:
-            self._pools[:count] = self.network.pools([centroid.view for centroid in centroids])
-            self._signatures[:count] = signatures = self.network.likeness.signatures(self._pools[:count])
-            self._apart[:count, :count], self._stale = -compare(signatures, signatures), False
-            np.fill_diagonal(self._apart, np.inf)
         tracks, rows = np.unique([each.view.track or -each.id for each in centroids], return_inverse=True)
         pools = sums(rows, self._pools[:count] * np.array([each.multiplicity for each in centroids], "f4")[:, None])
         self._sightings = {track: row for row, track in enumerate(tracks.tolist())}

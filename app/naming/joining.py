@@ -119,10 +119,6 @@ class Sets:
         """The columns of the people whom an unknown person's set cannot be."""
         return np.asarray(self._barred[self._of[self._barred[:, 0]] == group, 1] - self.count)
 
-    def bars(self, sets: Integers) -> Floats:
-        """The log-odds that each set needs to join another. People and references are joined, and need none."""
-        return np.where(sets < self.count, self._bars[sets, 0] / self._bars[sets, 1].clip(1), -np.inf)
-
     def _ids(self, sets: Integers) -> Integers:
         return np.concatenate([np.full(self.count, NOBODY), self.labels.people, [NOBODY]]).take(sets)
 
@@ -229,7 +225,8 @@ class Sets:
 
     def _margins(self, edges: Integers, odds: Floats) -> Floats:
         """By how much each edge clears its bar. A person must also lead the runner-up, as much as on a camera."""
-        (a, b), bars = edges.T, self.bars(np.arange(self.size))
+        (a, b), bars = edges.T, self._bars[:, 0] / self._bars[:, 1].clip(1)
+        bars[self.count :] = -np.inf  # People and references are joined, and need none.
         # However low the bar for a person, one reference among several must name by itself, and two strangers in one
         # group would be named together.
         least = np.select(

@@ -58,7 +58,11 @@ class Learner:
         newest = sorted(centroids, key=lambda centroid: -centroid.used)[: self.capacity]
         self.centroids, self.last_merge = sorted(newest, key=lambda centroid: centroid.id), None
         self.steps = max([self.steps, *(centroid.used for centroid in newest)])
+        self._index()
         self.survey()
+
+    def _index(self) -> None:
+        """Rebuilds whatever a subclass keeps for each centroid."""
 
     def survey(self) -> None:
         """Works out afresh all that is derived, including each centroid's owner."""

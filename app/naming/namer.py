@@ -81,7 +81,8 @@ class Namer:
 
     def _remember(self, scene: Scene) -> None:
         for tracked in scene.faces:
-            belief = self._beliefs.get(tracked.track) or self._beliefs.setdefault(tracked.track, Belief(tracked.view))
+            if (belief := self._beliefs.get(tracked.track)) is None:
+                belief = self._beliefs[tracked.track] = Belief(tracked.view)
             belief.seen_at = scene.date
             self._beliefs.move_to_end(tracked.track)
             if tracked.still_for >= MOTIONLESS and not tracked.has_moved and tracked.track not in self._portraits:

@@ -60,7 +60,7 @@ def graph_summary(gallery: Gallery, namer: Namer, track: int | None) -> GraphSum
     learner, references = gallery.learner, gallery.labels.references
     person = belief and (belief.person or belief.suggestion)
     found = chain(learner, belief.evidence or belief.latest, person) if belief and person else None
-    way = [*(each.id for each in reversed(found[1])), -found[0].id] if found else []
+    way = [*(each.id for each in reversed(found.centroids)), -found.reference.id] if found else []
 
     def reference(index: int) -> NodeSummary:
         example, multiplicity = references[index], learner.reference_multiplicity(index)

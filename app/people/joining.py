@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
+from app.faces.likeness import sums
 from app.faces.odds import SURE
 from app.faces.view import View
 from app.learn.arrays import Floats
@@ -24,7 +25,7 @@ def faces_by_group(store: Store, groups: Collection[int]) -> dict[int, list[View
 def pools_of(store: Store, faces: Mapping[int, Sequence[View]]) -> Floats:
     """A pool for each group."""
     pools = store.network.pools([view for views in faces.values() for view in views])
-    return np.add.reduceat(pools, np.cumsum([0, *map(len, faces.values())])[:-1])
+    return sums(np.array([row for row, views in enumerate(faces.values()) for _ in views], int), pools)
 
 
 def alike_groups(store: Store, views: Sequence[View], person: int | None) -> list[int]:
