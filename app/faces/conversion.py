@@ -1,6 +1,7 @@
 """Turning the makers' model files into the ONNX graphs that run here. Imported only on a first start."""
 
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,30 @@ from app.faces import dlib_file, sface_file
 from app.faces.onnx_graph import Graph
 
 
-def any_size_yunet(path: Path) -> bytes:
-    """The published file declares 640x640, though the network runs at any multiple of 32."""
-    model = onnx.load(path)
-    _, _, height, width = model.graph.input[0].type.tensor_type.shape.dim
-    height.dim_param, width.dim_param = "height", "width"
-    for output in model.graph.output:
-        output.type.tensor_type.shape.dim[1].dim_param = f"cells_{output.name}"
-    del model.graph.value_info[:]
-    return bytes(model.SerializeToString())
+def fast_yunet(path: Path) -> bytes:
+    """(1, 3, height, width) BGR in, at any multiple of 32, and (1, cells, 16) out: the cells of each stride in turn.
+
+    The published graph has four heads for each stride: class, object, box and landmarks. Here they run as one.
+    """
+    published = onnx.load(path).graph
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in published.initializer}
+    by_weights = {node.input[1]: node for node in published.node if node.op_type == "Conv"}
+    graph, made = Graph(), {published.input[0].name: "chips"}  # by the published name of each value
+    for node in takewhile(lambda node: not node.input[-1].startswith("bbox_head"), published.node):
+        attributes = {each.name: helper.get_attribute_value(each) for each in node.attribute}
+        inputs = [made.get(name) or graph.constant(stored[name]) for name in node.input]
+        made[node.output[0]] = graph.add(node.op_type, *inputs, **attributes)
+    levels = []
+    for level in range(3):
+        heads = [f"bbox_head.multi_level_{kind}.{level}" for kind in ("cls", "obj", "bbox", "kps")]
+        mixing, filtering = (
+            [np.concatenate([stored[f"{head}.{layer}.{part}"] for head in heads]) for part in ("weight", "bias")]
+            for layer in ("conv1", "conv2")
+        )
+        x = graph.convolve(made[by_weights[f"{heads[0]}.conv1.weight"].input[0]], mixing[0], mixing[1])
+        x = graph.add("Transpose", graph.convolve(x, filtering[0], filtering[1], 16, pads=[1] * 4), perm=[0, 2, 3, 1])
+        levels.append(graph.add("Reshape", x, graph.constant([1, -1, 16])))
+    return graph.finish("YuNet", (3, "height", "width"), graph.add("Concat", *levels, axis=1), ("cells", 16))
 
 
 def resnet_as_onnx(path: Path, for_cpu: bool = True) -> bytes:
@@ -47,7 +63,9 @@ def resnet_as_onnx(path: Path, for_cpu: bool = True) -> bytes:
             side //= 2
         x = graph.add("Relu", graph.add("Add", x, branch))
     x = graph.add("Flatten", graph.add("GlobalAveragePool", x))
-    return graph.finish("dlib face ResNet", 150, graph.add("MatMul", x, graph.constant(weights.projection)), 128)
+    return graph.finish(
+        "dlib face ResNet", (3, 150, 150), graph.add("MatMul", x, graph.constant(weights.projection)), (128,)
+    )
 
 
 def fast_sface(path: Path, for_cpu: bool) -> bytes:
@@ -57,7 +75,8 @@ def fast_sface(path: Path, for_cpu: bool) -> bytes:
     x = graph.centre("chips", 127.5, 128)
     for layer in weights.layers:
         x = graph.prelu(graph.convolve(x, layer.filters, layer.biases, **layer.attributes), layer.slopes)
-    return graph.finish("SFace", 112, graph.project(x, weights.projection, weights.offset, in_8_bits=for_cpu), 128)
+    x = graph.project(x, weights.projection, weights.offset, in_8_bits=for_cpu)
+    return graph.finish("SFace", (3, 112, 112), x, (128,))
 
 
 def fast_buffalo(path: Path, for_cpu: bool) -> bytes:
@@ -77,4 +96,4 @@ def fast_buffalo(path: Path, for_cpu: bool) -> bytes:
     gain = gamma / np.sqrt(variance + 1e-5)
     matrix = (matrix * gain[:, None]).reshape(512, -1, 7 * 7)
     x = graph.project(made[flatten.input[0]], matrix, (offset - mean) * gain + beta)
-    return graph.finish("buffalo_s", 112, x, 512)
+    return graph.finish("buffalo_s", (3, 112, 112), x, (512,))

@@ -4,7 +4,7 @@ import cmath
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -80,11 +80,15 @@ class Detector(ABC):
             flags = (cv2.INTER_NEAREST if roll == nearest_quarter(roll) else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
             part = np.asarray(cv2.warpAffine(part, matrix, size, flags=flags, borderValue=(GREY,) * 3), np.uint8)
 
-        def placed(face: Detection, *, followed: bool = False) -> Detection:
-            seen = np.vstack([face.box.centre, face.landmarks]) @ (1, 1j)
-            centre, *landmarks = (spin * seen + shift).view(float).reshape(-1, 2) / scale + corner
-            box = Rect.around(tuple(centre.tolist()), face.box.width / scale, face.box.height / scale)
-            return replace(face, box=box.turned(nearest_quarter(roll)), landmarks=np.array(landmarks), roll=roll)
+        gain, origin = spin / scale, shift / scale + complex(*corner)
+
+        def placed(face: Detection) -> Detection:
+            centre = gain * complex(*face.box.centre) + origin
+            box = Rect.around((centre.real, centre.imag), face.box.width / scale, face.box.height / scale)
+            landmarks = (face.landmarks @ (gain, gain * 1j) + origin).view(float).reshape(-1, 2)
+            return Detection(
+                box.turned(nearest_quarter(roll)), face.score, landmarks, face.turn, face.lean, self.name, roll
+            )
 
         return list(map(placed, self.detect(part)))
 
@@ -99,16 +103,15 @@ class Detector(ABC):
 
         YuNet draws nearly upright landmarks on any face, even one that is upside down. But its score peaks at the
         true roll, so this climbs to that peak. A plainly upright face costs nothing, and a doubtful one four looks.
-        A face that has been `followed` from an earlier frame is in doubt only if it leans.
+        An upright face that has been `followed` from an earlier frame is in doubt only if it leans.
         """
-        sure = 0 if followed else SURE
+        sure = 0 if followed and not face.roll else SURE
         tried = {round(face.roll / STEP, 3) % STEPS}
         while face.score < sure or abs(face.lean) > LEANING:
             at = round(face.roll / STEP, 3)
             flips = (0, STEPS // 2) if face.score < sure else (0,)
-            steps = {
-                (step + flip) % STEPS for step in (math.ceil(at) - 1, math.floor(at) + 1) for flip in flips
-            } - tried
+            beside = {(step + flip) % STEPS for step in (math.ceil(at) - 1, math.floor(at) + 1) for flip in flips}
+            steps = {0, *beside} - tried  # A half-hidden face can seem tilted, and must not stay so once it is clear.
             tried |= steps
             looks = (self.look_closer(bgr, face.box, step * STEP) for step in sorted(steps))
             if (best := max([face, *filter(None, looks)], key=lambda look: look.merit)) is face:

@@ -18,7 +18,7 @@ def both_as_onnx(*paths: Path) -> bytes:
     for number, path in enumerate(paths):
         picture = graph.add("Gather", "chips", graph.constant(np.arange(3) + 3 * number), axis=1)
         logits.append(_Wiring(graph, path).network(picture))
-    return graph.finish("MiniFASNets", 80, graph.add("Concat", *logits, axis=1), 6, channels=6)
+    return graph.finish("MiniFASNets", (6, 80, 80), graph.add("Concat", *logits, axis=1), (6,))
 
 
 class _Wiring:

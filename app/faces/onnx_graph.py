@@ -1,6 +1,6 @@
 """Building an ONNX graph in the form that onnxruntime runs quickest. Imported only on a first start."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import onnx
@@ -10,6 +10,8 @@ from onnx import TensorProto, helper, numpy_helper
 from app.learn.arrays import Floats
 
 BLOCK = 64  # weights that share a scale, as in SFace's own file
+
+Shape: TypeAlias = tuple[int | str, ...]  # A size that may vary is a name.
 
 
 class Graph:
@@ -79,10 +81,10 @@ class Graph:
         form = {"N": len(matrix), "K": matrix.shape[1], "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
         return self.add("MatMulNBits", x, packed, self.constant(scales), domain="com.microsoft", **form)
 
-    def finish(self, title: str, chip: int, output: str, length: int, channels: int = 3) -> bytes:
-        """The model's file: (batch, channels, chip, chip) named "chips" in, and (batch, length) out."""
-        given = helper.make_tensor_value_info("chips", TensorProto.FLOAT, ["batch", channels, chip, chip])
-        made = helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", length])
+    def finish(self, title: str, shape: Shape, output: str, output_shape: Shape) -> bytes:
+        """The model's file. Its input is named "chips", and both shapes leave out the batch."""
+        given = helper.make_tensor_value_info("chips", TensorProto.FLOAT, ["batch", *shape])
+        made = helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", *output_shape])
         graph = helper.make_graph(self._nodes, title, [given], [made], self._constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         return bytes(helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString())

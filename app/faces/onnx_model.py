@@ -15,12 +15,12 @@ onnxruntime.disable_telemetry_events()
 
 
 class OnnxModel:
-    def __init__(self, model: Path | bytes, provider: Provider = CPU, *, any_size: bool = False) -> None:
+    def __init__(self, model: Path | bytes, provider: Provider = CPU, *, frugal: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         # These networks are too small to gain from a second thread, and decoding needs the other core.
         options.intra_op_num_threads = 1
-        # The arena would keep the memory of the largest photo for ever. Without it, chips fragment the heap.
-        options.enable_cpu_mem_arena = not any_size
+        # The arena keeps the memory of the largest input for ever. Without it, chips fragment the heap.
+        options.enable_cpu_mem_arena = not frugal
         options.enable_mem_pattern = False  # One would be kept for each size of input.
         options.log_severity_level = 3
         self._session: Any = onnxruntime.InferenceSession(model, options, providers=[provider.key])
@@ -31,7 +31,7 @@ class OnnxModel:
             )
         self._input = self._session.get_inputs()[0].name
 
-    def run(self, pictures: Pixels, outputs: list[str] | None = None) -> list[Floats]:
+    def run(self, pictures: Pixels) -> list[Floats]:
         """`pictures` is (batch, height, width, 3)."""
         planes = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2), np.float32)
-        return list(self._session.run(outputs, {self._input: planes}))
+        return list(self._session.run(None, {self._input: planes}))

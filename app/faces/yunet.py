@@ -1,6 +1,7 @@
 """The YuNet detector (Wu, Peng and Yu, 2023), under onnxruntime."""
 
 import cmath
+import math
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,7 +16,6 @@ from app.learn.arrays import Floats
 from app.media.frame import Pixels
 
 STRIDES = (8, 16, 32)
-OUTPUTS = [f"{kind}_{stride}" for kind in ("cls", "obj", "bbox", "kps") for stride in STRIDES]
 MIN_SCORE = 0.6  # Lower keeps more profiles, and draws more boxes on things that are not faces.
 SAME_FACE = 0.3  # the intersection over union from which two boxes are one face
 
@@ -28,27 +28,30 @@ class YuNet(Detector):
     ideal = 64
     scan_interval = 0.2
 
-    def __init__(self, models: ModelFinder, *, insist: bool = True, min_score: float = MIN_SCORE) -> None:
-        self._min_score = min_score
-        converted = models.converted(models.find(YUNET, insist=insist), _convert, version="1")
-        self._model = OnnxModel(converted, any_size=True)
+    def __init__(
+        self, models: ModelFinder, *, insist: bool = True, min_score: float = MIN_SCORE, frugal: bool = True
+    ) -> None:
+        """A `frugal` one gives its memory back after each picture, and takes a tenth longer over a large one."""
+        self._min_score, self._min_logit = min_score, -math.log(min_score**-2 - 1)
+        converted = models.converted(models.find(YUNET, insist=insist), _convert, version="2")
+        self._model = OnnxModel(converted, frugal=frugal)
 
     def detect(self, bgr: Pixels) -> list[Detection]:
         height, width = bgr.shape[:2]
         padded = np.asarray(cv2.copyMakeBorder(bgr, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT), np.uint8)
-        outputs = self._model.run(padded[None], OUTPUTS)
-        classes, objects, boxes, points = (np.concatenate(outputs[at : at + 3], axis=1)[0] for at in range(0, 12, 3))
-        scores = np.sqrt(classes * objects)[:, 0]
-        found = np.flatnonzero(scores >= self._min_score)
-        cells = _cells(*padded.shape[:2])[found]
-        corners, strides = cells[:, :2], cells[:, 2:]
-        sizes = np.exp(boxes[found, 2:]) * strides
-        rects = np.hstack([(corners + boxes[found, :2]) * strides - sizes / 2, sizes]).tolist()
+        (cells,) = self._model.run(padded[None])[0]  # (cells, 16) two logits, a box and five landmarks
+        # A score is the geometric mean of two probabilities, so neither can be under its square.
+        found = np.flatnonzero(np.minimum(cells[:, 0], cells[:, 1]) >= self._min_logit)
+        if not len(found):
+            return []
+        cells, places = cells[found], _cells(*padded.shape[:2])[found]
+        scores, corners, strides = (1 + np.exp(-cells[:, :2])).prod(axis=1) ** -0.5, places[:, :2], places[:, 2:]
+        sizes = np.exp(cells[:, 4:6]) * strides
+        rects = np.hstack([(corners + cells[:, 2:4]) * strides - sizes / 2, sizes]).tolist()
         faces = []
-        for best in cv2.dnn.NMSBoxes(rects, scores[found].tolist(), 0, SAME_FACE):
-            box = Rect(*rects[best])
-            landmarks = (corners[best] + points[found[best]].reshape(5, 2)) * strides[best]
-            faces.append(Detection(box, float(scores[found[best]]), landmarks, *_angles(landmarks, box), self.name))
+        for best in cv2.dnn.NMSBoxes(rects, scores.tolist(), self._min_score, SAME_FACE):
+            box, landmarks = Rect(*rects[best]), (corners[best] + cells[best, 6:].reshape(5, 2)) * strides[best]
+            faces.append(Detection(box, float(scores[best]), landmarks, *_angles(landmarks, box), self.name))
         return faces
 
 
@@ -71,6 +74,6 @@ def _cells(height: int, width: int) -> Floats:
 
 
 def _convert(path: Path) -> bytes:
-    from app.faces.conversion import any_size_yunet
+    from app.faces.conversion import fast_yunet
 
-    return any_size_yunet(path)
+    return fast_yunet(path)

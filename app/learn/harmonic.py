@@ -7,6 +7,7 @@ become V W V (Valko, Kveton, Huang and Ting 2010). The cost is cubic in n.
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +17,7 @@ from app.learn.arrays import Floats, Integers
 from app.learn.graphs import gaussian, pairwise_distances
 from app.learn.labels import Label, one_hot
 
-# The error that a Cholesky solution may have. Less sends more graphs the slower way, by halves.
+# The error that a direct solution may have. Less sends more graphs the slower way, by halves.
 TOLERANCE = 1e-9
 
 
@@ -97,18 +98,16 @@ def solve_grounded(weights: Floats, leak: Floats, pull: Floats) -> Floats:
     `weights` (u, u) is symmetric and its diagonal is ignored. `leak` (u,) is the weight that leaves each node for the
     labels and the sink, and `pull` (u, c) the part of it that goes to each class.
     """
-    from scipy.linalg.lapack import dposv
-
     if len(leak) <= 1:
         return np.divide(pull, leak[:, None], out=np.zeros(pull.shape), where=leak[:, None] > 0)
-    matrix = np.negative(weights, dtype=np.float64, order="C")
+    matrix = np.negative(weights, dtype=np.float64)
     np.fill_diagonal(matrix, 0)
     np.fill_diagonal(matrix, leak - matrix.sum(axis=1))
-    # The transpose is the same matrix in LAPACK's memory order, which saves a copy.
-    _, solution, failed = dposv(matrix.T, np.column_stack([pull, leak]), lower=True, overwrite_a=True)
-    # Every walk ends somewhere, so the extra column must come out as ones. It does not if a leak was lost to rounding.
-    if not failed and np.abs(solution[:, -1] - 1).max() < TOLERANCE:
-        return np.asarray(solution[:, :-1])
+    with suppress(np.linalg.LinAlgError):
+        solution = np.linalg.solve(matrix, np.column_stack([pull, leak]))
+        # Every walk ends somewhere, so the extra column must be ones. It is not if a leak was lost to rounding.
+        if np.abs(solution[:, -1] - 1).max() < TOLERANCE:
+            return np.asarray(solution[:, :-1])
     return _solve_by_halves(weights, leak, pull)
 
 
