@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -32,9 +33,12 @@ class Covers:
             for box in boxes:
                 oval = box.centre, (factor * box.width + 4, factor * box.height + 4), 0
                 cv2.ellipse(hidden, oval, (value,), cv2.FILLED)
-        painted = bgr.copy()
-        painted[hidden.view(bool)] = COLOUR
-        return painted
+        return np.asarray(cv2.copyTo(_flat(bgr.shape), hidden, bgr.copy()), np.uint8)
+
+
+@lru_cache(maxsize=1)
+def _flat(shape: tuple[int, ...]) -> Pixels:
+    return np.full(shape, COLOUR, np.uint8)
 
 
 def plan_covers(

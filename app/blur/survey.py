@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from app.blur.covers import Covers, plan_covers
 from app.blur.sparing import AllExcept, Only
-from app.blur.sweep import Spot, sweep
+from app.blur.sweep import Spot, changed_areas, sweep
 from app.faces.detector import Detector
 from app.faces.geometry import Rect
 from app.faces.reader import FaceReader
@@ -20,7 +20,7 @@ from app.tracking.photo import photo_scene, read_faces
 from app.tracking.scene import Scene
 from app.tracking.tracker import FaceFilter, Tracker, TrackNumbers
 
-_TURN_EVERY = 0.25  # seconds between looks every way up. Trails cover the frames between.
+_WHOLE_EVERY = 0.25  # seconds between looks at all of the picture, every way up. Trails cover the frames between.
 _MOST_THREADS = 8  # Each holds a frame, and the detector's working memory.
 
 
@@ -47,24 +47,27 @@ class Survey:
 
 def survey_photo(detector: Detector, reader: FaceReader | None, bgr: Pixels) -> Survey:
     """`detector` is the one to sweep with. With no `reader` nobody can be spared, and that work is saved."""
-    spots = [sweep(detector, bgr, every_way_up=True)]
+    spots = [sweep(detector, bgr)]
     return _collect(reader, [photo_scene(read_faces(reader, bgr) if reader else [])], spots)
 
 
 def survey_video(detector: Detector, reader: FaceReader | None, frames: Iterable[Frame]) -> Survey:
     """As `survey_photo`."""
-    tracker = Tracker(reader, TrackNumbers(), FaceFilter()) if reader else None
+    tracker = Tracker(reader, TrackNumbers(), FaceFilter(), prompt=False) if reader else None
     threads = min(os.cpu_count() or 1, _MOST_THREADS)
     spots: list[list[Spot]] = []
 
     def scenes() -> Iterator[Scene]:
         """Fills `spots` on the way."""
-        sweeping, turn_due = deque[Future[list[Spot]]](), 0.0
+        sweeping, whole_due, before = deque[Future[list[Spot]]](), 0.0, None
         with ThreadPoolExecutor(threads) as pool:
             for frame in frames:
-                if turn := frame.time >= turn_due:
-                    turn_due = frame.time + _TURN_EVERY
-                sweeping.append(pool.submit(sweep, detector, frame.picture.bgr, turn))
+                if before is None or frame.time >= whole_due:
+                    changed, whole_due = None, frame.time + _WHOLE_EVERY
+                else:
+                    changed = changed_areas(before, frame.picture.luma)
+                sweeping.append(pool.submit(sweep, detector, frame.picture.bgr, changed))
+                before = frame.picture.luma
                 yield tracker.update(frame) if tracker else Scene("", frame.time, 0)
                 if len(sweeping) > 2 * threads:
                     spots.append(sweeping.popleft().result())

@@ -1,13 +1,13 @@
 """Finding everything in a picture that may be a face: at any size and tilt, and cut by the edge."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from app.faces.detector import Detector
-from app.faces.geometry import Rect, resize
+from app.faces.detector import Detection, Detector
+from app.faces.geometry import Rect, cut, resize
 from app.faces.photo_search import SIDEWAYS, glance
 from app.media.frame import Pixels
 
@@ -21,6 +21,7 @@ _ENLARGED_TO = 640  # pixels along a small picture's long side
 _COARSEST = 240  # The same for the last look, in which a face may fill the picture. Each is a third of the one before.
 _TILE = 2048  # pixels; a frame of video fits in one
 _MIRRORED = 32  # pixels added at each edge. Half a face beside its mirror image is found as well as a whole one.
+_CELL, _CHANGED = 8, 5  # pixels; grey levels. A face that changes less moves so slowly that its trail covers it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +33,18 @@ class Spot:
     roll: float = 0  # at which it was seen
 
 
-def sweep(detector: Detector, bgr: Pixels, every_way_up: bool) -> list[Spot]:
-    """`detector` must report scores down to FAINT."""
+def sweep(detector: Detector, bgr: Pixels, changed: Sequence[Rect] | None = None) -> list[Spot]:
+    """`detector` must report scores down to FAINT.
+
+    Given the `changed` areas of a frame, it seeks only upright faces, and the smallest of those only in these areas.
+    """
     side = max(bgr.shape[:2])
     scales = [max(1, min(2, _ENLARGED_TO / side))]
     while scales[-1] * side > _COARSEST:
         scales.append(scales[-1] / 3)
-    rolls = (0, *SIDEWAYS) if every_way_up else (0,)
+    rolls = (0, *SIDEWAYS) if changed is None else (0,)
     spots, faint = list[Spot](), list[Spot]()
-    for spot in (spot for scale in scales for spot in _look(detector, bgr, scale, rolls)):
+    for spot in (s for scale in scales for s in _look(detector, bgr, scale, rolls, changed if scale >= 1 else None)):
         (faint if spot.roll and spot.score < PLAIN_IF_TURNED else spots).append(spot)
     for spot in sorted(faint, key=lambda spot: -spot.score):
         if all(known.score < PLAIN or likeness(known.box, spot.box) < SAME_FACE for known in spots):
@@ -65,13 +69,36 @@ def likeness(one: Rect, other: Rect) -> float:
     return common / max(1, one.area + other.area - common)
 
 
-def _look(detector: Detector, bgr: Pixels, scale: float, rolls: Sequence[float]) -> Iterator[Spot]:
+def changed_areas(before: Pixels, luma: Pixels) -> list[Rect]:
+    """Where a small face may have moved, come or gone between two frames. They may reach beyond the picture."""
+    everywhere = [Rect.of(luma).grown(_MIRRORED)]
+    if before.shape != luma.shape:
+        return everywhere
+    margin, changed = _MIRRORED // _CELL, resize(np.asarray(cv2.absdiff(before, luma), np.uint8), 1 / _CELL) > _CHANGED
+    around = cv2.dilate(np.pad(changed, margin).view(np.uint8), np.ones((2 * margin + 1,) * 2, np.uint8))
+    boxes = cv2.connectedComponentsWithStats(around)[2][1:, :4].tolist()
+    areas = [Rect(*box).moved(-margin, -margin).scaled(_CELL) for box in boxes]
+    return areas if sum(area.area for area in areas) < luma.size else everywhere
+
+
+def _look(
+    detector: Detector, bgr: Pixels, scale: float, rolls: Sequence[float], areas: Sequence[Rect] | None
+) -> Iterator[Spot]:
     padded = np.asarray(cv2.copyMakeBorder(resize(bgr, scale), *(_MIRRORED,) * 4, cv2.BORDER_REFLECT), np.uint8)
-    for glimpse in glance(detector, padded, rolls, _TILE):
+    for glimpse in glance(detector, padded, rolls, _TILE) if areas is None else _within(detector, padded, areas, scale):
         box = glimpse.box.moved(-_MIRRORED, -_MIRRORED).scaled(1 / scale)
         # A box that lies mostly outside is the mirror image of a face that is found anyway.
         if (inside := box.within(Rect.of(bgr))).area > 0.3 * box.area:
             yield Spot(inside, glimpse.score, glimpse.roll)
+
+
+def _within(detector: Detector, padded: Pixels, areas: Sequence[Rect], scale: float) -> Iterator[Detection]:
+    """A face that an area's edge cuts is left out: it has kept still, or is large enough for a coarser look."""
+    for area in (area.scaled(scale).moved(_MIRRORED, _MIRRORED) for area in areas):
+        part, corner = cut(padded, area)
+        for face in glance(detector, part, (0,), _TILE):
+            if (box := face.box.moved(*corner)).within(Rect.of(padded)).overlap(area) > 0.99:
+                yield replace(face, box=box)
 
 
 def _confirmed(detector: Detector, bgr: Pixels, spot: Spot) -> Spot | None:

@@ -43,7 +43,7 @@ def run(given: argparse.Namespace) -> None:
     ):
         rule = (Only if given.only else AllExcept)(frozenset(map(Roster(store).named, given.only or given.spare)))
         models = options.model_finder(given)
-        detector = YuNet(models, min_score=FAINT)  # dlib's detector misses too many faces.
+        detector = YuNet(models, min_score=FAINT, frugal=False)  # dlib's detector misses too many faces.
         reader = FaceReader.load(store.network, YuNet.name, models) if rule.people else None
         if isinstance(source, Still):
             bgr = next(source.frames(Playback())).picture.bgr

@@ -1,6 +1,7 @@
 """Digests that tell one recording from another."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from app.errors import FamiliarError
 from app.library.places import FLIP_ACROSS, FLIP_DOWN, TRANSPOSE
 from app.media.files.photos import LONGEST_SIDE, MAX_PHOTO_PIXELS
 from app.media.files.raw import is_raw
+from app.media.source import SourceOptions
 
 if TYPE_CHECKING:
-    from av.container import InputContainer
-    from av.video.stream import VideoStream
     from PIL.Image import Image
 
 _BLOCK, _BLOCKS = 2**18, 128
@@ -88,31 +89,22 @@ def video_content(path: Path) -> Content:
             turn = Geometry.of(first, float(stream.sample_aspect_ratio or 1))
             orientation = TRANSPOSE * turn.transpose | FLIP_ACROSS * turn.flip_across | FLIP_DOWN * turn.flip_down
             size = round(first.width * turn.pixel_aspect), first.height
-            return Content(
-                digest.hexdigest(),
-                orientation,
-                size,
-                frames,
-                last,
-                _video_thumbnails(container, stream, last, orientation),
-            )
+            thumbnails = _video_thumbnails(path, last)
+            return Content(digest.hexdigest(), orientation, size, frames, last, thumbnails)
     return _all_bytes(path)
 
 
-def _video_thumbnails(container: "InputContainer", stream: "VideoStream", last: float, orientation: int) -> bytes:
-    """Empty if the video cannot be sought in."""
-    import av
+def _video_thumbnails(path: Path, last: float) -> bytes:
+    """Empty if the video cannot be read at those places."""
     from PIL import Image
 
-    from app.media.files.containers import start_time
+    from app.media.sources.video_file import VideoFile
 
-    thumbnails = b""
-    with suppress(av.FFmpegError, StopIteration, IndexError):
-        for time in (start_time(stream) + round(last * share, 1) for share in (0.2, 0.5, 0.8)):
-            container.seek(int(time / (stream.time_base or 1)), stream=stream)
-            frame = next(frame for frame in container.decode(stream) if (frame.time or 0) > time - 0.002)
-            thumbnails += _thumbnail(Image.fromarray(frame.to_ndarray(format="rgb24")), orientation)
-        return thumbnails
+    with suppress(FamiliarError, RuntimeError), ThreadPoolExecutor() as pool:
+        frames = pool.map(
+            VideoFile("", SourceOptions(), path).frame_at, (round(last * at, 1) for at in (0.2, 0.5, 0.8))
+        )
+        return b"".join(_thumbnail(Image.fromarray(frame.picture.bgr[..., ::-1]), 0) for frame in frames)
     return b""
 
 

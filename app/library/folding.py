@@ -61,13 +61,13 @@ def fold(database: Database) -> None:
 
 def _resized(shots: list[_Shot]) -> Iterator[tuple[int, int]]:
     """The index of each smaller copy, and of the larger picture that it is most like."""
-    from scipy.spatial import KDTree
-
     by_length = defaultdict(list)
     for index, shot in enumerate(shots):
         by_length[len(shot.thumbnail)].append(index)
     by_length.pop(0, None)
-    for indices in by_length.values():
+    for indices in (indices for indices in by_length.values() if len(indices) > 1):
+        from scipy.spatial import KDTree
+
         thumbnails = np.array([np.frombuffer(shots[index].thumbnail, np.uint8) for index in indices])
         coarse = thumbnails.reshape(len(indices), -1, THUMBNAIL // _COARSE, _COARSE, THUMBNAIL // _COARSE).mean((2, 4))
         tree, pixels = KDTree(coarse.reshape(len(indices), -1)), np.array([shots[index].pixels for index in indices])

@@ -15,6 +15,7 @@ from app.library.collecting import Collector
 from app.library.track import Track
 from app.media.files.photos import decode_jpeg, encode_jpeg, read_photo
 from app.media.playback import Playback
+from app.media.read_ahead import read_ahead
 from app.media.source import SourceOptions
 from app.media.sources.video_file import VideoFile
 from app.tracking.photo import photo_scene, read_faces
@@ -55,7 +56,8 @@ def _scenes(reader: FaceReader, part: Part) -> Iterable[Scene]:
     if part.duration == 0:
         return [photo_scene(read_faces(reader, read_photo(part.path), str(part.path)))]
     video = VideoFile("", SourceOptions(start=part.start, end=part.end and part.end + LOOK_AHEAD), part.path)
-    return map(Tracker(reader, TrackNumbers(), FaceFilter()).update, video.frames(Playback()))
+    tracker = Tracker(reader, TrackNumbers(), FaceFilter(), prompt=False)
+    return map(tracker.update, read_ahead(video.frames(Playback())))
 
 
 def with_small_crop(track: Track) -> Track:

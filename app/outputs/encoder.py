@@ -111,7 +111,8 @@ class Encoder:
         codec.colorspace, codec.color_range = BT601, LIMITED_RANGE  # as OpenCV converts
         codec.gop_size = max(1, round(2 * fps))
         codec.thread_type = "FRAME"
-        codec.thread_count = min(os.cpu_count() or 1, 4) if width * height > 1280 * 720 else 1
+        is_heavy = self._purpose is KEEPSAKE or width * height > 1280 * 720  # Otherwise recognition needs the cores.
+        codec.thread_count = min(2 * (os.cpu_count() or 1), 4) if is_heavy else 1
         self._sound.begin(self._container, frame.time)
         if isinstance(self._source, Reel):
             self._add_chapters(self._source)

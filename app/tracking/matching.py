@@ -25,8 +25,9 @@ def unrivalled(needed: Floats) -> Mask:
 
 def best_pairs(margins: Floats) -> dict[int, int]:
     """Rows to columns, each used once at most, so that the margins are all above 0 and have the highest sum."""
-    rows, columns = np.nonzero(margins > 0)
-    if len(rows) > min(len(set(rows)), len(set(columns))):
+    rows = np.flatnonzero((margins > 0).any(axis=1))
+    columns = margins[rows].argmax(axis=1) if len(rows) else rows
+    if len(set(columns)) < len(columns):
         from scipy.optimize import linear_sum_assignment  # It is slow to import, and few pictures are so crowded.
 
         rows, columns = linear_sum_assignment(margins.clip(0), maximize=True)

@@ -49,8 +49,8 @@ def upheaval(before: Pixels, was: Rect, now: Pixels, box: Rect) -> float:
     shoulders = was.square(2.4).moved(0, 0.4 * was.size)
     carried = shoulders.moved(box.centre[0] - was.centre[0], box.centre[1] - was.centre[1])
     old = _sample(before, shoulders, SIDE)
-    change = np.minimum(*(cv2.absdiff(old, _sample(now, area, SIDE)) for area in (shoulders, carried)))
-    return float(change.mean() / max(8, old.std()))
+    stayed, moved = (cv2.absdiff(old, _sample(now, area, SIDE)) for area in (shoulders, carried))
+    return cv2.mean(cv2.min(stayed, moved))[0] / max(8, float(cv2.meanStdDev(old)[1][0, 0]))
 
 
 def _sample(luma: Pixels, square: Rect, side: int) -> Pixels:

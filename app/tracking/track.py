@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import Future
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,14 @@ CERTAIN = 0.8  # the detector's score from which it is no pattern on a shirt
 MOVE_LASTS = 2  # seconds; a shorter change is somebody walking past a portrait
 
 
+class Awaited(NamedTuple):
+    """A look that another thread is working on."""
+
+    look: Future[Look]
+    needed: float  # the log-odds from which it continues its track
+    due: float  # It is taken in at a set time, and not when it is ready, so that a replay is repeatable.
+
+
 class Track:
     look: Look  # the latest. Call `embedded` on a new track.
     _followed: Pixels  # the face's pixels when they were last searched for
@@ -39,8 +48,8 @@ class Track:
     def __init__(self, number: int, looks: Looks, luma: Pixels, time: float, face: Detection) -> None:
         self.number, self.looks, self.box = number, looks, face.box
         self.luma: Pixels | None = luma  # of the frame in which it was last seen, while that is of use
-        self.started = self.seen_at = self.embedded_at = self._moved_at = time
-        self.awaited: Future[Look] | None = None  # a look that another thread is working on
+        self.started = self.seen_at = self.sought_at = self.embedded_at = self._moved_at = time
+        self.awaited: Awaited | None = None
         self.watched = False  # its next look may change who it is taken for
         self._velocity, self._certain, self._margin = 0j, False, math.inf
         self._best_sight = self._seen = 0.0
@@ -88,10 +97,14 @@ class Track:
     def was_just_embedded(self, time: float) -> bool:
         return time + 1e-3 < self.embedded_at + SOONEST
 
+    def is_sought(self, time: float) -> bool:
+        """Whether to look for a lost face. That is done in each frame at first, and then less and less often."""
+        return self.luma is not None and time - self.sought_at >= (time - self.seen_at) / 3
+
     @property
-    def settled(self) -> bool:
-        """Whether its next embedding is a matter of routine, which can come a little late."""
-        return not self.watched and self._seen >= WELL_SEEN
+    def is_well_seen(self) -> bool:
+        """Whether another look will hardly add to what is known of the face."""
+        return self._seen >= WELL_SEEN
 
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
         if (elapsed := time - self.seen_at) > 0:
@@ -121,6 +134,12 @@ class Track:
         self.watched |= margin < min(2 * SURE, self._margin - 1)  # It is drifting.
         self._margin = margin
         self.looks.add(look)
+
+    def become(self, number: int, looks: Looks) -> None:
+        """Goes on as a new track, since its face has turned into somebody else's. Call `embedded` next."""
+        self.number, self.looks, self._margin = number, looks, math.inf
+        self.started = self._moved_at = self.seen_at
+        self._best_sight, self._seen = self._sight, self._sight**2
 
     def still_for(self) -> float:
         return self.seen_at - self._moved_at

@@ -3,9 +3,10 @@
 import logging
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -21,7 +22,7 @@ from app.tracking.looks import Look, Looks
 from app.tracking.matching import best_pairs, shown, unrivalled
 from app.tracking.motion import Motion
 from app.tracking.scene import Scene
-from app.tracking.track import SOONEST, VOUCHED_GAP, Track
+from app.tracking.track import SOONEST, VOUCHED_GAP, Awaited, Track
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ EMBEDDINGS_A_SECOND = 15  # for the faces that can wait. More learns a crowd soo
 SMALLEST_FACE = 32  # pixels across, unless the user says; in a large picture, a fiftieth of its diagonal
 MOST_SCANNED = 1280 * 720  # pixels, unless the user asks for small faces
 
-_ROUTINE = ThreadPoolExecutor(1, "embedding")  # so that a settled face does not hold up the picture
+_EMBEDDING = ThreadPoolExecutor(1, "embedding")  # so that a face which is followed does not hold up the picture
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,11 @@ class TrackNumbers:
 class Tracker:
     """Turns the frames of one source into scenes."""
 
-    def __init__(self, reader: FaceReader, numbers: TrackNumbers, face_filter: FaceFilter) -> None:
+    def __init__(
+        self, reader: FaceReader, numbers: TrackNumbers, face_filter: FaceFilter, *, prompt: bool = True
+    ) -> None:
+        """Without `prompt`, views come later and cost less time. That suits whoever waits for the end anyway."""
+        self._prompt = prompt
         self._reader, self._detector, self._numbers, self._filter = reader, reader.detector, numbers, face_filter
         self._network = reader.network
         self._motion = Motion(self._detector.scan_interval)
@@ -83,6 +88,9 @@ class Tracker:
         faces = self._look(frame, followed, doubtful)
         self._visible = followed
         self._false_tracks: dict[int, float] = {}
+        for track in self._tracks:
+            if track.awaited and frame.time >= track.awaited.due:
+                self._take_in(track, track.awaited.look.result(), track.awaited.needed)
         if faces:
             self._match(frame, faces)
         self._visible.sort(key=lambda track: track.number)
@@ -96,14 +104,6 @@ class Tracker:
         earned = (frame.time - self._time) * EMBEDDINGS_A_SECOND
         self._budget = min(self._budget + max(0, earned), max(1, earned), MAX_FACES)
         self._period, self._time = frame.time - self._time, frame.time
-        for track in self._tracks:
-            # At a set time, and not when it is ready, so that a replay is repeatable.
-            if track.awaited and not track.was_just_embedded(frame.time):
-                margin, other = track.looks.test(look := track.awaited.result())
-                if other:  # This frame's own embedding will decide.
-                    track.awaited, track.watched = None, True
-                else:
-                    track.embedded(frame.time, look, margin)
         lost = [track for track in self._tracks if track not in self._visible]
         for track in lost:
             away = frame.time - track.seen_at
@@ -130,7 +130,9 @@ class Tracker:
     def _look(self, frame: Frame, followed: list[Track], doubtful: dict[Track, Rect]) -> list[Detection]:
         """The faces that are not being followed, largest first."""
         known = [track.box for track in followed]
-        lost = {t: t.expected(frame.time) for t in self._tracks if t.luma is not None and t not in self._visible}
+        lost = {t: t.expected(frame.time) for t in self._tracks if t not in self._visible and t.is_sought(frame.time)}
+        for track in lost:
+            track.sought_at = frame.time
         faces = self._look_at(frame, [(box, track.roll) for track, box in (doubtful | lost).items()], known)
         known += [face.box for face in faces]
         area = self._motion.area_to_scan(frame.picture.luma, frame.time, known, missing=len(self._tracks) > len(known))
@@ -180,20 +182,23 @@ class Tracker:
         needed = np.array(
             [[t.odds_needed(luma, time, f.box, s) for t in tracks] for f, s in zip(faces, shares, strict=True)]
         )
-        # A face is not embedded if no embedding could part it from its track, or if the check can wait for its turn.
+        # A face whose pixels vouch for it does not wait for its embedding, unless the next frame is far off.
         doubtful = needed > UNLIKE * shares[:, None]
         recent = np.array([track.was_just_embedded(time) for track in tracks], bool)
-        vouched = unrivalled(needed) & (recent | ~doubtful) & np.array(list(map(self._can_wait, tracks)), bool)
+        wanted = (doubtful & ~recent) | np.array([track in self._due for track in tracks], bool)
+        vouched = unrivalled(needed) & (~wanted | (self._period < SOONEST / 2 - 1e-3))
         for row, column in np.argwhere(vouched).tolist():
-            self._carry_on(frame, tracks[column], faces[row], shares[row])
             tracks[column].watched |= bool(doubtful[row, column])
+            if wanted[row, column]:
+                self._embed_aside(frame, tracks[column], faces[row], shares[row], needed[row, column])
+            else:
+                self._show(frame, tracks[column], faces[row], shares[row])
 
         rows, columns = np.flatnonzero(~vouched.any(axis=1)), np.flatnonzero(~vouched.any(axis=0))
         if len(rows):
-            looks = self._read(frame, [(self._upright(frame, faces[row]), shares[row]) for row in rows])
-            free, views = [tracks[column] for column in columns], [look.view for look in looks]
-            signatures, qualities = self._network.signatures(views), np.array([view.quality for view in views])
-            odds = np.array([qualities * track.looks.odds(signatures) for track in free]).reshape(-1, len(rows)).T
+            jobs = [partial(self._read, frame, self._upright(frame, faces[row]), shares[row]) for row in rows]
+            looks, free = _on_two_threads(jobs), [tracks[column] for column in columns]
+            odds = np.array([track.looks.odds(looks) for track in free]).reshape(-1, len(rows)).T
             continued = {row: free[column] for row, column in best_pairs(odds - needed[np.ix_(rows, columns)]).items()}
             for row, look in enumerate(looks):
                 self._take(frame, continued.get(row), look, shares[rows[row]])
@@ -201,20 +206,14 @@ class Tracker:
             if track not in self._visible and any(track.box.overlap(t.box) > SAME_PLACE for t in self._visible):
                 track.luma = None
 
-    def _carry_on(self, frame: Frame, track: Track, face: Detection, share: float) -> None:
-        """With no embedding, or with one that another thread works on."""
-        self._show(frame, track, face := self._upright(frame, face) if track in self._due else face, share)
-        if track in self._due:
-            track.embedding(frame.time)
-            track.awaited = _ROUTINE.submit(lambda: self._stamped(self._read(frame, [(face, share)])[0], track))
+    def _embed_aside(self, frame: Frame, track: Track, face: Detection, share: float, needed: float) -> None:
+        """A look that may earn a name is taken in with the next frame, and one that may end it soon after."""
+        self._show(frame, track, face := self._upright(frame, face), share)
+        delay = 0 if self._prompt and not track.is_well_seen else SOONEST / 2 if track.watched else SOONEST
+        track.embedding(frame.time)
+        track.awaited = Awaited(_EMBEDDING.submit(self._read, frame, face, share), needed, frame.time + delay - 1e-3)
 
     def _take(self, frame: Frame, track: Track | None, look: Look, share: float) -> None:
-        """A look continues its track only if it holds up against the earlier ones."""
-        margin, other = track.looks.test(look) if track else (math.inf, None)
-        if track and other:
-            self._false_tracks[track.number] = other.view.date
-            self._tracks.remove(track)
-            track, margin = None, math.inf
         if track is None:
             if look.view.quality < CLEAR and any(self._was_there(earlier, look.face) for earlier in self._tracks):
                 return  # It is most likely that face, half hidden, and a clearer look will tell.
@@ -222,7 +221,18 @@ class Tracker:
             self._tracks.append(track)
         self._show(frame, track, look.face, share)
         track.embedding(frame.time)
-        track.embedded(frame.time, self._stamped(look, track), margin)
+        self._take_in(track, look)
+
+    def _take_in(self, track: Track, look: Look, needed: float = -math.inf) -> None:
+        """A look continues its track only if it holds up against the earlier ones."""
+        margin, other = track.looks.test(look)
+        if other:
+            self._false_tracks[track.number] = other.view.date
+        if other or (needed > UNLIKE and track.looks.odds([look])[0] <= needed):
+            margin = math.inf
+            track.become(self._numbers.next(), Looks(self._network))
+        view = replace(look.view, track=self._numbers.stored(track.number))
+        track.embedded(self._time, replace(look, view=view), margin)
 
     def _show(self, frame: Frame, track: Track, face: Detection, share: float) -> None:
         sight = share * min(1, face.box.size / self._detector.ideal) * face.score / (1 + face.turn)
@@ -235,16 +245,13 @@ class Tracker:
         self._lookout.saw(face := self._detector.set_upright(frame.picture.bgr, face, followed=followed))
         return face
 
-    def _can_wait(self, track: Track) -> bool:
-        return track not in self._due or (track.settled and self._period < SOONEST / 2)
+    def _read(self, frame: Frame, face: Detection, share: float) -> Look:
+        """`share` is how much of the face is shown."""
+        (view,) = self._reader.read(frame.picture.bgr, [face])
+        return Look.of(self._network, face, replace(view, quality=min(view.quality, float(share)), date=frame.date))
 
-    def _read(self, frame: Frame, faces: Sequence[tuple[Detection, float]]) -> list[Look]:
-        """Each face comes with how much of it is shown."""
-        views = self._reader.read(frame.picture.bgr, [face for face, _ in faces])
-        return [
-            Look(face, replace(view, quality=min(view.quality, float(share)), date=frame.date))
-            for (face, share), view in zip(faces, views, strict=True)
-        ]
 
-    def _stamped(self, look: Look, track: Track) -> Look:
-        return Look(look.face, replace(look.view, track=self._numbers.stored(track.number)))
+def _on_two_threads(jobs: Sequence[Callable[[], Look]]) -> list[Look]:
+    """The other thread works from the end of the list, and this one from the start, until they meet."""
+    futures = [_EMBEDDING.submit(job) for job in reversed(jobs[1:])][::-1]
+    return [jobs[0](), *(job() if it.cancel() else it.result() for job, it in zip(jobs[1:], futures, strict=True))]

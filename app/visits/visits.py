@@ -19,6 +19,8 @@ from app.faces.geometry import Rect
 from app.faces.likeness import as_tracks, compare
 from app.faces.network import Network
 from app.faces.odds import NAMED, SURE
+from app.faces.view import View
+from app.learn.arrays import Floats
 from app.naming.namer import MOTIONLESS, NamedFace
 from app.tracking.scene import Scene
 from app.visits.announcing import SECOND_LOOK, Announcer, Happening
@@ -41,6 +43,14 @@ class TrackedVisit(OpenVisit):
     kept_open_at: float = -math.inf  # by a stand-in
     follows: "TrackedVisit | None" = None  # the visit that it may stand in for
     is_the_same: bool = False  # person as that one, by all appearances
+    _signed: tuple[list[View], Floats] | None = None  # the `views` for which `signatures` last ran, and the outcome
+
+    def signatures(self, network: Network) -> Floats:
+        """(2, d + 3) of its clearest views together, and of its latest. They are asked for in every frame."""
+        if self._signed is None or self._signed[0] is not self.views:
+            pools = np.array([network.pools(views).mean(axis=0) for views in (self.views, self.latest)])
+            self._signed = self.views, network.likeness.signatures(as_tracks(pools))
+        return self._signed[1]
 
     @property
     def is_part_of_another(self) -> bool:
@@ -162,11 +172,7 @@ class Visits(Announcer[TrackedVisit]):
 
     def _odds(self, visit: TrackedVisit, other: TrackedVisit) -> float:
         """That two visits are one person's, by their clearest views together or by the other's latest."""
-        own, theirs, latest = (
-            self._network.pools(views).mean(axis=0) for views in (visit.views, other.views, other.latest)
-        )
-        signatures = self._network.likeness.signatures(as_tracks(np.array([own, theirs, latest])))
-        return float(compare(signatures[:1], signatures[1:]).max())
+        return float(compare(visit.signatures(self._network)[:1], other.signatures(self._network)).max())
 
     def _is_a_scrap(self, visit: TrackedVisit) -> bool:
         """A face that went before the wait was over, and is like a longer visit's: a piece of it, or its reflection."""

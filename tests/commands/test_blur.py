@@ -80,7 +80,7 @@ def test_a_phones_video_keeps_every_frame_its_time_and_its_sound_but_not_its_pla
 )
 @pytest.mark.usefixtures("default_models")
 def test_hard_faces_are_found(scene, point):
-    spots = sweep(YuNet(ModelFinder(), min_score=FAINT), np.ascontiguousarray(scene), every_way_up=True)
+    spots = sweep(YuNet(ModelFinder(), min_score=FAINT), np.ascontiguousarray(scene))
     assert any(spot.box.contains(point) and spot.score >= PLAIN for spot in spots)
 
 
