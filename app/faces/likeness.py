@@ -85,10 +85,10 @@ def same_view(these: Floats, those: Floats) -> Mask:
 
 
 def as_tracks(pools: Floats) -> Floats:
-    """The pools of tracks, each as a few copies of its mean: the frames of one visit are no separate proofs."""
-    means = pools / pools[:, -1:]
-    means[:, :-3] = unit(means[:, :-3])
-    return np.asarray(means * np.minimum(pools[:, -1:], TRACK_WEIGHT * means[:, -3:-2].clip(LEAST_WEIGHT)))
+    """The pools of tracks, each as a few photos at most, so that a long visit does not outweigh all the others."""
+    return np.asarray(
+        pools * np.minimum(1, TRACK_WEIGHT * (pools[:, -3:-2] / pools[:, -1:]).clip(LEAST_WEIGHT) / pools[:, -1:])
+    )
 
 
 def sums(keys: Integers, rows: Floats) -> Floats:

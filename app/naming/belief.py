@@ -9,7 +9,7 @@ from app.naming.learner import Learner
 from app.naming.verdict import SURE_AT, Verdict
 
 # The share of a track's pool that gives way to each clean view. Higher names a face sooner, and more by luck.
-FADING = 1 / 3
+FADING = 0.1
 FAR_POORER = 0.3  # in clarity
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.faces.likeness import as_tracks
 from app.faces.network import Network
 from app.faces.odds import NAMED, SURE
 from app.faces.view import View
@@ -43,7 +42,7 @@ class Learner:
 
     def judge(self, view: View, pool: Floats | None = None, but: Collection[int] = ()) -> Verdict:
         """The verdict on a track by its latest view and the (d + 3,) pool of them all. `but` are people it is not."""
-        pools = self.network.pools([view]) if pool is None else as_tracks(pool[None])
+        pools = self.network.pools([view]) if pool is None else pool[None]
         return self._judge.verdict(pools, view.track, self._sightings.get(view.track or 0), but)
 
     def learn(self, centroid: Centroid) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from app.faces.detector import Detection
 from app.faces.geometry import Rect, cut
 from app.faces.odds import SURE, UNLIKE
+from app.faces.view import CLEAR
 from app.media.frame import Pixels
 from app.tracking.looks import Look, Looks
 from app.tracking.patch import Patch, is_unchanged, upheaval
@@ -102,9 +103,9 @@ class Track:
         return self.luma is not None and time - self.sought_at >= (time - self.seen_at) / 3
 
     @property
-    def is_well_seen(self) -> bool:
-        """Whether another look will hardly add to what is known of the face."""
-        return self._seen >= WELL_SEEN
+    def was_seen_clearly(self) -> bool:
+        """Whether one of its looks was good enough to earn a name."""
+        return self._best_sight >= CLEAR
 
     def moved(self, luma: Pixels, time: float, box: Rect) -> None:
         if (elapsed := time - self.seen_at) > 0:

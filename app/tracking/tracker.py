@@ -209,7 +209,7 @@ class Tracker:
     def _embed_aside(self, frame: Frame, track: Track, face: Detection, share: float, needed: float) -> None:
         """A look that may earn a name is taken in with the next frame, and one that may end it soon after."""
         self._show(frame, track, face := self._upright(frame, face), share)
-        delay = 0 if self._prompt and not track.is_well_seen else SOONEST / 2 if track.watched else SOONEST
+        delay = 0 if self._prompt and not track.was_seen_clearly else SOONEST / 2 if track.watched else SOONEST
         track.embedding(frame.time)
         track.awaited = Awaited(_EMBEDDING.submit(self._read, frame, face, share), needed, frame.time + delay - 1e-3)
 

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from app.faces.geometry import Rect
-from app.faces.likeness import as_tracks, compare
+from app.faces.likeness import compare, unit
 from app.faces.network import Network
 from app.faces.odds import NAMED, SURE
 from app.faces.view import View
@@ -49,7 +49,8 @@ class TrackedVisit(OpenVisit):
         """(2, d + 3) of its clearest views together, and of its latest. They are asked for in every frame."""
         if self._signed is None or self._signed[0] is not self.views:
             pools = np.array([network.pools(views).mean(axis=0) for views in (self.views, self.latest)])
-            self._signed = self.views, network.likeness.signatures(as_tracks(pools))
+            pools[:, :-3] = unit(pools[:, :-3]) * pools[:, -1:]  # as one photo each
+            self._signed = self.views, network.likeness.signatures(pools)
         return self._signed[1]
 
     @property
