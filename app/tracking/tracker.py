@@ -88,11 +88,10 @@ class Tracker:
         faces = self._look(frame, followed, doubtful)
         self._visible = followed
         self._false_tracks: dict[int, float] = {}
-        for track in self._tracks:
-            if track.awaited and frame.time >= track.awaited.due:
-                self._take_in(track, track.awaited.look.result(), track.awaited.needed)
+        self._take_in_awaited()
         if faces:
             self._match(frame, faces)
+            self._take_in_awaited()
         self._visible.sort(key=lambda track: track.number)
         tracked = tuple(track.tracked(self._picture) for track in self._visible)
         return Scene(frame.source, frame.time, frame.date, tracked, self._false_tracks)
@@ -207,7 +206,7 @@ class Tracker:
                 track.luma = None
 
     def _embed_aside(self, frame: Frame, track: Track, face: Detection, share: float, needed: float) -> None:
-        """A look that may earn a name is taken in with the next frame, and one that may end it soon after."""
+        """A look that may earn a name is taken in with its own frame, and one that may end it soon after."""
         self._show(frame, track, face := self._upright(frame, face), share)
         delay = 0 if self._prompt and not track.was_seen_clearly else SOONEST / 2 if track.watched else SOONEST
         track.embedding(frame.time)
@@ -222,6 +221,11 @@ class Tracker:
         self._show(frame, track, look.face, share)
         track.embedding(frame.time)
         self._take_in(track, look)
+
+    def _take_in_awaited(self) -> None:
+        for track in self._tracks:
+            if track.awaited and self._time >= track.awaited.due:
+                self._take_in(track, track.awaited.look.result(), track.awaited.needed)
 
     def _take_in(self, track: Track, look: Look, needed: float = -math.inf) -> None:
         """A look continues its track only if it holds up against the earlier ones."""
