@@ -11,8 +11,7 @@ from app.faces.likeness import LEAST_WEIGHT, as_tracks
 from app.faces.network import Network
 from app.learn.arrays import Floats, Integers
 from app.library.track import Track
-from app.naming.joining import SILENT
-from app.naming.labels import NOBODY
+from app.naming.labels import NOBODY, SILENT
 
 TRACK = np.dtype(
     [

@@ -13,7 +13,7 @@ from app.learn.arrays import Integers
 from app.library.footage import VIEWS_A_SECOND, Footage, views_in
 from app.library.neighbours import NONE, find_neighbours
 from app.library.track import Track
-from app.naming.joining import NEIGHBOURS, Sets
+from app.naming.joining import NEIGHBOURS, join
 from app.naming.labels import NOBODY, Labels
 from app.store.people import Example
 from app.store.store import Store
@@ -46,7 +46,7 @@ class Naming:
         pairs, said = pairs[pairs[:, 1] != NONE], _said(footage, examples, followers)
         is_video, views = tracks["end"] > tracks["start"], views_in(tracks)
         bars = np.where(is_video, NAMED, LIKELY)
-        sets = Sets(labels, footage.pools, said, bars, pairs=pairs, beside=footage.seen_together)
+        sets = join(labels, footage.pools, said, bars, pairs=pairs, beside=footage.seen_together)
         self.people, self.odds = sets.people, sets.support()
         self.suggestions = sets.likeliest()  # However faint: they are shown when asked for, the likeliest first.
         # A group has the id of its first track, which stays as the library grows. A scrap has none: that is a set in

@@ -16,6 +16,8 @@ FAR_POORER = 0.3  # in clarity
 class Belief:
     """Who one track is thought to be."""
 
+    signature: Floats  # (1, d + 3) of its latest view
+
     def __init__(self, view: View, date: float = 0) -> None:
         self.latest = self.best = view
         self.seen_at = date
@@ -36,7 +38,8 @@ class Belief:
 
     def see(self, learner: Learner, view: View) -> None:
         pool = learner.network.pools([view])
-        odds, _ = learner.labels.match(learner.network.likeness.signatures(pool))
+        self.signature = learner.network.likeness.signatures(pool)
+        odds, _ = learner.labels.match(self.signature)
         sure = learner.labels.people[odds[0] >= SURE]
         # A view that is surely somebody else's, or at last somebody's, owes nothing to those before it.
         if self.pool is not None and (self.person in sure or not len(sure)):

@@ -13,7 +13,7 @@ from app.faces.odds import LIKELY, NAMED, SURE
 from app.faces.view import View
 from app.learn.arrays import Floats, Mask
 from app.learn.kcenters import closest_pair, survivor_first
-from app.naming.joining import Sets
+from app.naming.joining import join
 from app.naming.labels import NOBODY
 from app.naming.learner import Learner, Merge
 from app.naming.settings import Settings
@@ -75,8 +75,9 @@ class GraphLearner(Learner):
         rivals = {each.view.track: [Example(0, each.rival, True, each.view)] for each in centroids if each.rival}
         said = [rivals.get(track, []) + self.labels.on_track(track) for track in self._sightings]
         # To teach takes more than to be named, or one lucky match would be carried on to a stranger's later visits.
-        sets = Sets(self.labels, as_tracks(pools), said, self.bar + NAMED, views=(self._signatures[:count], rows))
-        self._judge, self._surveyed = Judge(sets, self.bar), self.steps
+        sets = join(self.labels, as_tracks(pools), said, self.bar + NAMED, views=(self._signatures[:count], rows))
+        teaches = np.flatnonzero(sets.teachers()[rows])
+        self._judge, self._surveyed = Judge(sets, self.bar, (self._signatures[teaches], rows[teaches])), self.steps
         for centroid, owner in zip(centroids, sets.people[rows].tolist(), strict=True):
             centroid.owner = None if owner == NOBODY else owner
 

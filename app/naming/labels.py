@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from app.faces.likeness import compare
+from app.faces.likeness import compare, sums
 from app.faces.network import Network
 from app.faces.odds import LIKELY
 from app.faces.view import USABLE
@@ -15,6 +15,7 @@ from app.store.people import Example
 
 NOBODY = -1  # in arrays of people, groups or tracks
 CONFIRMED = 50.0  # the log-odds of the user's word
+SILENT = 1e-4  # times the pool of a sighting that may take a name, and must pass none on
 
 
 class Labels:
@@ -32,8 +33,15 @@ class Labels:
         self.vetoes = [example for example in examples if example.veto and example.id not in outdated]
         self.columns = self.people.searchsorted([reference.person for reference in self.references])  # (references,)
         self._firsts = np.unique(self.columns, return_index=True)[1]  # each person's first reference
+        self._shared = np.flatnonzero(np.bincount(self.columns)[self.columns] > 1)  # those of people who have several
+        self._starts = np.unique(self.columns[self._shared], return_index=True)[1]
         self.pools = network.pools([reference.view for reference in self.references])
-        self.signatures = self.likeness.signatures(self.pools)
+        people = np.zeros((len(self.people), self.pools.shape[1]), np.float32)
+        people[:, -1] = SILENT  # Somebody may have no reference in use.
+        people[self.columns[self._firsts]] = sums(self.columns, self.pools)
+        self.set_pools = np.concatenate([people, self.pools])  # the people's, then the references'
+        self.set_signatures = self.likeness.signatures(self.set_pools)
+        self.signatures = self.set_signatures[len(people) :]
         self._vetoes = network.signatures([veto.view for veto in self.vetoes])
         self._vetoed = np.array([veto.person for veto in self.vetoes], int)
         self._veto_matches = self._by_person(compare(self._vetoes, self.signatures))
@@ -62,7 +70,10 @@ class Labels:
 
     def _by_person(self, to_references: Floats) -> Floats:
         odds = np.full((len(to_references), len(self.people)), -np.inf, np.float32)
-        odds[:, self.columns[self._firsts]] = np.maximum.reduceat(to_references, self._firsts, axis=1)
+        odds[:, self.columns[self._firsts]] = to_references[:, self._firsts]  # many times quicker than `reduceat`
+        odds[:, self.columns[self._shared[self._starts]]] = np.maximum.reduceat(
+            to_references[:, self._shared], self._starts, axis=1
+        )
         return odds
 
     def _bar(self, odds: Floats, signatures: Floats) -> None:

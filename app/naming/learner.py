@@ -10,7 +10,7 @@ from app.faces.network import Network
 from app.faces.odds import NAMED, SURE
 from app.faces.view import View
 from app.learn.arrays import Floats
-from app.naming.joining import Sets
+from app.naming.joining import join
 from app.naming.labels import CONFIRMED, Labels
 from app.naming.settings import Settings
 from app.naming.verdict import Judge, Verdict
@@ -65,7 +65,7 @@ class Learner:
 
     def survey(self) -> None:
         """Works out afresh all that is derived, including each centroid's owner."""
-        self._judge = Judge(Sets(self.labels, self.network.pools([]), [], self.bar), self.bar)
+        self._judge = Judge(join(self.labels, self.network.pools([]), [], self.bar), self.bar)
         self._sightings: dict[int, int] = {}  # by track, its row among the sets
 
     def weights(self, views: Sequence[View]) -> Floats:

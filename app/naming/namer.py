@@ -115,8 +115,8 @@ class Namer:
         odds, yields = [belief.odds(belief.person) for belief in beliefs], np.zeros(len(faces), bool)
         claimants = [row for row, face in enumerate(faces) if claims[row] and face.still_for < MOTIONLESS]
         if len({claims[row] for row in claimants}) < len(claimants):
-            pairs, views = np.array(list(combinations(claimants, 2))), [face.view for face in faces]
-            beside = two_people(self._gallery.network.signatures(views), pairs)
+            signatures = np.concatenate([belief.signature for belief in beliefs])
+            beside = two_people(signatures, np.array(list(combinations(claimants, 2))))
             yields = outranked(np.array(claims), np.array(odds), beside)
         named = []
         for face, belief, claim, loses in zip(faces, beliefs, claims, yields.tolist(), strict=True):

@@ -10,8 +10,9 @@ from app.faces.likeness import LEAST_WEIGHT, compare
 from app.faces.odds import MAYBE, NAMED, SURE, UNLIKE
 from app.learn.arrays import Floats, Integers
 from app.learn.harmonic import solve_grounded
-from app.naming.joining import Sets, tempered
+from app.naming.joining import Views, tempered
 from app.naming.labels import CONFIRMED
+from app.naming.sets import Sets
 from app.store.people import Example
 
 NAMED_AT = 0.5  # the confidence at which the best person's edge outweighs the sink and the runner-up
@@ -51,7 +52,8 @@ class Judge:
     beside it. An edge weighs 1, as the sink does, where its ends are one person with log-odds of `bar`.
     """
 
-    def __init__(self, sets: Sets, bar: float) -> None:
+    def __init__(self, sets: Sets, bar: float, views: Views | None = None) -> None:
+        """`views` are the learned ones that have a name to pass on."""
         self._sets, self._labels, self._bar = sets, sets.labels, bar
         # The odds are for a household of ten. Among more people, a stranger is sooner a little like one of them.
         maybe = min(NAMED, MAYBE + math.log(max(1, len(sets.labels.people) / 10)))
@@ -59,7 +61,7 @@ class Judge:
         self._groups = np.unique(sets.of[sets.of < sets.count])
         self._nodes = np.r_[self._groups, sets.count + np.arange(len(sets.labels.people))]
         self._pools, self._signatures = sets.pools(self._nodes), sets.signatures[self._nodes]
-        self._views = sets.learned_views()
+        self._views = views or (sets.signatures[:0], sets.of[:0])
 
     def verdict(self, pool: Floats, track: int | None, own: int | None, but: Collection[int] = ()) -> Verdict:
         """For the (1, d + 3) pool of a track. `own` is its sighting among the sets, and `but` are people it is not."""
@@ -74,7 +76,7 @@ class Judge:
         if len(near := near[np.argsort(-to_groups[near])[:RIVALS]]):  # Each is judged with this face in it.
             _, theirs = self._to_people(labels.likeness.signatures(pools[near] + pool), signatures[unknown:], own)
             for row, group in enumerate(self._groups[near]):
-                theirs[row, self._sets.barred(group)] = -np.inf
+                theirs[row, self._sets.barred_from(group)] = -np.inf
             odds = np.vstack([odds, theirs])
         odds[:, barred := np.isinf(direct)] = -np.inf
         scores = _harmonic(odds - self._bar, to_groups[near] - self._bar, pools[near, -1])
@@ -122,5 +124,6 @@ def _harmonic(to_people: Floats, to_groups: Floats, multiplicities: Floats) -> F
 
 def ranked(people: Integers, values: Floats, above: float) -> dict[int, float]:
     """The few people whose values are highest, best first."""
-    best = np.argsort(-values, kind="stable")[:SHOWN]
-    return {int(people[column]): float(values[column]) for column in best if values[column] > above}
+    columns = np.flatnonzero((values > above) & (values >= np.sort(values)[-SHOWN:][:1]))
+    best = columns[np.argsort(-values[columns], kind="stable")[:SHOWN]]
+    return dict(zip(people[best].tolist(), values[best].tolist(), strict=True))

@@ -9,7 +9,7 @@ from app.faces.likeness import sums
 from app.faces.odds import SURE
 from app.faces.view import View
 from app.learn.arrays import Floats
-from app.naming.joining import Sets
+from app.naming.joining import join
 from app.naming.labels import Labels
 from app.store.store import Store
 
@@ -35,7 +35,7 @@ def alike_groups(store: Store, views: Sequence[View], person: int | None) -> lis
         return []
     pools = pools_of(store, {0: views, **faces})
     pairs = np.array([(0, row) for row in range(1, len(pools))])
-    sets = Sets(Labels(store.network, []), pools, [()] * len(pools), SURE, pairs=pairs)
+    sets = join(Labels(store.network, []), pools, [()] * len(pools), SURE, pairs=pairs)
     alike = [
         (-pool @ pools[0] / pool[-1], group)
         for group, pool, of in zip(faces, pools[1:], sets.of[1:], strict=True)

@@ -8,8 +8,9 @@ import numpy as np
 from app.faces.likeness import compare
 from app.faces.odds import LIKELY, MAYBE, SURE
 from app.faces.view import View
-from app.naming.joining import NO_PAIRS, Sets
+from app.naming.joining import join
 from app.naming.labels import NOBODY, Labels
+from app.naming.sets import NO_PAIRS
 from app.people.joining import faces_by_group, join_alike, pools_of
 from app.store.ledger import LedgerEntry
 from app.store.store import Store
@@ -19,10 +20,10 @@ def suggest(store: Store, labels: Labels, faces: Mapping[int, Sequence[View]]) -
     """Stores each group's suggestion. For those that are surely that person, gives their references, likest first."""
     tracks = ({view.track for view in views} for views in faces.values())
     said = [sorted((e for track in own for e in labels.on_track(track)), key=lambda e: e.id) for own in tracks]
-    sets, sure = Sets(labels, pools_of(store, faces), said, SURE, pairs=NO_PAIRS), {}
+    sets, sure = join(labels, pools_of(store, faces), said, SURE, pairs=NO_PAIRS), {}
     likeliest = np.where(sets.support() >= MAYBE, sets.likeliest(), NOBODY)
     for row, (group, person) in enumerate(zip(faces, sets.people.tolist(), strict=True)):
-        allowed = set(np.delete(labels.people, sets.barred(row)).tolist())
+        allowed = set(np.delete(labels.people, sets.barred_from(row)).tolist())
         candidates = [
             each for each in (person, int(likeliest[row]), store.groups.standing(group).hint) if each in allowed
         ]

@@ -37,8 +37,8 @@ def is_unchanged(before: Pixels, now: Pixels) -> bool:
     """Whether the same place in two frames differs by so little, for its contrast, that nothing has moved."""
     if before.shape != now.shape:
         return False
-    contrast = float(cv2.meanStdDev(before)[1][0, 0])
-    return cv2.norm(before, now, cv2.NORM_L2) <= UNCHANGED * contrast * math.sqrt(before.size)
+    change = cv2.norm(before, now, cv2.NORM_L2) / math.sqrt(before.size)
+    return change <= UNCHANGED * float(cv2.meanStdDev(before[::4])[1][0, 0])
 
 
 def upheaval(before: Pixels, was: Rect, now: Pixels, box: Rect) -> float:

@@ -8,7 +8,7 @@ import pytest
 
 from app.faces.likeness import compare
 from app.faces.odds import LIKELY, NAMED
-from app.naming.joining import Sets
+from app.naming.joining import join
 from app.naming.labels import NOBODY, Labels
 from app.store.people import Example
 from tests.cast import NETWORK, face
@@ -16,9 +16,9 @@ from tests.cast import NETWORK, face
 ANN, BOB = Example(1, 1, False, face(1)), Example(2, 2, False, face(2))
 
 
-def join(views, examples=(ANN, BOB), said=None, beside=()):
+def joined(views, examples=(ANN, BOB), said=None, beside=()):
     labels, pairs = Labels(NETWORK, list(examples)), np.array(beside, int).reshape(-1, 2)
-    return Sets(labels, NETWORK.pools(views), said or [()] * len(views), LIKELY, beside=pairs)
+    return join(labels, NETWORK.pools(views), said or [()] * len(views), LIKELY, beside=pairs)
 
 
 def partition(numbers):
@@ -43,11 +43,11 @@ def test_rounds_find_the_groups_that_one_pair_at_a_time_does(seed):
     views = [face(rng.integers(10, 18), rng.uniform(0.3, 0.62), towards) for towards in range(60)]
     expected = one_pair_at_a_time(views)
     assert 6 <= len(expected) <= 12
-    assert partition(join(views, []).of) == expected
+    assert partition(joined(views, []).of) == expected
 
 
 def test_identical_sightings_end_in_one_group():
-    assert len(set(join([face(7)] * 50).of)) == 1
+    assert len(set(joined([face(7)] * 50).of)) == 1
 
 
 def sister(distance, towards):
@@ -58,38 +58,38 @@ def sister(distance, towards):
 
 def test_a_sister_s_other_photos_keep_her_luckiest_one_from_the_name():
     lucky = replace(lucky := sister(0.4, 0), embedding=lucky.embedding + 0.17 * face(1).embedding)
-    assert join([lucky]).people.tolist() == [1]
-    sets = join([lucky, *(sister(0.4, towards) for towards in range(1, 6))])
+    assert joined([lucky]).people.tolist() == [1]
+    sets = joined([lucky, *(sister(0.4, towards) for towards in range(1, 6))])
     assert (set(sets.people), len(set(sets.of))) == ({NOBODY}, 1)
 
 
 def test_photos_that_are_each_too_unlike_are_named_through_the_rest_of_the_person():
     far = face(1, 0.93, towards=1)
-    assert join([far]).people.tolist() == [NOBODY]
-    assert join([far, face(1, 0.6, towards=1), face(1, 0.75, towards=1)]).people.tolist() == [1] * 3
+    assert joined([far]).people.tolist() == [NOBODY]
+    assert joined([far, face(1, 0.6, towards=1), face(1, 0.75, towards=1)]).people.tolist() == [1] * 3
 
 
 def test_two_faces_in_one_picture_are_neither_one_person_nor_one_group():
     views = [face(1, 0.7, 1), face(1, 0.5, 2), face(7, 0.5, 1), face(7, 0.5, 2)]
-    assert join(views).people.tolist() == [1, 1, NOBODY, NOBODY]
-    sets = join(views, beside=[(0, 1), (2, 3)])
+    assert joined(views).people.tolist() == [1, 1, NOBODY, NOBODY]
+    sets = joined(views, beside=[(0, 1), (2, 3)])
     assert (sets.people.tolist(), len(set(sets.of))) == ([NOBODY, 1, NOBODY, NOBODY], 4)
 
 
 def test_a_reflection_is_not_another_person():
-    assert join([face(1, 0.5), face(1, 0.52)], beside=[(0, 1)]).people.tolist() == [1, 1]
+    assert joined([face(1, 0.5), face(1, 0.52)], beside=[(0, 1)]).people.tolist() == [1, 1]
 
 
 def test_a_face_between_two_people_gets_neither_name():
     between = replace(ANN.view, embedding=ANN.view.embedding + BOB.view.embedding)
-    assert join([between], [ANN]).people.tolist() == [1]
-    sets = join([between])
+    assert joined([between], [ANN]).people.tolist() == [1]
+    sets = joined([between])
     assert (sets.people.tolist(), sets.likeliest()[0] in (1, 2)) == ([NOBODY], True)
 
 
 def test_the_user_s_word_holds_whatever_the_likeness():
     yes, no = Example(3, 1, False, replace(face(8), track=8)), Example(4, 1, True, replace(face(1, 0.1), track=9))
-    sets = join([face(2, 0.1), face(1, 0.1)], [ANN, BOB, yes, no], said=[[yes], [no]])
+    sets = joined([face(2, 0.1), face(1, 0.1)], [ANN, BOB, yes, no], said=[[yes], [no]])
     assert sets.people.tolist() == [1, NOBODY]
 
 
@@ -98,10 +98,10 @@ def test_another_reference_takes_no_name_from_a_face_that_a_photo_surely_matches
     rng = np.random.default_rng(seed)
     views = [face(1, rng.uniform(0.3, 0.7), towards) for towards in range(12)]
     poor = Example(3, 1, False, face(1, rng.uniform(0.8, 1.05), 99, quality=0.4))
-    assert set(join(views, [ANN, BOB, poor]).people) == {1}
+    assert set(joined(views, [ANN, BOB, poor]).people) == {1}
 
 
 def test_a_named_face_that_shows_nothing_names_no_other():
     blank = replace(face(8, quality=0.0), track=8)
     drawn = Example(3, 3, False, blank)
-    assert join([blank, face(8, 0.2)], [ANN, drawn], said=[[drawn], []]).people.tolist() == [3, NOBODY]
+    assert joined([blank, face(8, 0.2)], [ANN, drawn], said=[[drawn], []]).people.tolist() == [3, NOBODY]

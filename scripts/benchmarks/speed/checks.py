@@ -14,7 +14,7 @@ from speed.children import ENROLLED, Figures, enrol, measure, run, start
 
 FPS = 30  # of the clips
 LIVE_SECONDS = 10
-DEPENDENCIES = "av, cv2, numpy, onnxruntime, scipy.linalg"  # those that a replay cannot do without
+DEPENDENCIES = "av, cv2, numpy, onnxruntime, scipy.linalg"  # the large ones
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,8 @@ def learner(bench: Bench) -> Iterator[Finding]:
 
 def startup(bench: Bench) -> Iterator[Finding]:
     replay = "-m", "app.webcam", "--store", bench.store, "--source", bench.clip(640, 480, faces=1), "--headless"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed app is compiled once, as its dependencies are.
+    os.environ["PYTHONPYCACHEPREFIX"] = str(bench.scratch / "compiled")
     rounds = [
         (
             _seconds_until(_has_name, *replay, "--jsonl", "-"),
