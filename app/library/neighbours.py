@@ -11,6 +11,7 @@ from app.naming.joining import NEIGHBOURS
 NONE = -1
 REACH = 100_000  # tracks among which each one's neighbours are sought. More miss fewer, and cost more.
 _CELL = 1024  # tracks that are compared in one go
+_FULLNESS = 0.8  # of an average cell, over that of the nearest ones, where tracks crowd
 
 
 def find_neighbours(vectors: Floats, rows: Integers, reach: int = REACH) -> Integers:
@@ -54,7 +55,7 @@ def _nearby(vectors: Floats, rows: Integers, reach: int) -> Iterator[tuple[Integ
         centres = unit(sums(_nearest(sample, centres), sample))
     homes = _nearest(vectors, centres)
     cells = np.split(np.argsort(homes, kind="stable"), np.bincount(homes, minlength=len(centres)).cumsum()[:-1])
-    visits = min(len(cells), reach // _CELL + 1)
+    visits = min(len(cells), int(_FULLNESS * reach / _CELL) + 1)
     for some in np.array_split(np.arange(len(rows)), len(rows) // (16 * _CELL) + 1):
         cosines = centres @ vectors[rows[some]].T
         looks = cosines >= np.partition(cosines.T.copy(), -visits)[:, -visits]

@@ -9,12 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from soaks import drift, hour, kills, people
+from soaks import drift, hour, kills, people, strangers
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     checks = parser.add_subparsers(required=True)
-    for module in kills, hour, people, drift:
+    for module in kills, hour, people, drift, strangers:
         check = checks.add_parser(module.__name__.rpartition(".")[2], help=module.__doc__)
         check.set_defaults(run=module.run)
         module.add_arguments(check)

@@ -35,3 +35,8 @@ def test_more_people_add_little_memory():
     figures = soak("people", "--count", "20")
     assert [each["enrolled"] for each in figures.values()] == [1, 2, 20]
     assert figures["all"]["MB recognising"] < figures["one"]["MB recognising"] + 20
+
+
+def test_each_passing_stranger_is_filed_and_none_is_named():
+    figures = soak("strangers", "--faces", "300")
+    assert (figures["visits kept"], figures["faces named"]) == (30, 0)

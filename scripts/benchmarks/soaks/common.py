@@ -21,6 +21,7 @@ Outcome: TypeAlias = tuple[dict[str, Any], bool]
 
 PORTRAITS = children.ENROLLED, children.STRANGER
 FPS = 25
+LEEWAY = 1.15  # times an early figure, which a late one may reach
 PLACES = [(0, 0), (320, 0), (0, 240), (320, 240)]  # in a frame of 640x480
 
 
@@ -72,3 +73,10 @@ def enrol(photos: Sequence[Path], store: Path) -> tuple[float, float]:
     for number, photo in enumerate(photos):
         (folder / f"Person {number}.jpg").symlink_to(photo.resolve())
     return cost_of("enroll", "--folder", folder, "--face", "central", "--store", store)
+
+
+def usage(process: int) -> tuple[float, float]:
+    """CPU seconds so far, and resident MB."""
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20

@@ -2,15 +2,12 @@
 
 import argparse
 import json
-import os
 from itertools import islice
 from pathlib import Path
 
 import av
 
-from soaks.common import FPS, Outcome, add_photos, enrol, one_photo_each, passers_by, start
-
-LEEWAY = 1.15  # times the first round's figure
+from soaks.common import FPS, LEEWAY, Outcome, add_photos, enrol, one_photo_each, passers_by, start, usage
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,9 +29,9 @@ def run(given: argparse.Namespace, scratch: Path) -> Outcome:
         for frames, line in enumerate(process.stdout, start=1):
             faces += len(json.loads(line)["faces"])
             if frames % length == length * 4 // 5 - 1:
-                began = _usage(process.pid)[0]
+                began = usage(process.pid)[0]
             elif frames % length == length - 1:  # while the process is sure to be alive
-                seconds, memory = _usage(process.pid)
+                seconds, memory = usage(process.pid)
                 rounds.append((round(1000 * (seconds - began) / (length / 5), 2), round(memory)))
     speeds, memories = zip(*rounds, strict=True)
     figures = {"frames": frames, "faces a frame": round(faces / frames, 2), "CPU ms a frame": speeds, "MB": memories}
@@ -55,10 +52,3 @@ def _write_footage(photos: list[Path], length: int, rounds: int, path: Path) -> 
             packet.stream, packet.time_base, packet.is_keyframe = stream, original.time_base, original.is_keyframe
             packet.pts = packet.dts = index
             container.mux(packet)
-
-
-def _usage(process: int) -> tuple[float, float]:
-    """CPU seconds so far, and resident MB."""
-    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
-    seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20
