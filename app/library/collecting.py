@@ -10,6 +10,7 @@ from app.library.stitching import LONGEST_GAP, mean_view, stitch
 from app.library.track import Track
 from app.media.frame import Box
 from app.tracking.scene import Scene
+from app.tracking.track import SOONEST
 
 LONGEST = 30  # seconds, after which a track is carried on as another. That bounds the views in memory.
 JITTER = 0.1  # face sizes by which the box of a motionless face may wander
@@ -82,8 +83,9 @@ class Collector:
         steps = self._open.pop(number)
         sound = [step for step in steps if step.view.date <= sound_until]
         for piece in filter(None, (sound, steps[len(sound) :])):
-            # Where a track is cut, nobody knows in which of the frames before the next view the person changed.
-            end = piece[-1].end if math.isinf(sound_until) else piece[-1].first_frame_end
+            # Where a track is cut, the person may have changed in any frame after its last view, which came late.
+            last_seen = max(piece[0].first_frame_end, piece[-1].first_frame_end - SOONEST)
+            end = piece[-1].end if math.isinf(sound_until) else last_seen
             best = max(piece, key=lambda step: (round(step.view.clarity(), 1), min(step.box[3], self.network.chip)))
             mean = mean_view(self.network, [step.view for step in piece])
             path = tuple((step.start, step.box) for step in piece)

@@ -206,7 +206,7 @@ class Tracker:
                 track.luma = None
 
     def _embed_aside(self, frame: Frame, track: Track, face: Detection, share: float, needed: float) -> None:
-        """A look that may earn a name is taken in with its own frame, and one that may end it soon after."""
+        """The look is taken in with its own frame if it may earn the name, and soon after if it may end it."""
         self._show(frame, track, face := self._upright(frame, face), share)
         delay = 0 if self._prompt and not track.was_seen_clearly else SOONEST / 2 if track.watched else SOONEST
         track.embedding(frame.time)
@@ -230,10 +230,10 @@ class Tracker:
     def _take_in(self, track: Track, look: Look, needed: float = -math.inf) -> None:
         """A look continues its track only if it holds up against the earlier ones."""
         margin, other = track.looks.test(look)
+        if not other and needed > UNLIKE and track.looks.odds([look])[0] <= needed:
+            other = track.look
         if other:
-            self._false_tracks[track.number] = other.view.date
-        if other or (needed > UNLIKE and track.looks.odds([look])[0] <= needed):
-            margin = math.inf
+            self._false_tracks[track.number], margin = other.view.date, math.inf
             track.become(self._numbers.next(), Looks(self._network))
         view = replace(look.view, track=self._numbers.stored(track.number))
         track.embedded(self._time, replace(look, view=view), margin)
