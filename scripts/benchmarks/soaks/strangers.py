@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from speed.made_up import NETWORK, directions, views
+from speed.usage import Stopwatch
 
 from app.media.files.photos import encode_jpeg
 from app.naming.gallery import Gallery
@@ -31,7 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace, scratch: Path) -> Outcome:
-    """The faces are made up. In the first part the graph and the groups fill up, so the second is the yardstick."""
+    """The faces are made up. In the first part the graph and the groups fill up, so the last is held to the second.
+
+    A machine's pace drifts, so each part's time is taken over that of some fixed work that is done in between.
+    """
     random, visitors = np.random.default_rng(0), given.faces // VISIT // PARTS
     crop, now = encode_jpeg(random.integers(0, 256, (96, 96, 3), np.uint8), 90), time.time()
     with Store(scratch / "store", lambda: NETWORK) as store:
@@ -39,7 +43,8 @@ def run(given: argparse.Namespace, scratch: Path) -> Outcome:
             store.people.add_example(store.people.find_or_add(f"Person {number}"), view)
         gallery, visits = Gallery(store, Settings()), Visits(NETWORK, STRANGER_WAIT)
         namer, saver = Namer(gallery, learn=True), Saver(gallery, Filing(store), keep_graph=True)
-        named, parts = 0, [usage(os.getpid())]
+        fixed, yardstick = views(directions(random, 20)), Stopwatch()
+        named, parts = 0, [(*usage(os.getpid()), 0.0)]
         for track in range(1, PARTS * visitors + 1):
             seen = views(directions(random, 1) + SPREAD * directions(random, VISIT), track, crop)
             for view in [*seen, None]:
@@ -48,15 +53,19 @@ def run(given: argparse.Namespace, scratch: Path) -> Outcome:
                 judged = namer.name(scene := Scene("door", now, now, faces))
                 named += sum(face.person is not None for face in judged)
                 saver.finished.extend(visit for kind, visit in visits.update(scene, judged) if kind == "left")
+            with yardstick:
+                for view in fixed:
+                    NETWORK.odds([view], fixed[:1])
             if track % SAVE_EVERY == 0:
                 with store.database.transaction():
                     saver.save([], now)
                 saver.succeeded()
             if track % visitors == 0:
-                parts.append(usage(os.getpid()))
+                parts.append((*usage(os.getpid()), yardstick.cpu))
         saver.close()
         figures = {"visits kept": len(store.database.rows("SELECT id FROM visits")), "faces named": named}
-    seconds, memories = np.array(parts).T
-    speeds, memories = (1000 * np.diff(seconds) / visitors / VISIT).round(2).tolist(), memories[1:].round().tolist()
-    levels_off = all(each[-1] <= LEEWAY * each[1] for each in (speeds, memories))
-    return {**figures, "CPU ms a face": speeds, "MB": memories}, levels_off
+    (spent, _, fixed_spent), memories = np.diff(parts, axis=0).T, [round(memory) for _, memory, _ in parts[1:]]
+    paces = ((spent - fixed_spent) / fixed_spent).round(2).tolist()
+    speeds = (1000 * (spent - fixed_spent) / visitors / VISIT).round(2).tolist()
+    levels_off = all(each[-1] <= LEEWAY * each[1] for each in (paces, memories))
+    return {**figures, "CPU ms a face": speeds, "over the fixed work": paces, "MB": memories}, levels_off
