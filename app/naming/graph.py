@@ -68,6 +68,7 @@ class GraphLearner(Learner):
 
     def survey(self) -> None:
         centroids, count = self.centroids, len(self.centroids)
+        vars(self).pop("_judge", None)  # With thousands of people, two at once would be most of the memory.
         tracks, rows = np.unique([each.view.track or -each.id for each in centroids], return_inverse=True)
         pools = sums(rows, self._pools[:count] * np.array([each.multiplicity for each in centroids], "f4")[:, None])
         self._sightings = {track: row for row, track in enumerate(tracks.tolist())}

@@ -78,7 +78,7 @@ class _Joining:
         overruled = {example.id for example in labels.overruled}
         sets.shares[[row for row in sets.confirmed.tolist() if any(e.id in overruled for e in said[row])]] = SILENT
         sets.move(sets.confirmed, people)
-        self._vouched = sets.signatures[self._count :].copy()  # the people as the user's word alone has them
+        self._vouched = sets.signatures[self._count :][: len(labels.people)].copy()  # as the user's word alone has them
         if views:
             claims = [self._claims(labels.match(views[0][some])[0], views[1][some]) for some in chunks(len(views[1]))]
         self._take_sure(*map(np.concatenate, zip(*claims, strict=True)))

@@ -35,13 +35,12 @@ class Labels:
         self._firsts = np.unique(self.columns, return_index=True)[1]  # each person's first reference
         self._shared = np.flatnonzero(np.bincount(self.columns)[self.columns] > 1)  # those of people who have several
         self._starts = np.unique(self.columns[self._shared], return_index=True)[1]
-        self.pools = network.pools([reference.view for reference in self.references])
-        people = np.zeros((len(self.people), self.pools.shape[1]), np.float32)
-        people[:, -1] = SILENT  # Somebody may have no reference in use.
-        people[self.columns[self._firsts]] = sums(self.columns, self.pools)
-        self.set_pools = np.concatenate([people, self.pools])  # the people's, then the references'
-        self.set_signatures = self.likeness.signatures(self.set_pools)
-        self.signatures = self.set_signatures[len(people) :]
+        pools = network.pools([reference.view for reference in self.references])
+        self.signatures = self.likeness.signatures(pools)  # of the references
+        self.people_pools = np.zeros((len(self.people), pools.shape[1]), np.float32)
+        self.people_pools[:, -1] = SILENT  # Somebody may have no reference in use.
+        self.people_pools[self.columns[self._firsts]] = sums(self.columns, pools)
+        self.people_signatures = self.likeness.signatures(self.people_pools)
         self._vetoes = network.signatures([veto.view for veto in self.vetoes])
         self._vetoed = np.array([veto.person for veto in self.vetoes], int)
         self._veto_matches = self._by_person(compare(self._vetoes, self.signatures))

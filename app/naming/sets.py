@@ -22,18 +22,18 @@ class Sets:
     def __init__(self, labels: Labels, pools: Floats) -> None:
         """Each of the (n, d + 3) pools starts as a set."""
         self.labels, self.count, self._own = labels, len(pools), pools
-        self.size = self.count + len(labels.set_pools)  # the number of sets
+        self.size = self.count + len(labels.people) + len(labels.references)  # the number of sets
         self.part_of = np.arange(self.size)  # the set that each is part of by now
         self.shares = np.ones(self.count, np.float32)  # of each sighting's pool that counts
         self.confirmed = np.zeros(0, int)  # the sightings that the user has named
         self.barred = NO_PAIRS  # sightings, and the sets of the people whom they cannot be
         self.nearest, self.nearest_odds = np.full(self.size, NOBODY), np.full(self.size, -np.inf)  # person's set
-        # Only people, references and sets that have grown have a row in `_pooled`. The rest takes no memory until used.
+        # Only people and sets that have grown have a row in `_pooled`. The rest takes no memory until used.
         self._pooled, self._rows = np.empty((self.size, pools.shape[1]), np.float32), self.part_of - self.count
-        self._rows_used = len(labels.set_pools)
-        self._pooled[: self._rows_used] = labels.set_pools
+        self._rows_used = len(labels.people)
+        self._pooled[: self._rows_used] = labels.people_pools
         self.signatures = np.empty_like(self._pooled)
-        self.signatures[self.count :] = labels.set_signatures
+        np.concatenate([labels.people_signatures, labels.signatures], out=self.signatures[self.count :])
         for some in chunks(self.count):
             self.signatures[some] = labels.likeness.signatures(pools[some])
 
