@@ -39,8 +39,8 @@ def run(given: argparse.Namespace, scratch: Path) -> Outcome:
     random, visitors = np.random.default_rng(0), given.faces // VISIT // PARTS
     crop, now = encode_jpeg(random.integers(0, 256, (96, 96, 3), np.uint8), 90), time.time()
     with Store(scratch / "store", lambda: NETWORK) as store:
-        for number, view in enumerate(views(directions(random, HOUSEHOLD), crop=crop)):
-            store.people.add_example(store.people.find_or_add(f"Person {number}"), view)
+        for number, photo in enumerate(views(directions(random, HOUSEHOLD), crop=crop)):
+            store.people.add_example(store.people.find_or_add(f"Person {number}"), photo)
         gallery, visits = Gallery(store, Settings()), Visits(NETWORK, STRANGER_WAIT)
         namer, saver = Namer(gallery, learn=True), Saver(gallery, Filing(store), keep_graph=True)
         fixed, yardstick = views(directions(random, 20)), Stopwatch()
@@ -54,8 +54,8 @@ def run(given: argparse.Namespace, scratch: Path) -> Outcome:
                 named += sum(face.person is not None for face in judged)
                 saver.finished.extend(visit for kind, visit in visits.update(scene, judged) if kind == "left")
             with yardstick:
-                for view in fixed:
-                    NETWORK.odds([view], fixed[:1])
+                for other in fixed:
+                    NETWORK.odds([other], fixed[:1])
             if track % SAVE_EVERY == 0:
                 with store.database.transaction():
                     saver.save([], now)
