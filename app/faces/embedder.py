@@ -18,7 +18,7 @@ class Embedder:
     def __init__(self, network: Network, models: ModelFinder, provider: Provider = CPU) -> None:
         for_cpu, source = provider is CPU, models.find(network.model)
         model = models.converted(source, lambda path: network.convert(path, for_cpu), "1" if for_cpu else "1-standard")
-        self._model = OnnxModel(model, provider)
+        self._model = OnnxModel(model, provider, threads=2)  # A new face waits for it.
         self._batch = network.batch if for_cpu else DEVICE_BATCH
         self._dimensions = network.dimensions
 

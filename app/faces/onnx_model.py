@@ -15,10 +15,14 @@ onnxruntime.disable_telemetry_events()
 
 
 class OnnxModel:
-    def __init__(self, model: Path | bytes, provider: Provider = CPU, *, frugal: bool = False) -> None:
+    def __init__(
+        self, model: Path | bytes, provider: Provider = CPU, *, frugal: bool = False, threads: int = 1
+    ) -> None:
         options = onnxruntime.SessionOptions()
-        # These networks are too small to gain from a second thread, and decoding needs the other core.
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = threads
+        # The cores have other work too, so a thread sleeps when it has none, and takes its share in small pieces.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry("session.dynamic_block_base", "4")
         # The arena keeps the memory of the largest input for ever. Without it, chips fragment the heap.
         options.enable_cpu_mem_arena = not frugal
         options.enable_mem_pattern = False  # One would be kept for each size of input.

@@ -3,10 +3,9 @@
 import logging
 import math
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import count
 
 import numpy as np
@@ -195,8 +194,8 @@ class Tracker:
 
         rows, columns = np.flatnonzero(~vouched.any(axis=1)), np.flatnonzero(~vouched.any(axis=0))
         if len(rows):
-            jobs = [partial(self._read, frame, self._upright(frame, faces[row]), shares[row]) for row in rows]
-            looks, free = _on_two_threads(jobs), [tracks[column] for column in columns]
+            looks = [self._read(frame, self._upright(frame, faces[row]), shares[row]) for row in rows]
+            free = [tracks[column] for column in columns]
             odds = np.array([track.looks.odds(looks) for track in free]).reshape(-1, len(rows)).T
             continued = {row: free[column] for row, column in best_pairs(odds - needed[np.ix_(rows, columns)]).items()}
             for row, look in enumerate(looks):
@@ -253,9 +252,3 @@ class Tracker:
         """`share` is how much of the face is shown."""
         (view,) = self._reader.read(frame.picture.bgr, [face])
         return Look.of(self._network, face, replace(view, quality=min(view.quality, float(share)), date=frame.date))
-
-
-def _on_two_threads(jobs: Sequence[Callable[[], Look]]) -> list[Look]:
-    """The other thread works from the end of the list, and this one from the start, until they meet."""
-    futures = [_EMBEDDING.submit(job) for job in reversed(jobs[1:])][::-1]
-    return [jobs[0](), *(job() if it.cancel() else it.result() for job, it in zip(jobs[1:], futures, strict=True))]
