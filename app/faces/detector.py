@@ -19,10 +19,11 @@ GREY = 128  # of what lies beyond the picture's edge
 
 SURE = 0.91  # a score that no upside-down face gets; higher costs time, lower takes faces the wrong way up
 LIKELY = 0.85  # the least score of a tilted face; lower finds faces in patterns
+UNSEEN = 0.5  # stands for the score of a look that finds nothing
 CLEARLY_BETTER = 0.015  # by which a tilted look must beat an upright one
 
 QUARTER, STEPS = math.pi / 2, 12
-STEP = math.tau / STEPS  # between the rolls that are tried. Landmarks are good for half a step either way.
+STEP = math.tau / STEPS  # between the rolls that are tried
 LEANING = math.radians(4)  # the lean from which a face may be tilted by more than that
 
 
@@ -118,6 +119,17 @@ class Detector(ABC):
                 break
             face = best
         return face
+
+    def between_rolls(self, bgr: Pixels, face: Detection) -> Detection | None:
+        """Another look, at the roll where a parabola through three scores peaks, unless that is about its own.
+
+        A head that is tilted by half a step scores as an upright one does, and yet its landmarks are off.
+        """
+        looks = (self.look_closer(bgr, face.box, face.roll + step) for step in (-STEP, STEP))
+        before, after = (look.score if look else UNSEEN for look in looks)
+        steps = np.clip((after - before) / max(2 * (2 * face.score - before - after), 1e-6), -1, 1)
+        look = self.look_closer(bgr, face.box, face.roll + steps * STEP) if abs(steps) > 1 / 3 else None
+        return look if look and face.box.square(0.5).contains(look.box.centre) else None  # or it is a neighbour's
 
     def look_closer_at_all(self, bgr: Pixels, places: Iterable[tuple[Rect, float]]) -> list[Detection]:
         """Each face once, largest first. A place is a box and a roll."""

@@ -20,12 +20,14 @@ from app.faces.providers import find_provider
 from app.faces.quality import assess, restore
 from app.faces.view import View
 from app.faces.yunet import YuNet
+from app.learn.arrays import Floats
 from app.media.files.photos import read_photo
 from app.media.frame import Pixels
 
 log = logging.getLogger(__name__)
 
 DETECTORS = ("yunet", "dlib")
+SOUND = 0.9  # a quality
 
 
 class FaceReader:
@@ -59,10 +61,16 @@ class FaceReader:
 
     def read(self, bgr: Pixels, faces: Sequence[Detection], *, thorough: bool = False) -> list[View]:
         """`thorough` averages each face with its mirror image: twice the work for a steadier embedding."""
-        assessments = [assess(bgr, face) for face in faces]
+        faces, assessments = list(faces), [assess(bgr, face) for face in faces]
         chips = [restore(align(bgr, f, self.network), judged) for f, judged in zip(faces, assessments, strict=True)]
         vectors = self._embedder.embed(chips)
-        legible = self.network.likeness.quality(np.linalg.norm(vectors, axis=1)).tolist()
+        # Where the network makes little of a face whose pixels are sound, the head may be tilted.
+        for index in np.flatnonzero(self._legibility(vectors) < SOUND):
+            if assessments[index].quality >= SOUND and (other := self.detector.between_rolls(bgr, faces[index])):
+                chip = restore(align(bgr, other, self.network), assessments[index])
+                if np.linalg.norm(vector := self._embedder.embed([chip])[0]) > np.linalg.norm(vectors[index]):
+                    faces[index], chips[index], vectors[index] = other, chip, vector
+        legible = self._legibility(vectors).tolist()
         if thorough:
             vectors = (vectors + self._embedder.embed([chip[:, ::-1] for chip in chips])) / 2
         if self.network.length:
@@ -84,3 +92,6 @@ class FaceReader:
         (fresh,) = self.read(bgr, [face], thorough=view.track is None)
         landmarks = Landmarks(face.detector, face.landmarks)
         return replace(view, embedding=fresh.embedding, quality=fresh.quality, flaw=fresh.flaw, landmarks=landmarks)
+
+    def _legibility(self, vectors: Floats) -> Floats:
+        return self.network.likeness.quality(np.linalg.norm(vectors, axis=1))

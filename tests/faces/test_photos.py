@@ -14,6 +14,7 @@ from app.faces.odds import NAMED
 from app.faces.photo_search import find_faces, way_up
 from app.media.files.photos import read_photo
 from app.tracking.photo import read_faces
+from tests.clips import read_clip
 from tests.material import COLLINS, HOPPER, shared
 from tests.stage import views_of
 
@@ -102,6 +103,16 @@ def test_the_landmarks_of_tilted_faces_are_where_they_are_upright(yunet_reader, 
         (upright, size), (points, _) = central(photo), central(tilted(photo, degrees))
         errors.append(np.abs(points - upright * 1j ** (degrees / 90)).mean() / size)
     assert sorted(errors)[-2] < 0.08  # A plain look is off by 0.11 at 30 degrees, and by 0.19 at 45.
+
+
+@pytest.mark.parametrize("sign", ["learn", "walk"])
+def test_a_head_that_is_tilted_too_little_for_the_detector_to_tell_is_still_known(yunet_reader, sign):
+    def largest(pixels):
+        return read_faces(yunet_reader, pixels, every_face=False)[0].view
+
+    photo = largest(read_clip(shared("data/signers/orange/book.mkv"))[3])
+    views = [largest(pixels) for pixels in read_clip(shared(f"data/signers/orange/{sign}.mkv"))[::4]]
+    assert yunet_reader.network.odds(views, [photo]).min() > NAMED
 
 
 def test_an_upright_face_is_left_as_it_is(yunet_reader):
