@@ -1,6 +1,6 @@
 """The checks that take too long for the tests. Each prints its figures as JSON, and fails if one is out of bounds.
 
-They need Linux. docs/store.md has the last results.
+They need Linux. docs/store.md lists them.
 """
 
 import argparse
