@@ -88,6 +88,7 @@ def test_a_mistaken_reference_is_shown_explained_and_can_be_removed_later(watche
     press(page, "It is Ann")
     camera.showing = ()
     expect(page.get_by_text("Nobody just now.")).to_be_visible()
+    page.wait_for_timeout(1000)  # until her track has ended: a No on the same track only takes the Yes back
 
     camera.showing = (HOPPER,)
     press(choose(page, "Ann"), "Not Ann")
