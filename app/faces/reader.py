@@ -17,7 +17,7 @@ from app.faces.landmarks import Landmarks
 from app.faces.model_files import YUNET, ModelFinder, ModelMissingError
 from app.faces.network import Network
 from app.faces.providers import find_provider
-from app.faces.quality import assess, restore
+from app.faces.quality import Assessment, assess, restore
 from app.faces.view import View
 from app.faces.yunet import YuNet
 from app.learn.arrays import Floats
@@ -27,7 +27,7 @@ from app.media.frame import Pixels
 log = logging.getLogger(__name__)
 
 DETECTORS = ("yunet", "dlib")
-SOUND = 0.9  # a quality
+SOUND = 0.9  # the quality under which an embedding of sound pixels is tried again. Higher costs more embeddings.
 
 
 class FaceReader:
@@ -62,12 +62,12 @@ class FaceReader:
     def read(self, bgr: Pixels, faces: Sequence[Detection], *, thorough: bool = False) -> list[View]:
         """`thorough` averages each face with its mirror image: twice the work for a steadier embedding."""
         faces, assessments = list(faces), [assess(bgr, face) for face in faces]
-        chips = [restore(align(bgr, f, self.network), judged) for f, judged in zip(faces, assessments, strict=True)]
+        chips = [self._chip(bgr, face, judged) for face, judged in zip(faces, assessments, strict=True)]
         vectors = self._embedder.embed(chips)
         # Where the network makes little of a face whose pixels are sound, the head may be tilted.
         for index in np.flatnonzero(self._legibility(vectors) < SOUND):
             if assessments[index].quality >= SOUND and (other := self.detector.between_rolls(bgr, faces[index])):
-                chip = restore(align(bgr, other, self.network), assessments[index])
+                chip = self._chip(bgr, other, assessments[index])
                 if np.linalg.norm(vector := self._embedder.embed([chip])[0]) > np.linalg.norm(vectors[index]):
                     faces[index], chips[index], vectors[index] = other, chip, vector
         legible = self._legibility(vectors).tolist()
@@ -92,6 +92,9 @@ class FaceReader:
         (fresh,) = self.read(bgr, [face], thorough=view.track is None)
         landmarks = Landmarks(face.detector, face.landmarks)
         return replace(view, embedding=fresh.embedding, quality=fresh.quality, flaw=fresh.flaw, landmarks=landmarks)
+
+    def _chip(self, bgr: Pixels, face: Detection, judged: Assessment) -> Pixels:
+        return restore(align(bgr, face, self.network), judged)
 
     def _legibility(self, vectors: Floats) -> Floats:
         return self.network.likeness.quality(np.linalg.norm(vectors, axis=1))

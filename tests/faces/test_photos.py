@@ -107,11 +107,9 @@ def test_the_landmarks_of_tilted_faces_are_where_they_are_upright(yunet_reader, 
 
 @pytest.mark.parametrize("sign", ["learn", "walk"])
 def test_a_head_that_is_tilted_too_little_for_the_detector_to_tell_is_still_known(yunet_reader, sign):
-    def largest(pixels):
-        return read_faces(yunet_reader, pixels, every_face=False)[0].view
-
-    photo = largest(read_clip(shared("data/signers/orange/book.mkv"))[3])
-    views = [largest(pixels) for pixels in read_clip(shared(f"data/signers/orange/{sign}.mkv"))[::4]]
+    frames = read_clip(shared(f"data/signers/orange/{sign}.mkv"))[::4]
+    photo = views_of(yunet_reader, read_clip(shared("data/signers/orange/book.mkv"))[3])[0]
+    views = [views_of(yunet_reader, pixels)[0] for pixels in frames]
     assert yunet_reader.network.odds(views, [photo]).min() > NAMED
 
 
